@@ -15,6 +15,12 @@
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
     </dependency>
+    <!-- Marks what may be null in the generated records; JSpecify's cannot stand before a qualified name. -->
+    <dependency>
+      <groupId>org.jetbrains</groupId>
+      <artifactId>annotations</artifactId>
+      <version>26.0.2</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -31,8 +37,6 @@
             <configuration>
               <stringType>String</stringType>
               <createNullSafeAnnotations>true</createNullSafeAnnotations>
-              <nullSafeAnnotationNullable>org.jspecify.annotations.Nullable</nullSafeAnnotationNullable>
-              <nullSafeAnnotationNotNull>org.jspecify.annotations.NonNull</nullSafeAnnotationNotNull>
             </configuration>
           </execution>
         </executions>
