@@ -1,12 +1,17 @@
 # Builds everything that lives inside an MPI process or a launcher. Each folder brings its own rules.
-OUT ?= ../../../target/native
+# Keep OUT relative: make cannot name a target whose path holds a space.
+OUT = ../../../target/native
 CFLAGS ?= -O2 -g
-override CFLAGS += -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror
+override CFLAGS += -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra -Werror
+
+COMMON_SOURCES := $(wildcard common/*.c)
+HEADERS := $(wildcard */*.h)
 
 .PHONY: all
 all:
 
 $(OUT):
-	mkdir -p "$@"
+	mkdir -p $@
 
-include $(wildcard */rules.mk)
+# In this order, as the probe's library takes in LAUNCH_PRELOAD_SOURCES.
+include $(wildcard launch/rules.mk probe/rules.mk)

@@ -1,0 +1,112 @@
+#include "common/identity.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/hash.h"
+#include "common/process.h"
+
+static const char *variable(const char *name) {
+  const char *value = getenv(name);
+  return value && *value ? value : NULL;
+}
+
+static const char *either(const char *first, const char *second) { return first ? first : second; }
+
+static int number(const char *name, int otherwise) {
+  const char *text = variable(name);
+  if (!text) return otherwise;
+  char *end;
+  long value = strtol(text, &end, 10);
+  return *end || value < 0 || value > INT_MAX ? otherwise : (int)value;
+}
+
+// The job id tells apart launches whose own marks repeat, as process ids and ports do in time.
+static void name_world(struct identity *identity, uint64_t hash) {
+  hash = hash_text(hash, variable("SLURM_JOB_ID"));
+  snprintf(identity->world, TOKEN_BYTES, "launch-%016" PRIx64, hash);
+}
+
+static void read_open_mpi(struct identity *identity) {
+  identity->launcher = variable("OMPI_MCA_orte_hnp_uri") ? "open-mpi-4" : "open-mpi-5";
+  identity->rank = number("OMPI_COMM_WORLD_RANK", -1);
+  identity->size = number("OMPI_COMM_WORLD_SIZE", 0);
+  identity->local_size = number("OMPI_COMM_WORLD_LOCAL_SIZE", 0);
+  uint64_t hash = hash_text(HASH_START, variable("PMIX_NAMESPACE"));
+  name_world(identity, hash_text(hash, variable("OMPI_MCA_orte_precondition_transports")));
+}
+
+// MPICH's Hydra leaves no mark of the launch in the environment, but every proxy has mpiexec's
+// address on its command line. Wrapper scripts may stand between the proxy and this process.
+static uint64_t hash_control_port(uint64_t hash) {
+  char arguments[2048];
+  for (pid_t pid = getppid(); pid > 1; pid = parent_of(pid)) {
+    size_t length = read_process_file(pid, "cmdline", arguments, sizeof arguments);
+    for (const char *word = arguments; word < arguments + length; word += strlen(word) + 1) {
+      if (strcmp(word, "--control-port") == 0) return hash_text(hash, word + strlen(word) + 1);
+    }
+  }
+  return hash;
+}
+
+static void read_hydra(struct identity *identity) {
+  const char *uuid = variable("I_MPI_HYDRA_UUID");
+  identity->launcher = uuid ? "intel-hydra" : "mpich-hydra";
+  identity->rank = number("PMI_RANK", number("PMI_ID", -1));
+  identity->size = number("PMI_SIZE", 0);
+  identity->local_size = number("MPI_LOCALNRANKS", 0);
+  name_world(identity, uuid ? hash_text(HASH_START, uuid) : hash_control_port(HASH_START));
+}
+
+static void read_srun(struct identity *identity) {
+  identity->launcher = "srun";
+  identity->rank = number("SLURM_PROCID", -1);
+  identity->size = number("SLURM_STEP_NUM_TASKS", 0);
+  snprintf(identity->world, TOKEN_BYTES, "slurm-%.32s-%.32s-%d", variable("SLURM_JOB_ID"),
+           variable("SLURM_STEP_ID"), number("SLURM_RESTART_COUNT", 0));
+}
+
+// Cray's PALS, Flux, any other PMIx server, or a program started with no launcher at all.
+static void read_other(struct identity *identity) {
+  identity->rank = number("PALS_RANKID", number("PMIX_RANK", number("PMI_RANK", -1)));
+  identity->size = number("PMI_SIZE", 0);
+  const char *mark =
+      either(variable("PALS_APID"), either(variable("FLUX_JOB_ID"), variable("PMIX_NAMESPACE")));
+  uint64_t alone = hash_number(hash_number(HASH_START, (uint64_t)getpid()), monotonic_ns());
+  name_world(identity, mark ? hash_text(HASH_START, mark) : alone);
+}
+
+struct identity read_identity(void) {
+  struct identity identity = {0};
+  // mpirun comes before srun: inside an allocation it starts its daemons as a step.
+  if (variable("OMPI_COMM_WORLD_RANK")) {
+    read_open_mpi(&identity);
+  } else if (variable("MPI_LOCALNRANKS")) {
+    read_hydra(&identity);
+  } else if (variable("SLURM_JOB_ID") && variable("SLURM_STEP_ID")) {
+    read_srun(&identity);
+  } else {
+    read_other(&identity);
+  }
+  return identity;
+}
+
+void add_identity_facts(struct facts *facts, const struct identity *identity) {
+  bool own_step = identity->launcher && strcmp(identity->launcher, "srun") == 0;
+  add_fact(facts, "run", either(variable("LAGGARD_RUN"), identity->world));
+  add_fact(facts, "world", identity->world);
+  add_fact(facts, "launcher", identity->launcher);
+  add_fact(facts, "name", either(variable("LAGGARD_JOB"), variable("SLURM_JOB_NAME")));
+  add_fact(facts, "job", variable("SLURM_JOB_ID"));
+  add_fact(facts, "step", own_step ? variable("SLURM_STEP_ID") : NULL);
+  add_fact(facts, "restarts", variable("SLURM_RESTART_COUNT"));
+  add_fact(facts, "array_job", variable("SLURM_ARRAY_JOB_ID"));
+  add_fact(facts, "array_task", variable("SLURM_ARRAY_TASK_ID"));
+  add_fact(facts, "account", variable("SLURM_JOB_ACCOUNT"));
+  add_fact(facts, "partition", variable("SLURM_JOB_PARTITION"));
+}
