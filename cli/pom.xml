@@ -54,7 +54,20 @@
   </dependencies>
 
   <build>
+    <finalName>laggard-cli</finalName>
     <plugins>
+      <!-- target/lib holds the whole command: this jar, and the libraries that its manifest lists. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+          <archive>
+            <manifest>
+              <addClasspath>true</addClasspath>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -67,6 +80,7 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <silent>true</silent>
             </configuration>
           </execution>
         </executions>

@@ -25,6 +25,31 @@
 
   <build>
     <plugins>
+      <!-- Avro regenerates a file's records only when that file changes, not when one it imports does. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>drop-stale-records</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <arguments>
+                <argument>-c</argument>
+                <argument>
+                  if [ ! -e target/generated ] || [ -n "$(find pom.xml src/main/avro -newer target/generated)" ]; then
+                    rm -rf target/generated-sources; mkdir -p target; touch target/generated
+                  fi
+                </argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>org.apache.avro</groupId>
         <artifactId>avro-maven-plugin</artifactId>

@@ -1,0 +1,25 @@
+package org.laggard.analysis.run;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Severity;
+
+/**
+ * What a detector has confirmed and sees now. It is an open finding for as long as the arbiter lets
+ * it through. While a finding is open, its id stays though its culprits grow or shrink.
+ *
+ * @param hosts culprits only, the worst first
+ * @param ranks culprits only, the worst first
+ * @param coreHoursLost by this fault since it began, or null where that is unknown
+ */
+public record Suspicion(
+    FindingKind kind,
+    Severity severity,
+    List<String> hosts,
+    List<Integer> ranks,
+    String summary,
+    List<Evidence> evidence,
+    String advice,
+    @Nullable Double coreHoursLost) {}

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Runs a laggard command. The caller sets LAGGARD_HOME, LAGGARD_NATIVE and LAGGARD_JARS.
+
+# The job comes first: without the launcher hook it runs unwatched.
+run_job() {
+  [[ ! -x $LAGGARD_NATIVE/laggard-run ]] || exec "$LAGGARD_NATIVE/laggard-run" "$@"
+  while [[ ${1:-} == --job* ]]; do
+    [[ $1 == --job=* ]] || shift
+    shift
+  done
+  [[ ${1:-} != -- ]] || shift
+  echo "laggard's probe is not built, so this job runs unwatched." >&2
+  exec "$@"
+}
+
+start_laggard() {
+  [[ ${1:-} != run ]] || run_job "${@:2}"
+
+  local java=${JAVA_HOME:+$JAVA_HOME/bin/}java options extra
+  if ! command -v "$java" >/dev/null; then
+    echo "laggard needs Java 17 or newer, and there is no $java." >&2
+    exit 1
+  fi
+  case ${1:-} in
+    up | demo) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms256m -XX:+ExitOnOutOfMemoryError) ;;
+    pipeline | server) options=(-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError) ;;
+    agent) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmx96m -XX:+ExitOnOutOfMemoryError) ;;
+    *) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1) ;;
+  esac
+  read -ra extra <<<"${LAGGARD_JAVA_OPTIONS:-}"
+  exec "$java" "${options[@]}" -XX:-UsePerfData -Dfile.encoding=UTF-8 \
+    -Dorg.apache.avro.SERIALIZABLE_PACKAGES=org.laggard.schemas \
+    -Dlaggard.home="$LAGGARD_HOME" -Dlaggard.native="$LAGGARD_NATIVE" "${extra[@]}" \
+    -cp "$LAGGARD_JARS/laggard-cli.jar" org.laggard.cli.Main "$@"
+}
