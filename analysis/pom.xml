@@ -16,5 +16,9 @@
       <artifactId>laggard-schemas</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+    </dependency>
   </dependencies>
 </project>
