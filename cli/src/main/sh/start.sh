@@ -28,7 +28,8 @@ start_laggard() {
     *) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1) ;;
   esac
   read -ra extra <<<"${LAGGARD_JAVA_OPTIONS:-}"
-  exec "$java" "${options[@]}" -XX:-UsePerfData -Dfile.encoding=UTF-8 \
+  exec "$java" "${options[@]}" -XX:-UsePerfData \
+    -Dfile.encoding=UTF-8 -Dsun.stdout.encoding=UTF-8 -Dstdout.encoding=UTF-8 \
     -Dorg.apache.avro.SERIALIZABLE_PACKAGES=org.laggard.schemas \
     -Dlaggard.home="$LAGGARD_HOME" -Dlaggard.native="$LAGGARD_NATIVE" "${extra[@]}" \
     -cp "$LAGGARD_JARS/laggard-cli.jar" org.laggard.cli.Main "$@"

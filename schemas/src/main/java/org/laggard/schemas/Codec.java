@@ -44,7 +44,9 @@ public final class Codec {
           NodeCleared.getClassSchema(),
           NodeHeard.getClassSchema(),
           FleetSnapshot.getClassSchema(),
-          Baseline.getClassSchema());
+          Baseline.getClassSchema(),
+          Finding.getClassSchema(),
+          Tick.getClassSchema());
 
   private static final short MARKER = 0x01C3;
   private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;

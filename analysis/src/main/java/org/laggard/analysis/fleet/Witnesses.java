@@ -1,0 +1,57 @@
+package org.laggard.analysis.fleet;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import org.laggard.schemas.Explained;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.FleetSnapshot;
+import org.laggard.schemas.state.Testimony;
+
+/** The findings of several jobs that point at one cause. */
+record Witnesses(Collection<Testimony> all) {
+  long runs() {
+    return distinct(Testimony::getRunId);
+  }
+
+  long users() {
+    return distinct(Testimony::getUid);
+  }
+
+  long applications() {
+    return distinct(Testimony::getApplication);
+  }
+
+  /** One user's runs of one application count once. */
+  long unrelatedJobs() {
+    return distinct(testimony -> testimony.getUid() + "/" + testimony.getApplication());
+  }
+
+  double coreHoursLost() {
+    return all.stream().mapToDouble(Testimony::getCoreHoursLost).sum();
+  }
+
+  /** The latest first. */
+  List<String> jobNames() {
+    return all.stream()
+        .sorted(Comparator.comparingLong(Testimony::getOpenedMillis).reversed())
+        .map(Testimony::getJob)
+        .distinct()
+        .toList();
+  }
+
+  /** Publishes the finding as the one that accounts for those of the jobs. */
+  void explainBy(Finding finding, FleetSnapshot snapshot) {
+    snapshot.getFindings().add(finding);
+    for (Testimony testimony : all) {
+      snapshot
+          .getExplained()
+          .add(new Explained(testimony.getRunId(), testimony.getFindingId(), finding.getId()));
+    }
+  }
+
+  private long distinct(Function<Testimony, Object> trait) {
+    return all.stream().map(trait).distinct().count();
+  }
+}

@@ -1,0 +1,71 @@
+package org.laggard.analysis.run;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.laggard.schemas.Executable;
+import org.laggard.schemas.Launcher;
+import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.Software;
+import org.laggard.schemas.state.NodeDigest;
+
+/**
+ * Pieces together what a run is from its nodes. No node knows it all: the launch host has seen no
+ * library and no step id, and programs that share a job may run on different nodes.
+ */
+final class Descriptions {
+  private static final int MAX_EXECUTABLES = 16;
+
+  private Descriptions() {}
+
+  static RunIdentity identity(List<NodeDigest> nodes) {
+    var merged = new RunIdentity();
+    RunIdentity fullest = fullest(nodes).getIdentity();
+    for (Schema.Field field : RunIdentity.getClassSchema().getFields()) {
+      Object value = fullest.get(field.pos());
+      for (int i = 0; value == null && i < nodes.size(); i++) {
+        value = nodes.get(i).getIdentity().get(field.pos());
+      }
+      merged.put(field.pos(), value);
+    }
+    return merged;
+  }
+
+  static Software software(List<NodeDigest> nodes) {
+    NodeDigest fullest = fullest(nodes);
+    Launcher launcher = fullest.getSoftware().getLauncher();
+    var executables = new LinkedHashMap<String, Executable>();
+    for (NodeDigest node : nodes) {
+      if (launcher == Launcher.UNKNOWN) {
+        launcher = node.getSoftware().getLauncher();
+      }
+      // Where any node has ranks, a node without has only seen the script that wraps them.
+      if (hasRanks(node) == hasRanks(fullest)) {
+        for (Executable executable : node.getSoftware().getExecutables()) {
+          executables.putIfAbsent(executable.getName(), executable);
+        }
+      }
+    }
+    Software known = fullest.getSoftware();
+    return new Software(
+        executables.values().stream().limit(MAX_EXECUTABLES).toList(),
+        known.getFamily(),
+        known.getLibrary(),
+        launcher,
+        known.getSettings());
+  }
+
+  /** The first node among those that have got furthest. */
+  private static NodeDigest fullest(List<NodeDigest> nodes) {
+    return nodes.stream()
+        .max(
+            Comparator.comparing((NodeDigest node) -> node.getSoftware().getLibrary() != null)
+                .thenComparing(Descriptions::hasRanks))
+        .orElseThrow();
+  }
+
+  private static boolean hasRanks(NodeDigest node) {
+    return node.getTotal().getRanks() > 0;
+  }
+}

@@ -1,0 +1,77 @@
+package org.laggard.analysis.run;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import org.laggard.schemas.Efficiency;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RunState;
+import org.laggard.schemas.Startup;
+import org.laggard.schemas.state.NodeDigest;
+import org.laggard.schemas.state.TimeSums;
+
+/** Writes the job report from the nodes' digests. */
+final class Reports {
+  private static final int MAX_SILENT_HOSTS = 100;
+
+  private Reports() {}
+
+  static JobReport of(RunView run, Census census, Startup startup, List<Finding> findings) {
+    List<NodeDigest> nodes = run.nodes();
+    TimeSums total = Pop.sum(nodes.stream().map(NodeDigest::getTotal).toList());
+    double wallSeconds = nodes.stream().mapToDouble(NodeDigest::getWallSeconds).max().orElse(0);
+    var report = new JobReport();
+    report.setRunId(run.identity().getRunId());
+    report.setJob(Names.job(run.identity(), run.software()));
+    report.setCluster(nodes.get(0).getCluster());
+    report.setIdentity(run.identity());
+    report.setApplication(Names.application(run.software()));
+    report.setSoftware(run.software());
+    report.setState(run.state());
+    report.setExitStatus(census.exitStatus());
+    report.setRanks(census.size());
+    report.setNodes(Math.max(1, census.workingNodes()));
+    report.setCores(total.getCores());
+    report.setStartedAt(startedAt(nodes));
+    report.setUpdatedAt(Instant.ofEpochMilli(run.nowMillis()));
+    report.setWallSeconds(wallSeconds);
+    report.setComplete(census.isComplete());
+    report.setStartup(startup);
+    report.setEfficiency(efficiency(nodes, NodeDigest::getTotal));
+    report.setRecentEfficiency(
+        run.state() == RunState.RUNNING
+            ? efficiency(nodes.stream().filter(run::isFresh).toList(), NodeDigest::getRecent)
+            : null);
+    report.setCoreHours(Costs.of(total, report.getEfficiency(), startup, wallSeconds, findings));
+    report.setCalls(Tables.calls(nodes, census.recordedRanks()));
+    report.setTransfers(Tables.transfers(nodes, census.recordedRanks()));
+    report.setTraffic(Tables.traffic(nodes));
+    report.setFileIo(FileTimes.ofNodes(nodes));
+    report.setFindings(findings);
+    report.setSilentHosts(census.silentHosts().stream().limit(MAX_SILENT_HOSTS).toList());
+    report.setUnrecorded(Notes.of(nodes, census.unheardRanks()));
+    return report;
+  }
+
+  private static Instant startedAt(List<NodeDigest> nodes) {
+    return Instant.ofEpochMilli(
+        nodes.stream()
+            .mapToLong(node -> node.getStartedNanos() / 1_000_000 + node.getClockOffsetMillis())
+            .min()
+            .orElseThrow());
+  }
+
+  private static Efficiency efficiency(
+      List<NodeDigest> nodes, Function<NodeDigest, TimeSums> sums) {
+    double elapsedSeconds = Pop.sum(nodes.stream().map(sums).toList()).getMaxElapsedSeconds();
+    return Pop.of(
+        nodes.stream()
+            .map(
+                node ->
+                    node.getPhases().getRunning() > 0
+                        ? Pop.stretch(sums.apply(node), elapsedSeconds)
+                        : sums.apply(node))
+            .toList());
+  }
+}

@@ -1,0 +1,74 @@
+package org.laggard.analysis.run;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.RankSample;
+import org.laggard.schemas.state.NodeMemory;
+import org.laggard.schemas.state.TimeSums;
+import org.laggard.schemas.state.UsefulMark;
+
+/** Time outside MPI on one node: since MPI_Init, and since a mark. */
+final class UsefulTime {
+  private static final int SAMPLES_BETWEEN_MARKS = 5;
+  private static final int BYTES_PER_RANK = 2 * Float.BYTES;
+
+  private UsefulTime() {}
+
+  static double usefulSeconds(RankSample rank) {
+    return Math.max(0, rank.getElapsedNanos() - rank.getMpiNanos()) / 1e9;
+  }
+
+  static double elapsedSeconds(RankSample rank) {
+    return rank.getElapsedNanos() / 1e9;
+  }
+
+  static double usefulSince(@Nullable UsefulMark mark, int index, RankSample rank) {
+    double before = mark == null ? 0 : mark.getSeconds().getFloat(index * BYTES_PER_RANK);
+    return Math.max(0, usefulSeconds(rank) - before);
+  }
+
+  static double elapsedSince(@Nullable UsefulMark mark, int index, RankSample rank) {
+    double before =
+        mark == null ? 0 : mark.getSeconds().getFloat(index * BYTES_PER_RANK + Float.BYTES);
+    return Math.max(0, elapsedSeconds(rank) - before);
+  }
+
+  static UsefulMark mark(List<RankSample> ranks) {
+    ByteBuffer seconds = ByteBuffer.allocate(ranks.size() * BYTES_PER_RANK);
+    for (RankSample rank : ranks) {
+      seconds.putFloat((float) usefulSeconds(rank)).putFloat((float) elapsedSeconds(rank));
+    }
+    return new UsefulMark(seconds.flip());
+  }
+
+  static TimeSums total(List<RankSample> ranks) {
+    TimeSums sums = since(null, ranks);
+    double fileCoreSeconds = 0;
+    for (RankSample rank : ranks) {
+      fileCoreSeconds += rank.getCores() * (rank.getFileNanos() / 1e9);
+    }
+    sums.setFileCoreSeconds(fileCoreSeconds);
+    return sums;
+  }
+
+  /** Over the last five to ten samples: two marks take turns as the window's start. */
+  static TimeSums recent(NodeMemory memory, List<RankSample> ranks) {
+    List<UsefulMark> marks = memory.getMarks();
+    TimeSums sums = since(marks.size() < 2 ? null : marks.get(0), ranks);
+    if (memory.getSamples() % SAMPLES_BETWEEN_MARKS == 0) {
+      UsefulMark now = mark(ranks);
+      memory.setMarks(marks.isEmpty() ? List.of(now) : List.of(marks.get(marks.size() - 1), now));
+    }
+    return sums;
+  }
+
+  private static TimeSums since(@Nullable UsefulMark mark, List<RankSample> ranks) {
+    var sums = new TimeSums();
+    for (int i = 0; i < ranks.size(); i++) {
+      RankSample rank = ranks.get(i);
+      Pop.add(sums, rank.getCores(), usefulSince(mark, i, rank), elapsedSince(mark, i, rank));
+    }
+    return sums;
+  }
+}

@@ -1,0 +1,19 @@
+package org.laggard.bench.support;
+
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** The checkout under test, named by the system property {@code laggard.root}. */
+public final class Checkout {
+  private Checkout() {}
+
+  public static Path path(String relative) {
+    String root = System.getProperty("laggard.root");
+    return Path.of(Objects.requireNonNull(root, "laggard.root is not set")).resolve(relative);
+  }
+
+  /** The start script, told to run what is built. */
+  public static Command laggard(String... arguments) {
+    return Command.of(path("laggard")).args((Object[]) arguments).env("LAGGARD_BUILD", "never");
+  }
+}
