@@ -41,5 +41,9 @@
       <artifactId>flink-connector-kafka</artifactId>
       <version>5.0.0-2.2</version>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
   </dependencies>
 </project>

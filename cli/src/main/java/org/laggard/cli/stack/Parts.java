@@ -1,0 +1,33 @@
+package org.laggard.cli.stack;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What has been started, to be stopped once and in reverse order, also when the JVM is signalled.
+ */
+final class Parts implements AutoCloseable {
+  private final Deque<AutoCloseable> started = new ArrayDeque<>();
+
+  Parts() {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close, "stop"));
+  }
+
+  synchronized <T extends AutoCloseable> T add(T part) {
+    started.push(part);
+    return part;
+  }
+
+  @Override
+  public synchronized void close() {
+    while (!started.isEmpty()) {
+      AutoCloseable part = started.pop();
+      try {
+        part.close();
+      } catch (Exception e) {
+        LoggerFactory.getLogger(Parts.class).warn("{} did not stop cleanly", part, e);
+      }
+    }
+  }
+}
