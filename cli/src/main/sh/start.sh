@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Runs a laggard command. The caller sets LAGGARD_HOME, LAGGARD_NATIVE and LAGGARD_JARS.
+# Runs a laggard command. The caller sets LAGGARD_HOME, LAGGARD_COMMAND (its own path),
+# LAGGARD_NATIVE and LAGGARD_JARS.
 
 # The job comes first: without the launcher hook it runs unwatched.
 run_job() {
@@ -23,7 +24,7 @@ start_laggard() {
   fi
   case ${1:-} in
     up | demo) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms256m -XX:+ExitOnOutOfMemoryError) ;;
-    pipeline | server) options=(-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError) ;;
+    pipeline | server) options=(-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError) ;;
     agent) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmx96m -XX:+ExitOnOutOfMemoryError) ;;
     *) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1) ;;
   esac
@@ -31,6 +32,7 @@ start_laggard() {
   exec "$java" "${options[@]}" -XX:-UsePerfData \
     -Dfile.encoding=UTF-8 -Dsun.stdout.encoding=UTF-8 -Dstdout.encoding=UTF-8 \
     -Dorg.apache.avro.SERIALIZABLE_PACKAGES=org.laggard.schemas \
-    -Dlaggard.home="$LAGGARD_HOME" -Dlaggard.native="$LAGGARD_NATIVE" "${extra[@]}" \
+    -Dlaggard.home="$LAGGARD_HOME" -Dlaggard.command="$LAGGARD_COMMAND" \
+    -Dlaggard.native="$LAGGARD_NATIVE" "${extra[@]}" \
     -cp "$LAGGARD_JARS/laggard-cli.jar" org.laggard.cli.Main "$@"
 }
