@@ -153,6 +153,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <laggard.root>${maven.multiModuleProjectDirectory}</laggard.root>
+              <org.apache.avro.SERIALIZABLE_PACKAGES>org.laggard.schemas</org.apache.avro.SERIALIZABLE_PACKAGES>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -166,6 +167,7 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <laggard.root>${maven.multiModuleProjectDirectory}</laggard.root>
+            <org.apache.avro.SERIALIZABLE_PACKAGES>org.laggard.schemas</org.apache.avro.SERIALIZABLE_PACKAGES>
           </systemPropertyVariables>
         </configuration>
         <executions>
