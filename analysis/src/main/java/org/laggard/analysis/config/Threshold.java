@@ -2,9 +2,20 @@ package org.laggard.analysis.config;
 
 /** Every number that a site may tune. docs/configuration.md describes each. */
 public enum Threshold {
-  IMBALANCE_RATIO("imbalance.ratio", 1.18, 1.01, 1000),
+  LASTING("verdict.lasting_seconds", 10, 3, 86_400),
+  IMBALANCE_RATIO("imbalance.ratio", 1.2, 1.01, 1000),
   STRAGGLER_RATIO("straggler.ratio", 1.15, 1.01, 1000),
+  STALL_PROVEN("stall.proven_seconds", 8, 2, 604_800),
+  STALL_SUSPECTED("stall.suspected_seconds", 60, 2, 604_800),
+  CONTENTION_SHARE("cpu_contention.share", 0.25, 0.01, 1),
+  POLLING_SHARE("polling.share", 0.3, 0.01, 1),
   SLOW_TRANSFER_RATIO("slow_transfer.ratio", 3, 2, 1e6),
+  SLOW_TRANSFER_SHARE("slow_transfer.share", 0.1, 0.01, 1),
+  SLOW_IO_RATIO("slow_io.ratio", 2, 1.1, 1e6),
+  SLOW_IO_SHARE("slow_io.share", 0.1, 0.001, 1),
+  BAD_NODE_JOBS("bad_node.jobs", 3, 2, 30),
+  BAD_NODE_HEALTHY_JOBS("bad_node.healthy_jobs", 3, 1, 1000),
+  FLEET_INCIDENT_JOBS("fleet.slow_jobs", 3, 2, 10_000),
   LAUNCH_LIMIT("startup.launch_seconds", 2.5, 0.1, 86_400),
   INIT_LIMIT("startup.init_seconds", 3, 0.1, 86_400),
   STARTUP_LATE("startup.late_seconds", 1.5, 0.1, 86_400),
