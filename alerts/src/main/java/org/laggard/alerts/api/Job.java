@@ -25,6 +25,7 @@ public record Job(
       String host,
       @Nullable Double usefulSeconds,
       @Nullable Double mpiSeconds,
+      @Nullable Double fileSeconds,
       RankPhase phase,
       int cores,
       @Nullable String allowedCpus) {}

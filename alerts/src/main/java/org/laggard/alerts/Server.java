@@ -1,0 +1,128 @@
+package org.laggard.alerts;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.laggard.alerts.api.ApiRoutes;
+import org.laggard.alerts.api.Queries;
+import org.laggard.alerts.feed.Broker;
+import org.laggard.alerts.feed.Feed;
+import org.laggard.alerts.feed.FeedStatus;
+import org.laggard.alerts.feed.Housekeeping;
+import org.laggard.alerts.http.Handler;
+import org.laggard.alerts.http.HttpError;
+import org.laggard.alerts.http.HttpListener;
+import org.laggard.alerts.http.Response;
+import org.laggard.alerts.ledger.Ledger;
+import org.laggard.alerts.ledger.LedgerQueries;
+import org.laggard.alerts.metrics.Exporter;
+import org.laggard.alerts.monitoring.MonitoringFiles;
+import org.laggard.alerts.monitoring.Runbooks;
+
+/** Reads the pipeline's results into the ledger, and serves metrics, JSON and pages from it. */
+public final class Server implements AutoCloseable {
+  public static final String OPERATOR_TOKEN_FILE = "operator.token";
+
+  private static final long HOUSEKEEPING_SECONDS = 60;
+
+  private final ServerSettings settings;
+  private final Clock clock = Clock.systemUTC();
+  private final FeedStatus status = new FeedStatus(clock);
+  private final Deque<Runnable> closers;
+  private final HttpListener listener;
+
+  private Server(ServerSettings settings, Deque<Runnable> closers) {
+    this.settings = settings;
+    this.closers = closers;
+    Ledger ledger = Ledger.open(settings.dataDir(), clock);
+    closers.push(ledger::close);
+    // Before Kafka, which may take seconds to refuse, so that a port in use is told at once.
+    listener = new HttpListener(settings.http(), settings.dataDir().resolve(OPERATOR_TOKEN_FILE));
+    closers.push(listener::close);
+    Broker broker = Broker.connect(settings.kafka());
+    closers.push(broker::close);
+    Queries queries = new LedgerQueries(ledger, status::problem);
+    Optional.ofNullable(queries.cluster().lastHeardAt()).ifPresent(status::heard);
+    var feed = new Feed(broker, ledger, status);
+    feed.start();
+    closers.push(feed::close);
+    startHousekeeping(ledger);
+    listener.serve(routes(ledger, queries, broker));
+  }
+
+  /** Fails with a {@code UserError}, and then leaves nothing open. */
+  public static Server start(ServerSettings settings) {
+    Deque<Runnable> closers = new ArrayDeque<>();
+    try {
+      return new Server(settings, closers);
+    } catch (RuntimeException e) {
+      closers.forEach(Runnable::run);
+      throw e;
+    }
+  }
+
+  /** How people reach the server. */
+  public URI url() {
+    return listener.publicUrl();
+  }
+
+  public boolean isReady() {
+    return whyNotReady().isEmpty();
+  }
+
+  /** Writes the rules, and a configuration that scrapes this server. Returns the latter. */
+  public Path writePrometheusConfig(Path folder) {
+    return MonitoringFiles.writeForOneHost(
+        folder, listener.localUrl(), settings.http().tokenFile());
+  }
+
+  private Optional<String> whyNotReady() {
+    return !settings.expectAgent() && status.isClusterEmpty() ? Optional.empty() : status.problem();
+  }
+
+  private void startHousekeeping(Ledger ledger) {
+    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    var unused =
+        timer.scheduleWithFixedDelay(
+            new Housekeeping(ledger, status, settings.retention(), clock),
+            0,
+            HOUSEKEEPING_SECONDS,
+            TimeUnit.SECONDS);
+    closers.push(timer::shutdownNow);
+  }
+
+  private Handler routes(Ledger ledger, Queries queries, Broker broker) {
+    Handler api = new ApiRoutes(queries, new NodeOperations(ledger, queries, broker), clock);
+    Handler metrics = new Exporter(ledger, status, url(), clock);
+    Handler runbooks = new Runbooks();
+    Handler pages = request -> Response.text(404, "There is no such page.");
+    return request -> {
+      String first = request.path().isEmpty() ? "" : request.path().get(0);
+      if (!first.equals("api") && !request.method().equals("GET")) {
+        throw new HttpError(405, "This path takes only GET.");
+      }
+      return switch (first) {
+        case "api" -> api.handle(request);
+        case "metrics" -> metrics.handle(request);
+        case "runbooks" -> runbooks.handle(request);
+        case "healthy" -> Response.text(200, "Alive.");
+        case "ready" ->
+            whyNotReady().map(why -> Response.text(503, why)).orElse(Response.text(200, "Ready."));
+        default -> pages.handle(request);
+      };
+    };
+  }
+
+  @Override
+  public synchronized void close() {
+    while (!closers.isEmpty()) {
+      closers.pop().run();
+    }
+  }
+}

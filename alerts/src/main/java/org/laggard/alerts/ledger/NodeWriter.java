@@ -1,0 +1,76 @@
+package org.laggard.alerts.ledger;
+
+import java.time.Duration;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.Codec;
+import org.laggard.schemas.Heartbeat;
+import org.laggard.schemas.NodeHeard;
+
+/** Keeps each host's latest heartbeat, and counts what happened since the one before. */
+final class NodeWriter {
+  private final Sql sql;
+  private final DailyTotals daily;
+  private final Counters counters;
+
+  NodeWriter(Sql sql, DailyTotals daily, Counters counters) {
+    this.sql = sql;
+    this.daily = daily;
+    this.counters = counters;
+  }
+
+  void add(NodeHeard heard) {
+    NodeHeard previous =
+        sql.first(
+                "SELECT heard FROM nodes WHERE host = ?",
+                row -> Sql.decode(row.getBytes(1), NodeHeard.class),
+                heard.getHost())
+            .orElse(null);
+    if (previous != null && !heard.getHeardAt().isAfter(previous.getHeardAt())) {
+      return;
+    }
+    if (previous != null && !previous.getHeartbeat().getLeaving()) {
+      countNodeTime(previous, heard);
+    }
+    long dropped = growth(previous, heard, Heartbeat::getDroppedRecords);
+    counters.add(Counter.DROPPED_RECORDS, (double) dropped);
+    counters.add(
+        Counter.REFUSED_FILES, (double) growth(previous, heard, Heartbeat::getRefusedFiles));
+    counters.add(Counter.FAILED_STEPS, (double) growth(previous, heard, Heartbeat::getFailedSteps));
+    long heardAt = heard.getHeardAt().toEpochMilli();
+    sql.update(
+        """
+        INSERT INTO nodes VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET heard_at = ?2, dropped_at = max(dropped_at, ?3), heard = ?4
+        """,
+        heard.getHost(),
+        heardAt,
+        dropped > 0 ? heardAt : 0,
+        Codec.encode(heard));
+  }
+
+  /** A silence counts as time offered and not observed. Time after a goodbye does not count. */
+  private void countNodeTime(NodeHeard previous, NodeHeard heard) {
+    long millis = Duration.between(previous.getHeardAt(), heard.getHeardAt()).toMillis();
+    double offered = Cause.amount(millis / 1e3 * heard.getHeartbeat().getNode().getCores());
+    Long busyBefore = previous.getHeartbeat().getNode().getBusyCpuNanos();
+    Long busyNow = heard.getHeartbeat().getNode().getBusyCpuNanos();
+    double busy =
+        busyBefore == null || busyNow == null
+            ? 0
+            : Math.min(offered, Cause.amount((busyNow - busyBefore) / 1e9));
+    counters.add(Counter.NODE_CORE_SECONDS, offered);
+    counters.add(Counter.NODE_BUSY_CORE_SECONDS, busy);
+    daily.addNodeTime(previous.getHeardAt().toEpochMilli(), millis, offered, busy);
+  }
+
+  /** An agent's counters start again with it. */
+  private static long growth(
+      @Nullable NodeHeard previous, NodeHeard heard, ToLongFunction<Heartbeat> counter) {
+    long before =
+        previous != null && previous.getAgentStartMillis() == heard.getAgentStartMillis()
+            ? counter.applyAsLong(previous.getHeartbeat())
+            : 0;
+    return Math.max(0, counter.applyAsLong(heard.getHeartbeat()) - before);
+  }
+}

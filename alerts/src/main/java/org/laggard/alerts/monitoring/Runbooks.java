@@ -1,0 +1,62 @@
+package org.laggard.alerts.monitoring;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.commonmark.parser.Parser;
+import org.commonmark.renderer.html.HtmlRenderer;
+import org.laggard.alerts.files.Resources;
+import org.laggard.alerts.http.Handler;
+import org.laggard.alerts.http.HttpError;
+import org.laggard.alerts.http.Request;
+import org.laggard.alerts.http.Response;
+
+/** {@code /runbooks}: one page for each alert, under its name, so that links need no internet. */
+public final class Runbooks implements Handler {
+  private static final Pattern ALERT = Pattern.compile("- alert: (\\w+)");
+  private static final String PAGE =
+      """
+      <!doctype html>
+      <html lang="en">
+      <meta charset="utf-8">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>%1$s · laggard</title>
+      <style>
+      :root { color-scheme: light dark; }
+      body { font: 16px/1.55 system-ui, sans-serif; max-width: 48rem; margin: 2rem auto; padding: 0 1rem; }
+      pre { background: #8882; padding: .75rem; overflow-x: auto; }
+      li { margin: .4rem 0; }
+      </style>
+      <nav><a href="%2$s">laggard</a> / <a href="%2$srunbooks">runbooks</a></nav>
+      <main>%3$s</main>
+      </html>
+      """;
+
+  private final List<String> alerts = alerts();
+
+  /** Every alert in the shipped rules. */
+  public static List<String> alerts() {
+    return MonitoringFiles.RULES.stream()
+        .flatMap(rules -> ALERT.matcher(Resources.text("monitoring/" + rules)).results())
+        .map(match -> match.group(1))
+        .toList();
+  }
+
+  @Override
+  public Response handle(Request request) {
+    if (request.path().size() == 1) {
+      var index = new StringBuilder("# Runbooks\n");
+      alerts.forEach(alert -> index.append("- [%s](runbooks/%s)\n".formatted(alert, alert)));
+      return page("Runbooks", "./", index.toString());
+    }
+    String alert = request.path().get(1);
+    if (!alerts.contains(alert)) {
+      throw new HttpError(404, "There is no such alert; /runbooks lists them.");
+    }
+    return page(alert, "../", Resources.text("monitoring/runbooks/" + alert + ".md"));
+  }
+
+  private static Response page(String title, String root, String markdown) {
+    String html = HtmlRenderer.builder().build().render(Parser.builder().build().parse(markdown));
+    return Response.html(200, PAGE.formatted(title, root, html));
+  }
+}

@@ -1,0 +1,135 @@
+# One alert for each kind of finding. None has a hold time: the detectors have waited already.
+# Where one Prometheus watches several clusters, give each server's target a `cluster` label.
+groups:
+  - name: laggard-findings
+    rules:
+      # Keeps its last state while the server cannot be scraped, so a restart neither resolves
+      # an alert nor pages again.
+      - record: finding:mpi_finding_open:held
+        expr: |
+          max by (cluster, kind, severity, run_id, job_id, host) (mpi_finding_open)
+          or (finding:mpi_finding_open:held unless on (cluster) laggard_server_info)
+      - record: host:laggard_node_out_of_service:held
+        expr: |
+          max by (cluster, host) (laggard_node_out_of_service)
+          or (host:laggard_node_out_of_service:held unless on (cluster) laggard_server_info)
+
+      # Never notifies. It tells Alertmanager which job alerts a bad node, the fabric or a file
+      # system accounts for.
+      - alert: MpiFindingExplained
+        expr: |
+          max by (cluster, kind, run_id, host) (mpi_finding_explained)
+          or (
+            max by (cluster, kind, run_id, host) (ALERTS{alertname="MpiFindingExplained"})
+            unless on (cluster) laggard_server_info
+          )
+        labels: {service: laggard, severity: none}
+        annotations:
+          summary: A finding about a node, the fabric or a file system accounts for this job's alert.
+
+      - alert: MpiImbalance
+        expr: finding:mpi_finding_open:held{kind="imbalance"}
+        labels: &job {service: laggard, scope: job}
+        annotations:
+          <<: &text
+            summary: >-
+              {{ with $labels.job_id }}Job {{ . }}: {{ end }}
+              {{- with printf "mpi_finding_info{cluster=%q,kind=%q,severity=%q,run_id=%q,host=%q}"
+              $labels.cluster $labels.kind $labels.severity $labels.run_id $labels.host | query }}
+              {{- . | first | label "summary" }}
+              {{- else }}{{ $labels.kind }}{{ with $labels.host }} on {{ . }}{{ end }}{{ end }}
+            cost: >-
+              {{ with printf "mpi_finding_lost_core_seconds{cluster=%q,kind=%q,severity=%q,run_id=%q,host=%q} / 3600"
+              $labels.cluster $labels.kind $labels.severity $labels.run_id $labels.host | query }}
+              {{- . | first | value | humanize | reReplaceAll "^(.*)[mun]$" "under 1" }} core-hours so far
+              {{- else }}not known{{ end }}
+            description: >-
+              {{ with printf "mpi_finding_info{cluster=%q,kind=%q,severity=%q,run_id=%q,host=%q}"
+              $labels.cluster $labels.kind $labels.severity $labels.run_id $labels.host | query }}
+              {{- . | first | label "advice" }}{{ end }}
+            link: >-
+              {{ with printf "laggard_server_info{cluster=%q}" $labels.cluster | query }}
+              {{- . | first | label "url" }}/
+              {{- if $labels.run_id }}jobs/{{ $labels.run_id | urlquery }}
+              {{- else if $labels.host }}nodes/{{ $labels.host | urlquery }}{{ end }}{{ end }}
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiImbalance'
+
+      - alert: MpiStraggler
+        expr: finding:mpi_finding_open:held{kind="straggler"}
+        labels: *job
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStraggler'
+
+      - alert: MpiStall
+        expr: finding:mpi_finding_open:held{kind="stall"}
+        labels: *job
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStall'
+
+      - alert: MpiCpuContention
+        expr: finding:mpi_finding_open:held{kind="cpu_contention"}
+        labels: *job
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiCpuContention'
+
+      - alert: MpiSlowLaunch
+        expr: finding:mpi_finding_open:held{kind="slow_launch"}
+        labels: *job
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowLaunch'
+
+      - alert: MpiSlowInit
+        expr: finding:mpi_finding_open:held{kind="slow_init"}
+        labels: *job
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowInit'
+
+      - alert: MpiPolling
+        expr: finding:mpi_finding_open:held{kind="polling"}
+        labels: *job
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiPolling'
+
+      - alert: MpiSlowTransfer
+        expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id!=""}
+        labels: *job
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowTransfer'
+
+      - alert: MpiSlowIo
+        expr: finding:mpi_finding_open:held{kind="slow_io", run_id!=""}
+        labels: *job
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowIo'
+
+      - alert: MpiFabricSlow
+        expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id=""}
+        labels: &cluster {service: laggard, scope: cluster}
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiFabricSlow'
+
+      - alert: MpiFileSystemSlow
+        expr: finding:mpi_finding_open:held{kind="slow_io", run_id=""}
+        labels: *cluster
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiFileSystemSlow'
+
+      # Draining the node is the answer to this page, so it ends it.
+      - alert: MpiBadNode
+        expr: |
+          finding:mpi_finding_open:held{kind="bad_node"}
+          unless on (cluster, host) host:laggard_node_out_of_service:held
+        labels: *cluster
+        annotations:
+          <<: *text
+          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiBadNode'

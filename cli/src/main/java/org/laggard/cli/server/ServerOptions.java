@@ -1,0 +1,97 @@
+package org.laggard.cli.server;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.laggard.alerts.ServerSettings;
+import org.laggard.alerts.http.HttpSettings;
+import org.laggard.schemas.UserError;
+import picocli.CommandLine.Option;
+
+/** The options that {@code laggard server} and {@code laggard up} share. */
+public final class ServerOptions {
+  private static final Pattern ADDRESS = Pattern.compile("\\[?(.+?)]?:(\\d{1,5})");
+  private static final Pattern DAYS = Pattern.compile("([1-9]\\d{0,4})d?");
+
+  @Option(
+      names = "--listen",
+      paramLabel = "HOST:PORT",
+      description = "Where pages, JSON and metrics are served (default: ${DEFAULT-VALUE}).")
+  private String listen = "127.0.0.1:9470";
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "The address that alerts link to, if a proxy or another name is in front.")
+  private @Nullable String url;
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      description = "Holds the token that readers must show. Needed beyond loopback.")
+  private @Nullable Path tokenFile;
+
+  @Option(names = "--open", description = "Let anyone read, even beyond loopback.")
+  private boolean open;
+
+  @Option(
+      names = "--tls-cert",
+      paramLabel = "FILE",
+      description = "Serve HTTPS with this certificate chain, in PEM.")
+  private @Nullable Path certificate;
+
+  @Option(names = "--tls-key", paramLabel = "FILE", description = "Its private key, in PEM.")
+  private @Nullable Path key;
+
+  @Option(
+      names = "--retention",
+      paramLabel = "DAYS",
+      description = "How long reports are kept; daily totals stay (default: ${DEFAULT-VALUE}).")
+  private String retention = "90d";
+
+  public ServerSettings settings(Properties kafka, Path dataDir, boolean expectAgent) {
+    var http =
+        new HttpSettings(
+            address(),
+            url == null ? null : HttpSettings.parseUrl("--url", url),
+            tokenFile,
+            open,
+            tlsFiles());
+    return new ServerSettings(kafka, dataDir, http, retention(), expectAgent);
+  }
+
+  private InetSocketAddress address() {
+    Matcher parts = ADDRESS.matcher(listen);
+    if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65_535) {
+      throw UserError.usage("--listen takes HOST:PORT, and not '" + listen + "'.");
+    }
+    var address = new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
+    if (address.isUnresolved()) {
+      throw UserError.usage("--listen names the host '" + parts.group(1) + "', which is unknown.");
+    }
+    return address;
+  }
+
+  private HttpSettings.@Nullable TlsFiles tlsFiles() {
+    if (certificate == null && key == null) {
+      return null;
+    }
+    if (certificate == null || key == null) {
+      throw UserError.usage("--tls-cert and --tls-key go together.");
+    }
+    return new HttpSettings.TlsFiles(certificate, key);
+  }
+
+  private Duration retention() {
+    Matcher days = DAYS.matcher(retention);
+    if (!days.matches()) {
+      throw UserError.usage(
+          "--retention takes a number of days, such as 30d, and not '" + retention + "'.");
+    }
+    return Duration.ofDays(Integer.parseInt(days.group(1)));
+  }
+}
