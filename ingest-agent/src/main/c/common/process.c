@@ -39,9 +39,9 @@ static uint64_t stat_field(pid_t pid, int number) {
 
 pid_t parent_of(pid_t pid) { return (pid_t)stat_field(pid, STAT_PARENT); }
 
-uint64_t process_started_ns(void) {
+uint64_t process_started_ns(pid_t pid) {
   uint64_t tick_ns = 1000000000 / (uint64_t)sysconf(_SC_CLK_TCK);
-  uint64_t since_boot_ns = stat_field(getpid(), STAT_START_TIME) * tick_ns;
+  uint64_t since_boot_ns = stat_field(pid, STAT_START_TIME) * tick_ns;
   uint64_t age_ns = clock_ns(CLOCK_BOOTTIME) - since_boot_ns;
   uint64_t now_ns = monotonic_ns();
   return since_boot_ns && age_ns < now_ns ? now_ns - age_ns : now_ns;

@@ -14,7 +14,7 @@ size_t read_process_file(pid_t pid, const char *name, char *buffer, size_t capac
 // 0 when unknown.
 pid_t parent_of(pid_t pid);
 
-// When this process was forked, on the monotonic clock and rounded down to 10 ms; else now.
-uint64_t process_started_ns(void);
+// When a process was forked, on the monotonic clock and rounded down to 10 ms; else now.
+uint64_t process_started_ns(pid_t pid);
 
 #endif

@@ -95,7 +95,7 @@ struct rank_header {
   uint32_t peer_rows;
   uint32_t transfer_rows;
   uint32_t padding;
-  uint64_t started_ns;  // from the kernel, so rounded down to 10 ms
+  uint64_t started_ns;  // the program and its libraries are loaded
   uint64_t init_entered_ns;
   uint64_t init_left_ns;
   uint64_t ended_ns;  // MPI_Finalize or MPI_Abort entered, or exit() without either
@@ -128,7 +128,7 @@ struct thread_row {
   int32_t peer;           // world rank waited for, or NO_RANK
   uint64_t communicator;  // 0 unless the call is or waits for a collective; equal on all members
   uint64_t sequence;      // collectives this rank has entered on it, this one included
-  // Not 0 from a failed poll until something completes or a call that is no poll is made. The
+  // Not 0 once failed polls have proved to be a loop that only waits (probe/polling.c). The
   // fields above then describe a recent poll, and the loop is still going if `entered_ns` is
   // recent.
   uint64_t polling_since_ns;

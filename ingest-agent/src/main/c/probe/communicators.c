@@ -1,0 +1,127 @@
+#include "probe/communicators.h"
+
+#include <stdlib.h>
+
+#include "common/hash.h"
+
+enum { BUCKET_BITS = 10, NOT_ASKED = 0, RANK_BIAS = 2 };
+
+struct communicator world;
+
+static struct communicator *buckets[1 << BUCKET_BITS];
+static bool translating = true;
+
+void adopt_world(int size) {
+  world = (struct communicator){
+      .handle = abi.comm_world, .id = 1, .size = size, .in_world_order = true, .references = 1};
+  world.has_group = pmpi.Comm_group(abi.comm_world, &world.group) == 0;
+}
+
+void stop_translating_ranks(void) { PUBLISH(translating, false); }
+
+static int ask_world_rank(word group, int rank) {
+  int translated = NO_RANK;
+  pmpi.Group_translate_ranks(group, 1, &rank, world.group, &translated);
+  return translated >= 0 && translated < world.size ? translated : NO_RANK;
+}
+
+// One rank at a time and only when needed: translating all of them takes quadratic time.
+int translate_rank(struct communicator *communicator, int rank) {
+  if (!communicator->has_group) return NO_RANK;
+  int *known = OBSERVE(communicator->world_ranks);
+  if (unlikely(!known)) {
+    int *added = calloc((size_t)communicator->size, sizeof *added);
+    if (!added) return NO_RANK;
+    if (!__sync_bool_compare_and_swap(&communicator->world_ranks, NULL, added)) free(added);
+    known = OBSERVE(communicator->world_ranks);
+  }
+  if (unlikely(OBSERVE(known[rank]) == NOT_ASKED)) {
+    PUBLISH(known[rank], ask_world_rank(communicator->group, rank) + RANK_BIAS);
+  }
+  return OBSERVE(known[rank]) - RANK_BIAS;
+}
+
+// The groups that come of one split differ in their first member.
+static uint64_t hash_group(word group) {
+  uint64_t hash = hash_number(HASH_START, (uint64_t)ask(pmpi.Group_size, group));
+  return hash_number(hash, (uint64_t)ask_world_rank(group, 0));
+}
+
+// Returns a hash of the members, which is the same on both sides of an intercommunicator.
+static uint64_t take_group(struct communicator *communicator, word members) {
+  if (!OBSERVE(translating) || pmpi.Comm_group(members, &communicator->group) != 0) return 0;
+  uint64_t hash = hash_group(communicator->group);
+  if (ask(pmpi.Comm_test_inter, members)) {
+    pmpi.Group_free(&communicator->group);
+    if (pmpi.Comm_remote_group(members, &communicator->group) != 0) return hash;
+    hash += hash_group(communicator->group);
+  }
+  communicator->has_group = true;
+  communicator->size = ask(pmpi.Group_size, communicator->group);
+  // Duplicates of MPI_COMM_WORLD share its group in Open MPI.
+  communicator->in_world_order = communicator->group == world.group;
+  return hash;
+}
+
+static struct communicator **link_to(word handle) {
+  struct communicator **link = &buckets[slot_of(handle, BUCKET_BITS)];
+  while (*link && (*link)->handle != handle) link = &(*link)->next;
+  return link;
+}
+
+struct communicator *find_other_communicator(word handle) {
+  lock_tables();
+  struct communicator *found = *link_to(handle);
+  unlock_tables();
+  return found;
+}
+
+// If two threads learn of one communicator at once, the first record stands.
+struct communicator *add_communicator(word handle, word members, uint64_t origin) {
+  struct communicator *added = calloc(1, sizeof *added);
+  if (!added) return NULL;
+  added->handle = handle;
+  added->references = 1;
+  added->id = hash_number(take_group(added, members), origin) | 1;
+  lock_tables();
+  struct communicator **link = link_to(handle);
+  if (!*link) *link = added;
+  struct communicator *standing = *link;
+  unlock_tables();
+  if (standing != added) release_communicator(added);
+  return standing;
+}
+
+COLD struct communicator *learn_communicator(const struct call *call) {
+  if (!call->function->comm) return NULL;
+  word handle = handle_argument(call, call->function->comm);
+  return handle == abi.comm_null ? NULL : add_communicator(handle, handle, 0);
+}
+
+void retain_communicator(struct communicator *communicator) {
+  if (communicator != &world) __atomic_fetch_add(&communicator->references, 1, __ATOMIC_RELAXED);
+}
+
+void release_communicator(struct communicator *communicator) {
+  if (communicator == &world) return;
+  if (__atomic_sub_fetch(&communicator->references, 1, __ATOMIC_ACQ_REL) > 0) return;
+  if (communicator->has_group) pmpi.Group_free(&communicator->group);
+  free(communicator->world_ranks);
+  free(communicator);
+}
+
+void forget_communicator(word handle) {
+  lock_tables();
+  struct communicator **link = link_to(handle), *found = *link;
+  if (found) *link = found->next;
+  unlock_tables();
+  if (found) release_communicator(found);
+}
+
+// Some builds of MPI complain in MPI_Finalize of groups that were never freed.
+void forget_all_communicators(void) {
+  for (size_t i = 0; i < sizeof buckets / sizeof *buckets; i++) {
+    while (buckets[i]) forget_communicator(buckets[i]->handle);
+  }
+  if (world.has_group) pmpi.Group_free(&world.group);
+}

@@ -1,0 +1,27 @@
+// Timing MPI_Test, MPI_Iprobe and their kin. polling.c explains the rules.
+#ifndef LAGGARD_POLLING_H
+#define LAGGARD_POLLING_H
+
+#include "probe/call.h"
+
+// A poll that is not timed keeps a zeroed timer, and does not call enter_poll.
+INLINE bool poll_is_timed(void) { return self.polling.untimed_left == 0; }
+
+struct timer enter_poll(const struct call *call, struct awaited awaited);
+
+void timed_poll_failed(const struct timer *timer);
+
+INLINE void poll_failed(const struct call *call, const struct timer *timer) {
+  self.row->failed_polls++;
+  if (unlikely(timer->row)) {
+    timed_poll_failed(timer);
+  } else {
+    self.polling.untimed_left--;
+    add_to_call(&row_of(call)->count, 1);
+  }
+}
+
+// Ends the run of polls, and returns the time spent in all of it. `bytes` is what it delivered.
+uint64_t poll_succeeded(const struct call *call, const struct timer *timer, uint64_t bytes);
+
+#endif

@@ -1,0 +1,13 @@
+// Finds the functions that the application would have called without the probe.
+#ifndef LAGGARD_SYMBOLS_H
+#define LAGGARD_SYMBOLS_H
+
+#include "probe/base.h"
+
+// NULL if no loaded library has it.
+mpi_function find_next(const char *name);
+
+// The path of the library that holds a function; empty when unknown.
+const char *library_of(mpi_function function);
+
+#endif
