@@ -1,0 +1,190 @@
+package org.laggard.analysis.fleet;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.laggard.analysis.config.Threshold;
+import org.laggard.analysis.config.Thresholds;
+import org.laggard.analysis.run.FindingIds;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.FleetSnapshot;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.RunState;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.Units;
+import org.laggard.schemas.state.FleetMemory;
+import org.laggard.schemas.state.HostRecord;
+import org.laggard.schemas.state.Testimony;
+
+/**
+ * A host is bad when several unrelated jobs, of at least two applications, single it out among
+ * their nodes. Healthy jobs or an operator clear it. A job on one node has no other node to compare
+ * with, so it neither accuses nor clears, and a host that runs only such jobs is never found out.
+ */
+final class BadNodes {
+  static final Duration STRIKES_EXPIRE_AFTER = Duration.ofDays(7);
+  private static final int MAX_STRIKES = 32;
+  private static final double LEAST_HEALTHY_SECONDS = 5;
+
+  /** Polling is the application's own doing, wherever it runs. */
+  private static final Set<FindingKind> NOT_THE_HOSTS_FAULT =
+      Set.of(FindingKind.POLLING, FindingKind.UNKNOWN);
+
+  private final Map<String, HostRecord> hosts;
+  private final Thresholds thresholds;
+
+  BadNodes(FleetMemory memory, Thresholds thresholds) {
+    this.hosts = memory.getHosts();
+    this.thresholds = thresholds;
+  }
+
+  void hear(Testimony testimony) {
+    boolean singlesOut = 2 * testimony.getHosts().size() <= testimony.getNodes();
+    if (singlesOut && !NOT_THE_HOSTS_FAULT.contains(testimony.getKind())) {
+      testimony.getHosts().forEach(host -> strike(host, testimony));
+    }
+  }
+
+  private void strike(String host, Testimony testimony) {
+    HostRecord record = hosts.computeIfAbsent(host, unused -> cleanRecord(0));
+    if (testimony.getOpenedMillis() <= record.getClearedMillis()) {
+      return;
+    }
+    Map<String, Testimony> strikes = record.getStrikes();
+    if (strikes.put(testimony.getFindingId(), testimony) == null) {
+      record.setHealthyRuns(new ArrayList<>());
+    }
+    if (strikes.size() > MAX_STRIKES) {
+      strikes.values().stream()
+          .min(Comparator.comparingLong(Testimony::getHeardMillis))
+          .ifPresent(oldest -> strikes.remove(oldest.getFindingId()));
+    }
+  }
+
+  /** Takes back the strikes of a finding that turned out to have a wider cause. */
+  void acquit(Testimony testimony) {
+    for (String host : testimony.getHosts()) {
+      HostRecord record = hosts.get(host);
+      if (record != null) {
+        record.getStrikes().remove(testimony.getFindingId());
+      }
+    }
+  }
+
+  boolean explains(Testimony testimony) {
+    return testimony.getHosts().stream()
+        .map(hosts::get)
+        .anyMatch(record -> record != null && record.getBadSinceMillis() != null);
+  }
+
+  void creditHealthyRun(JobReport report, List<String> runHosts) {
+    if (!report.getComplete()
+        || report.getState() != RunState.FINISHED
+        || report.getNodes() < 2
+        || report.getCalls().isEmpty()
+        || report.getWallSeconds() < LEAST_HEALTHY_SECONDS) {
+      return;
+    }
+    for (String host : runHosts) {
+      HostRecord record = hosts.get(host);
+      if (record != null && speaksFor(host, record, report)) {
+        record.getHealthyRuns().add(report.getRunId());
+        if (record.getHealthyRuns().size() >= thresholds.get(Threshold.BAD_NODE_HEALTHY_JOBS)) {
+          clear(host, report.getUpdatedAt().toEpochMilli());
+        }
+      }
+    }
+  }
+
+  private static boolean speaksFor(String host, HostRecord record, JobReport report) {
+    long startedMillis = report.getStartedAt().toEpochMilli();
+    return !record.getStrikes().isEmpty()
+        && !record.getHealthyRuns().contains(report.getRunId())
+        && report.getFindings().stream().noneMatch(finding -> finding.getHosts().contains(host))
+        && record.getStrikes().values().stream()
+            .allMatch(strike -> !strike.getOpen() && strike.getOpenedMillis() < startedMillis);
+  }
+
+  void clear(String host, long nowMillis) {
+    hosts.put(host, cleanRecord(nowMillis));
+  }
+
+  private static HostRecord cleanRecord(long clearedMillis) {
+    return new HostRecord(new HashMap<>(), new ArrayList<>(), clearedMillis, null);
+  }
+
+  void judge(long nowMillis, FleetSnapshot snapshot) {
+    long expiredMillis = nowMillis - STRIKES_EXPIRE_AFTER.toMillis();
+    hosts.forEach(
+        (host, record) -> {
+          record.getStrikes().values().removeIf(strike -> strike.getHeardMillis() < expiredMillis);
+          var witnesses = new Witnesses(record.getStrikes().values());
+          if (!convict(witnesses)) {
+            record.setBadSinceMillis(null);
+            return;
+          }
+          Long known = record.getBadSinceMillis();
+          long sinceMillis = known == null ? nowMillis : known;
+          record.setBadSinceMillis(sinceMillis);
+          witnesses.explainBy(finding(host, witnesses, sinceMillis), snapshot);
+        });
+    hosts
+        .values()
+        .removeIf(
+            record -> record.getStrikes().isEmpty() && record.getClearedMillis() < expiredMillis);
+  }
+
+  private boolean convict(Witnesses witnesses) {
+    double needed = thresholds.get(Threshold.BAD_NODE_JOBS);
+    return witnesses.all().size() >= needed
+        && witnesses.unrelatedJobs() >= needed
+        && witnesses.applications() > 1;
+  }
+
+  private static Finding finding(String host, Witnesses witnesses, long sinceMillis) {
+    List<String> kinds =
+        witnesses.all().stream()
+            .map(Testimony::getKind)
+            .sorted()
+            .distinct()
+            .map(RecordJson::name)
+            .toList();
+    String summary =
+        "%s was the culprit (%s) in %s of %s: %s."
+            .formatted(
+                host,
+                String.join(", ", kinds),
+                Units.count(witnesses.runs(), "job"),
+                Units.count(witnesses.applications(), "application"),
+                Units.list(witnesses.jobNames()));
+    String advice =
+        """
+        Drain it with 'scontrol update nodename=%1$s state=drain reason=laggard', or avoid it with \
+        --exclude=%1$s. Compare it with a good host: cooling and thermal throttling, CPU governor, \
+        stray processes, link rate and errors. Once it is mended, run 'laggard nodes clear %1$s'."""
+            .formatted(host);
+    return new Finding(
+        FindingIds.of("fleet", FindingKind.BAD_NODE, List.of(host), List.of()),
+        FindingKind.BAD_NODE,
+        Severity.CRITICAL,
+        List.of(host),
+        List.of(),
+        summary,
+        List.of(
+            new Evidence(
+                "unrelated jobs that blame it", (double) witnesses.unrelatedJobs(), 0.0, "jobs"),
+            new Evidence("users affected", (double) witnesses.users(), null, "users")),
+        advice,
+        witnesses.coreHoursLost(),
+        Instant.ofEpochMilli(sinceMillis),
+        null);
+  }
+}

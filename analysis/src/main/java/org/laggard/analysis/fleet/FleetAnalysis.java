@@ -1,0 +1,86 @@
+package org.laggard.analysis.fleet;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Objects;
+import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.config.Thresholds;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.FleetSnapshot;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.NodeCleared;
+import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.state.FleetMemory;
+import org.laggard.schemas.state.Testimony;
+
+/** Looks across runs, for bad nodes and for faults of the fabric or a file system. */
+public final class FleetAnalysis implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Settings settings;
+
+  public FleetAnalysis(Settings settings) {
+    this.settings = settings;
+  }
+
+  public static FleetMemory newMemory() {
+    return FleetMemory.newBuilder().build();
+  }
+
+  /** All runs meet under one key here, so drop the snapshots that say nothing before they do. */
+  public static boolean matters(RunSnapshot snapshot) {
+    return snapshot.getReport().getComplete() || !snapshot.getReport().getFindings().isEmpty();
+  }
+
+  public void accept(FleetMemory memory, RunSnapshot snapshot) {
+    JobReport report = snapshot.getReport();
+    var badNodes = new BadNodes(memory, thresholds());
+    for (Finding finding : report.getFindings()) {
+      Testimony testimony = testimony(report, finding);
+      if (!new Incidents(memory, thresholds()).hear(testimony)) {
+        badNodes.hear(testimony);
+      }
+    }
+    badNodes.creditHealthyRun(report, snapshot.getHosts());
+  }
+
+  public void accept(FleetMemory memory, NodeCleared cleared, long nowMillis) {
+    new BadNodes(memory, thresholds()).clear(cleared.getHost(), nowMillis);
+  }
+
+  public FleetSnapshot tick(FleetMemory memory, long nowMillis) {
+    memory.setVersion(Math.max(memory.getVersion() + 1, nowMillis));
+    var snapshot =
+        new FleetSnapshot(
+            memory.getVersion(),
+            Instant.ofEpochMilli(nowMillis),
+            new ArrayList<>(),
+            new ArrayList<>());
+    var badNodes = new BadNodes(memory, thresholds());
+    // Incidents come first, as a host that suffered with many others is not a bad node.
+    new Incidents(memory, thresholds()).judge(nowMillis, snapshot, badNodes);
+    badNodes.judge(nowMillis, snapshot);
+    return snapshot;
+  }
+
+  private Thresholds thresholds() {
+    return settings.forJob(null, null);
+  }
+
+  private static Testimony testimony(JobReport report, Finding finding) {
+    return new Testimony(
+        report.getRunId(),
+        report.getJob(),
+        report.getIdentity().getUid(),
+        Objects.requireNonNullElse(report.getApplication(), ""),
+        report.getNodes() + report.getStartup().getMissingHosts().size(),
+        finding.getId(),
+        finding.getKind(),
+        finding.getHosts(),
+        Objects.requireNonNullElse(finding.getOpenedAt(), report.getUpdatedAt()).toEpochMilli(),
+        Objects.requireNonNullElse(finding.getResolvedAt(), report.getUpdatedAt()).toEpochMilli(),
+        finding.getResolvedAt() == null,
+        Objects.requireNonNullElse(finding.getCoreHoursLost(), 0.0));
+  }
+}

@@ -1,0 +1,138 @@
+package org.laggard.analysis.fleet;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.config.Threshold;
+import org.laggard.analysis.config.Thresholds;
+import org.laggard.analysis.run.FindingIds;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.FleetSnapshot;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.Units;
+import org.laggard.schemas.state.FleetMemory;
+import org.laggard.schemas.state.Testimony;
+
+/**
+ * When transfers or file I/O slow down in several jobs or on several hosts within minutes, the
+ * cause is something they share, and one finding stands for them all. laggard knows neither the
+ * switches nor the mounts, so it cannot say which.
+ */
+final class Incidents {
+  private static final Duration AT_ONCE = Duration.ofMinutes(3);
+  private static final Duration FORGET_AFTER = Duration.ofMinutes(15);
+  private static final List<FindingKind> KINDS =
+      List.of(FindingKind.SLOW_TRANSFER, FindingKind.SLOW_IO);
+
+  private static final String FABRIC_ADVICE =
+      """
+      Look at what these jobs share before draining any node: switches, their uplinks and the \
+      subnet manager. Under /sys/class/infiniband, check whether ports have gone down or lost \
+      rate, and whether traffic has fallen back to TCP.""";
+  private static final String FILE_SYSTEM_ADVICE =
+      """
+      Look at the shared file system before draining any node: its servers' load, a target that is \
+      full or rebuilding, and any one job that floods it.""";
+
+  private final FleetMemory memory;
+  private final Thresholds thresholds;
+
+  Incidents(FleetMemory memory, Thresholds thresholds) {
+    this.memory = memory;
+    this.thresholds = thresholds;
+  }
+
+  /** Returns whether an incident already accounts for this finding. */
+  boolean hear(Testimony testimony) {
+    boolean usesFabric =
+        testimony.getKind() == FindingKind.SLOW_TRANSFER && testimony.getNodes() > 1;
+    if (!usesFabric && testimony.getKind() != FindingKind.SLOW_IO) {
+      return false;
+    }
+    memory.getSlowdowns().put(testimony.getFindingId(), testimony);
+    return memory.getExplained().containsKey(testimony.getFindingId());
+  }
+
+  void judge(long nowMillis, FleetSnapshot snapshot, BadNodes badNodes) {
+    long forgottenMillis = nowMillis - FORGET_AFTER.toMillis();
+    memory
+        .getSlowdowns()
+        .values()
+        .removeIf(testimony -> testimony.getHeardMillis() < forgottenMillis);
+    memory
+        .getExplained()
+        .values()
+        .removeIf(millis -> millis < nowMillis - BadNodes.STRIKES_EXPIRE_AFTER.toMillis());
+    for (FindingKind kind : KINDS) {
+      List<Testimony> open =
+          memory.getSlowdowns().values().stream()
+              .filter(testimony -> testimony.getKind() == kind && testimony.getOpen())
+              .filter(testimony -> !badNodes.explains(testimony))
+              .toList();
+      Long sinceMillis = since(kind, open, nowMillis);
+      if (sinceMillis == null) {
+        memory.getIncidentSinceMillis().remove(kind.name());
+        continue;
+      }
+      memory.getIncidentSinceMillis().put(kind.name(), sinceMillis);
+      var witnesses = new Witnesses(openedAfter(open, sinceMillis - AT_ONCE.toMillis()));
+      for (Testimony testimony : witnesses.all()) {
+        badNodes.acquit(testimony);
+        memory.getExplained().put(testimony.getFindingId(), nowMillis);
+      }
+      witnesses.explainBy(finding(kind, witnesses, sinceMillis), snapshot);
+    }
+  }
+
+  /** An incident lasts while two of its places are still slow. Null when there is none. */
+  private @Nullable Long since(FindingKind kind, List<Testimony> open, long nowMillis) {
+    Long known = memory.getIncidentSinceMillis().get(kind.name());
+    long sinceMillis = known == null ? nowMillis : known;
+    List<Testimony> together = openedAfter(open, sinceMillis - AT_ONCE.toMillis());
+    double needed = known == null ? thresholds.get(Threshold.FLEET_INCIDENT_JOBS) : 2;
+    boolean holds = places(together) >= needed && new Witnesses(together).runs() > 1;
+    return holds ? Long.valueOf(sinceMillis) : null;
+  }
+
+  private static List<Testimony> openedAfter(List<Testimony> open, long millis) {
+    return open.stream().filter(testimony -> testimony.getOpenedMillis() >= millis).toList();
+  }
+
+  /** Jobs that all blame one host are one place; a job that blames none is a place of its own. */
+  private static long places(List<Testimony> testimonies) {
+    return testimonies.stream()
+        .flatMap(
+            one -> one.getHosts().isEmpty() ? Stream.of(one.getRunId()) : one.getHosts().stream())
+        .distinct()
+        .count();
+  }
+
+  private static Finding finding(FindingKind kind, Witnesses witnesses, long sinceMillis) {
+    boolean fabric = kind == FindingKind.SLOW_TRANSFER;
+    String summary =
+        "%s slowed down in %s at once (%s), which points at %s and not at one node."
+            .formatted(
+                fabric ? "Transfers" : "File I/O",
+                Units.count(witnesses.runs(), "job"),
+                Units.list(witnesses.jobNames()),
+                fabric ? "the fabric" : "a shared file system");
+    return new Finding(
+        FindingIds.of("fleet", kind, List.of(), List.of()),
+        kind,
+        witnesses.unrelatedJobs() > 1 ? Severity.CRITICAL : Severity.WARNING,
+        List.of(),
+        List.of(),
+        summary,
+        List.of(
+            new Evidence("jobs slowed at once", (double) witnesses.runs(), 0.0, "jobs"),
+            new Evidence("users affected", (double) witnesses.users(), null, "users")),
+        fabric ? FABRIC_ADVICE : FILE_SYSTEM_ADVICE,
+        witnesses.coreHoursLost(),
+        Instant.ofEpochMilli(sinceMillis),
+        null);
+  }
+}

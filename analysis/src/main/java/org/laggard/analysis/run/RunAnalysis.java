@@ -1,0 +1,201 @@
+package org.laggard.analysis.run;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.detect.Arbiter;
+import org.laggard.analysis.detect.RunWatch;
+import org.laggard.schemas.Baseline;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.Lesson;
+import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.RunState;
+import org.laggard.schemas.Software;
+import org.laggard.schemas.Startup;
+import org.laggard.schemas.state.BookEntry;
+import org.laggard.schemas.state.NodeDigest;
+import org.laggard.schemas.state.RunMemory;
+import org.laggard.schemas.state.RunWatchMemory;
+
+/**
+ * The second stage, by run: keeps each node's latest digest, and once an interval puts them before
+ * the detectors and writes the report. All times are the broker's.
+ */
+public final class RunAnalysis implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** A complete run still takes records for this long, such as a launch host's. */
+  private static final Duration RETIRE_AFTER = Duration.ofMinutes(1);
+
+  /** How long a node's spool may be late, and how long a repeat is known for one. */
+  private static final Duration EXPIRE_AFTER = Duration.ofHours(24);
+
+  private final Settings settings;
+
+  public RunAnalysis(Settings settings) {
+    this.settings = settings;
+  }
+
+  public static RunMemory newMemory() {
+    return RunMemory.newBuilder().build();
+  }
+
+  public void accept(RunMemory memory, NodeDigest digest) {
+    NodeDigest known = memory.getNodes().get(digest.getHost());
+    if (memory.getRetired() || (known != null && !supersedes(digest, known))) {
+      return;
+    }
+    memory.getNodes().put(digest.getHost(), digest);
+    memory.setHeardMillis(Math.max(memory.getHeardMillis(), digest.getAppendMillis()));
+    memory.setIntervalMillis(digest.getIntervalMillis());
+    memory.setChanged(true);
+  }
+
+  private static boolean supersedes(NodeDigest digest, NodeDigest known) {
+    return digest.getAgentStartMillis() == known.getAgentStartMillis()
+        ? digest.getSequence() > known.getSequence()
+        : digest.getAgentStartMillis() > known.getAgentStartMillis();
+  }
+
+  /**
+   * When to call {@link #tick} next. Ask again after each {@link #accept}, which can bring it
+   * forward.
+   */
+  public static long nextTickMillis(RunMemory memory, long nowMillis) {
+    boolean waiting = memory.getComplete() || memory.getState() == RunState.LOST;
+    boolean abandoned = nowMillis - memory.getHeardMillis() > 5 * RETIRE_AFTER.toMillis();
+    if (!memory.getChanged() && (waiting || abandoned)) {
+      boolean retiring = memory.getComplete() && !memory.getRetired();
+      long dueMillis =
+          memory.getHeardMillis() + (retiring ? RETIRE_AFTER : EXPIRE_AFTER).toMillis();
+      return Math.max(nowMillis + 1, dueMillis);
+    }
+    long intervalMillis = Math.max(100, memory.getIntervalMillis());
+    // Each run keeps its own beat, so that a fleet's runs do not all fall due at once.
+    return nowMillis + intervalMillis - Math.floorMod(nowMillis - beat(memory), intervalMillis);
+  }
+
+  private static long beat(RunMemory memory) {
+    return memory.getNodes().values().stream()
+        .findAny()
+        .map(node -> node.getIdentity().getRunId().hashCode())
+        .orElse(0);
+  }
+
+  public static boolean expired(RunMemory memory, long nowMillis) {
+    return nowMillis >= memory.getHeardMillis() + EXPIRE_AFTER.toMillis();
+  }
+
+  /** Returns null when there is nothing new to say. */
+  public @Nullable RunSnapshot tick(
+      RunMemory memory, long nowMillis, Function<String, @Nullable Baseline> baselines) {
+    if (memory.getNodes().isEmpty()) {
+      return null;
+    }
+    List<NodeDigest> nodes = new ArrayList<>(memory.getNodes().values());
+    nodes.sort(Comparator.comparing(NodeDigest::getHost));
+    var census = new Census(nodes, memory.getHeardMillis(), nowMillis);
+    boolean news = noteProgress(memory, census);
+    if (!news && isOver(census.state())) {
+      retireIfDue(memory, nowMillis);
+      return null;
+    }
+    RunView view = view(memory, nodes, census, nowMillis, baselines);
+    if (!judge(memory, view) && !news) {
+      return null;
+    }
+    // Time in the version keeps it rising when a replay ticks less often than the first pass.
+    memory.setVersion(Math.max(memory.getVersion() + 1, nowMillis));
+    return new RunSnapshot(
+        memory.getVersion(),
+        Reports.of(view, census, Startup.newBuilder().build(), findings(memory)),
+        lessons(memory, view),
+        hostsIfDue(memory, view));
+  }
+
+  /** Whether a record has come, or the passing of time has changed the run's standing. */
+  private static boolean noteProgress(RunMemory memory, Census census) {
+    boolean news =
+        memory.getChanged()
+            || memory.getState() != census.state()
+            || memory.getComplete() != census.isComplete()
+            || memory.getSilentNodes() != census.silentHosts().size();
+    memory.setChanged(false);
+    memory.setState(census.state());
+    memory.setComplete(census.isComplete());
+    memory.setSilentNodes(census.silentHosts().size());
+    return news;
+  }
+
+  private RunView view(
+      RunMemory memory,
+      List<NodeDigest> nodes,
+      Census census,
+      long nowMillis,
+      Function<String, @Nullable Baseline> baselines) {
+    RunIdentity identity = Descriptions.identity(nodes);
+    Software software = Descriptions.software(nodes);
+    return new RunView(
+        identity,
+        software,
+        census.worldSize(),
+        census.state(),
+        nowMillis,
+        census.intervalMillis(),
+        nodes,
+        findings(memory),
+        settings.forJob(identity.getPartition(), Names.application(software)),
+        baselines);
+  }
+
+  /** Brings the findings up to date, and says whether they changed. */
+  private static boolean judge(RunMemory memory, RunView view) {
+    var suspicions = new ArrayList<Suspicion>();
+    suspicions.addAll(RunWatch.assess(memory.getWatch(), view));
+    List<BookEntry> before = memory.getFindings();
+    memory.setFindings(
+        new FindingBook(view.identity().getRunId(), view.nowMillis(), isOver(view.state()))
+            .reconcile(before, Arbiter.decide(suspicions)));
+    return !before.equals(memory.getFindings());
+  }
+
+  private static boolean isOver(RunState state) {
+    return state != RunState.LAUNCHING && state != RunState.RUNNING;
+  }
+
+  private static List<Finding> findings(RunMemory memory) {
+    return memory.getFindings().stream().map(BookEntry::getFinding).toList();
+  }
+
+  private static List<Lesson> lessons(RunMemory memory, RunView view) {
+    var lessons = new ArrayList<Lesson>();
+    if (memory.getComplete() && view.state() == RunState.FINISHED) {
+      lessons.addAll(RunWatch.lessons(memory.getWatch(), view));
+    }
+    return lessons;
+  }
+
+  private static List<String> hostsIfDue(RunMemory memory, RunView view) {
+    List<String> hosts =
+        view.nodes().stream().filter(Census::isWorking).map(NodeDigest::getHost).toList();
+    boolean due = isOver(view.state()) || hosts.size() != memory.getHostsPublished();
+    memory.setHostsPublished(hosts.size());
+    return due ? hosts : List.of();
+  }
+
+  private static void retireIfDue(RunMemory memory, long nowMillis) {
+    if (memory.getComplete() && nowMillis >= memory.getHeardMillis() + RETIRE_AFTER.toMillis()) {
+      memory.setRetired(true);
+      memory.setNodes(new HashMap<>());
+      memory.setFindings(List.of());
+      memory.setWatch(RunWatchMemory.newBuilder().build());
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package org.laggard.analysis.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.laggard.schemas.FindingKind.BAD_NODE;
+import static org.laggard.schemas.FindingKind.SLOW_IO;
+import static org.laggard.schemas.FindingKind.SLOW_TRANSFER;
+import static org.laggard.schemas.FindingKind.STRAGGLER;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.laggard.analysis.config.Settings;
+import org.laggard.schemas.CallRow;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.FleetSnapshot;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.NodeCleared;
+import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.RunState;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.Startup;
+import org.laggard.schemas.state.FleetMemory;
+
+class FleetAnalysisTest {
+  private final FleetAnalysis fleet = new FleetAnalysis(Settings.defaults());
+  private final FleetMemory memory = FleetAnalysis.newMemory();
+  private Instant now = Instant.parse("2026-12-25T10:00:00Z");
+  private int runs;
+
+  private RunSnapshot healthy(String application, int nodes) {
+    now = now.plusSeconds(10);
+    var report = new JobReport();
+    report.setRunId("run-" + ++runs);
+    report.setJob("job-" + runs);
+    report.setIdentity(RunIdentity.newBuilder().setRunId(report.getRunId()).setUid(1000).build());
+    report.setApplication(application);
+    report.setNodes(nodes);
+    report.setState(RunState.FINISHED);
+    report.setComplete(true);
+    report.setStartedAt(now.minusSeconds(9));
+    report.setUpdatedAt(now);
+    report.setWallSeconds(9);
+    report.setStartup(Startup.newBuilder().build());
+    report.setCalls(List.of(new CallRow("MPI_Barrier", 1L, 0L, 0.0, 0.0)));
+    report.setFindings(List.of());
+    return new RunSnapshot(
+        1L, report, List.of(), List.of("n1", "n2", "n3", "n4").subList(0, nodes));
+  }
+
+  private RunSnapshot faulty(String application, int nodes, FindingKind kind, String... hosts) {
+    RunSnapshot snapshot = healthy(application, nodes);
+    var finding =
+        new Finding(
+            "f" + runs,
+            kind,
+            Severity.WARNING,
+            List.of(hosts),
+            List.of(),
+            "",
+            List.of(),
+            "",
+            2.0,
+            now,
+            null);
+    snapshot.getReport().setFindings(List.of(finding));
+    snapshot.getReport().setComplete(false);
+    return snapshot;
+  }
+
+  private RunSnapshot resolved(RunSnapshot snapshot) {
+    snapshot.getReport().getFindings().get(0).setResolvedAt(now);
+    return snapshot;
+  }
+
+  private FleetSnapshot hear(RunSnapshot... snapshots) {
+    for (RunSnapshot snapshot : snapshots) {
+      fleet.accept(memory, snapshot);
+    }
+    return fleet.tick(memory, now.toEpochMilli());
+  }
+
+  private RunSnapshot[] threeJobsBlamingN1(int nodes) {
+    return List.of("wrf", "lmp", "vasp").stream()
+        .map(application -> resolved(faulty(application, nodes, STRAGGLER, "n1")))
+        .toArray(RunSnapshot[]::new);
+  }
+
+  @Test
+  void namesAHostThatUnrelatedJobsBlame() {
+    FleetSnapshot snapshot = hear(threeJobsBlamingN1(4));
+
+    assertThat(snapshot.getFindings())
+        .singleElement()
+        .satisfies(
+            finding -> {
+              assertThat(finding.getKind()).isEqualTo(BAD_NODE);
+              assertThat(finding.getHosts()).containsExactly("n1");
+              assertThat(finding.getCoreHoursLost()).isEqualTo(6);
+            });
+    assertThat(snapshot.getExplained()).hasSize(3);
+  }
+
+  @Test
+  void staysQuietOnOneBadApplicationWhoeverRunsIt() {
+    for (int uid = 0; uid < 6; uid++) {
+      RunSnapshot snapshot = faulty("wrf", 4, STRAGGLER, "n1");
+      snapshot.getReport().getIdentity().setUid(uid);
+      assertThat(hear(snapshot, snapshot).getFindings()).isEmpty();
+    }
+  }
+
+  @Test
+  void staysQuietOnJobsThatHadNoOtherNode() {
+    assertThat(hear(threeJobsBlamingN1(1)).getFindings()).isEmpty();
+  }
+
+  @Test
+  void clearsAHostAfterThreeHealthyJobsAndNotOneRepeated() {
+    hear(threeJobsBlamingN1(4));
+    RunSnapshot first = healthy("wrf", 4);
+    assertThat(hear(first, first, first, healthy("wrf", 4)).getFindings()).hasSize(1);
+
+    assertThat(hear(healthy("wrf", 4)).getFindings()).isEmpty();
+  }
+
+  @Test
+  void keepsAHostClearedWhileOldFindingsAreRepeated() {
+    RunSnapshot[] jobs = threeJobsBlamingN1(4);
+    hear(jobs);
+
+    fleet.accept(memory, new NodeCleared("n1"), now.toEpochMilli());
+
+    assertThat(hear(jobs).getFindings()).isEmpty();
+    assertThat(hear(threeJobsBlamingN1(4)).getFindings()).hasSize(1);
+  }
+
+  @Test
+  void makesOneFindingOfManyJobsSlowingAtOnceAndResolvesIt() {
+    RunSnapshot[] jobs = {
+      faulty("wrf", 4, SLOW_IO), faulty("lmp", 1, SLOW_IO), faulty("vasp", 4, SLOW_IO, "n3")
+    };
+
+    FleetSnapshot snapshot = hear(jobs);
+
+    assertThat(snapshot.getFindings()).extracting(Finding::getKind).containsExactly(SLOW_IO);
+    assertThat(snapshot.getFindings().get(0).getHosts()).isEmpty();
+    assertThat(snapshot.getExplained()).hasSize(3);
+    assertThat(hear(resolved(jobs[0]), resolved(jobs[1])).getFindings()).isEmpty();
+  }
+
+  @Test
+  void blamesTheHostAndNotTheFabricWhenAllPointAtOneLink() {
+    FleetSnapshot snapshot =
+        hear(
+            faulty("wrf", 4, SLOW_TRANSFER, "n2"),
+            faulty("lmp", 4, SLOW_TRANSFER, "n2"),
+            faulty("vasp", 4, SLOW_TRANSFER, "n2"));
+
+    assertThat(snapshot.getFindings()).extracting(Finding::getKind).containsExactly(BAD_NODE);
+  }
+
+  @Test
+  void seesNoIncidentInSlowdownsFarApart() {
+    for (String application : List.of("wrf", "lmp", "vasp")) {
+      now = now.plusSeconds(200);
+      assertThat(hear(faulty(application, 4, SLOW_TRANSFER)).getFindings()).isEmpty();
+    }
+  }
+
+  @Test
+  void forgetsEverythingInTime() {
+    hear(threeJobsBlamingN1(4));
+    hear(faulty("wrf", 4, SLOW_IO), faulty("lmp", 4, SLOW_IO), faulty("vasp", 4, SLOW_IO));
+
+    now = now.plus(Duration.ofDays(8));
+    hear();
+
+    memory.setVersion(0);
+    assertThat(memory).isEqualTo(FleetAnalysis.newMemory());
+  }
+}
