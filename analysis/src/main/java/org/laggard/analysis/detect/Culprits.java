@@ -1,0 +1,90 @@
+package org.laggard.analysis.detect;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.laggard.analysis.run.Suspicion;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.Units;
+import org.laggard.schemas.state.NodeDigest;
+
+/** The ranks that a finding blames and their hosts, in the order added. */
+final class Culprits {
+  private static final int MOST = 256;
+
+  private final Set<String> hosts = new LinkedHashSet<>();
+  private final Set<Integer> ranks = new LinkedHashSet<>();
+
+  void add(String host, int rank) {
+    if (ranks.size() < MOST) {
+      hosts.add(host);
+      ranks.add(rank);
+    }
+  }
+
+  void add(String host, List<Integer> itsRanks) {
+    itsRanks.forEach(rank -> add(host, rank));
+  }
+
+  void addHost(String host) {
+    hosts.add(host);
+  }
+
+  static List<Integer> ranksOf(NodeDigest node) {
+    var ranks = new ArrayList<Integer>();
+    List<Integer> ranges = node.getRankRanges();
+    for (int i = 0; i + 1 < ranges.size(); i += 2) {
+      for (int rank = ranges.get(i); rank <= ranges.get(i + 1) && ranks.size() < MOST; rank++) {
+        ranks.add(rank);
+      }
+    }
+    return ranks;
+  }
+
+  boolean isEmpty() {
+    return hosts.isEmpty();
+  }
+
+  /** Whether every rank of a host with several is to blame. */
+  boolean coverAWholeHost(List<NodeDigest> nodes) {
+    return nodes.stream()
+        .filter(node -> hosts.contains(node.getHost()) && node.getTotal().getRanks() > 1)
+        .anyMatch(node -> ranks.containsAll(ranksOf(node)));
+  }
+
+  /** "Rank 2 on n2 waits", "Ranks 2 and 3 on n2 wait". */
+  String with(String singularVerb, String pluralVerb) {
+    boolean one = ranks.size() == 1;
+    return "%s %s on %s %s"
+        .formatted(
+            one ? "Rank" : "Ranks",
+            Units.list(ranks),
+            Units.list(hosts),
+            one ? singularVerb : pluralVerb);
+  }
+
+  String their() {
+    return ranks.size() == 1 ? "its" : "their";
+  }
+
+  Suspicion blame(
+      FindingKind kind,
+      Severity severity,
+      String summary,
+      List<Evidence> evidence,
+      String advice,
+      double coreHoursLost) {
+    return new Suspicion(
+        kind,
+        severity,
+        List.copyOf(hosts),
+        List.copyOf(ranks),
+        summary,
+        evidence,
+        advice,
+        coreHoursLost);
+  }
+}

@@ -1,0 +1,202 @@
+package org.laggard.analysis.detect;
+
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.laggard.analysis.run.Suspicion;
+import org.laggard.schemas.state.NodeDigest;
+import org.laggard.schemas.state.Pace;
+import org.laggard.schemas.state.PaceEpisode;
+import org.laggard.schemas.state.Tally;
+
+/** Follows the ranks that stand out, span by span, for the two detectors that judge pace. */
+abstract class PaceDetector {
+  /** The share of the time by which a culprit must be busier than its peers. */
+  static final double LEAST_EXCESS = 0.05;
+
+  /** From this many ranks on, one of them standing out by chance is to be expected. */
+  static final int MANY_RANKS = 32;
+
+  private static final double MEAN_SECONDS = 10;
+  private static final int MOST_EPISODES = 2048;
+
+  final Moment moment;
+  final Peers peers;
+  private final Map<String, PaceEpisode> episodes;
+
+  PaceDetector(Moment moment, Peers peers, Map<String, PaceEpisode> episodes) {
+    this.moment = moment;
+    this.peers = peers;
+    this.episodes = episodes;
+  }
+
+  /** Whether this span counts against the rank. {@code first} holds its past. */
+  abstract boolean standsOut(Pace pace, Pace first, double peerPastBusy, double peerGrowth);
+
+  /** Whether the episode as a whole bears the votes out. */
+  abstract boolean isBorneOut(PaceEpisode episode);
+
+  abstract Suspicion describe(PaceEpisode worst, Culprits culprits, double coreHoursLost);
+
+  /** Casts a vote for each new span. */
+  final void vote() {
+    Set<String> listed = new HashSet<>();
+    Set<String> hosts = new HashSet<>();
+    for (NodeDigest node : moment.nodes) {
+      if (node.getSignals().getRunning() > 0) {
+        hosts.add(node.getHost());
+      }
+      for (Pace pace : node.getSignals().getPaces()) {
+        String key = node.getHost() + "/" + pace.getProgram() + "/" + pace.getRank();
+        PaceEpisode episode = episodes.get(key);
+        if (episode == null && episodes.size() < MOST_EPISODES && begins(pace)) {
+          episode = begin(node, pace);
+          episodes.put(key, episode);
+        }
+        if (episode != null) {
+          listed.add(key);
+          follow(episode, node, pace);
+        }
+      }
+    }
+    episodes.forEach(
+        (key, episode) -> {
+          if (!listed.contains(key) && hosts.contains(episode.getHost())) {
+            Votes.cast(episode.getTally(), false, moment.seconds);
+          }
+        });
+    episodes.values().removeIf(episode -> Votes.isSpent(episode.getTally()));
+  }
+
+  /** Opens the episodes that have lasted this long, and makes one suspicion of all open ones. */
+  final Optional<Suspicion> confirm(double lastingSeconds) {
+    for (PaceEpisode episode : episodes.values()) {
+      Tally tally = episode.getTally();
+      if (!tally.getOpen() && Votes.hasLasted(tally, lastingSeconds)) {
+        if (isBorneOut(episode)) {
+          Votes.open(tally, tally.getSeconds() / tally.getVotes());
+          episode.setSevere(episode.getBusy() >= 1.5 * episode.getPeerBusy());
+        } else if (Votes.hasLasted(tally, 2 * lastingSeconds)) {
+          tally.setVotes(0); // Its frozen past is out of date.
+        }
+      }
+    }
+    List<PaceEpisode> open =
+        episodes.values().stream()
+            .filter(episode -> episode.getTally().getOpen())
+            .sorted(
+                Comparator.comparing((PaceEpisode episode) -> -Math.round(10 * episode.getBusy()))
+                    .thenComparing(episode -> episode.getFirst().getRank())
+                    .thenComparing(PaceEpisode::getHost))
+            .toList();
+    // The job waits for all of them at once, so their costs do not add up.
+    double lost = open.stream().mapToDouble(e -> e.getTally().getCoreHoursLost()).max().orElse(0);
+    return open.stream().findFirst().map(worst -> describe(worst, culprits(open), lost));
+  }
+
+  final boolean isBrewing() {
+    return episodes.values().stream().anyMatch(episode -> Votes.isBrewing(episode.getTally()));
+  }
+
+  /** What is left of a ratio once the extra wait for a core is taken out of it. */
+  static double netOfDelay(double ratio, double delayed, double usualDelayed) {
+    return ratio * Math.min(1, (1 - delayed) / Math.max(0.01, 1 - usualDelayed));
+  }
+
+  /** One span is noisier than an episode, so it has only part of the way to go. */
+  static double forOneSpan(double ratio) {
+    return 1 + 0.6 * (ratio - 1);
+  }
+
+  static double cost(PaceEpisode episode) {
+    return episode.getBusy() / episode.getOperationsPerSecond();
+  }
+
+  private boolean begins(Pace pace) {
+    return peers.ranks > 1 && standsOut(pace, pace, peers.of(pace).pastBusy(), peers.growth);
+  }
+
+  private PaceEpisode begin(NodeDigest node, Pace pace) {
+    var episode = new PaceEpisode();
+    episode.setHost(node.getHost());
+    episode.setFirst(pace);
+    episode.setEndedNanos(pace.getEndedNanos() - (long) (pace.getSeconds() * 1e9));
+    episode.setTally(Votes.newTally());
+    episode.setPeerPastBusy(peers.of(pace).pastBusy());
+    return episode;
+  }
+
+  private void follow(PaceEpisode episode, NodeDigest node, Pace pace) {
+    double sinceVote = (pace.getEndedNanos() - episode.getEndedNanos()) / 1e9;
+    if (sinceVote < pace.getSeconds() / 2) {
+      return;
+    }
+    episode.setEndedNanos(pace.getEndedNanos());
+    double seconds = Math.min(sinceVote, 2 * pace.getSeconds());
+    double peerGrowth = peerGrowth(episode, pace);
+    boolean hit = standsOut(pace, episode.getFirst(), episode.getPeerPastBusy(), peerGrowth);
+    Votes.cast(episode.getTally(), hit, seconds);
+    if (hit || !episode.getTally().getOpen()) {
+      average(episode, pace, peerGrowth, seconds);
+    }
+    if (hit) {
+      episode.setHot(episode.getHot() || node.getSignals().getThermalThrottles() > 0);
+      Votes.charge(episode.getTally(), lostCoreHours(episode, pace, seconds));
+    }
+  }
+
+  /** The peers' own pasts move on during a long finding, so it compares with their cost at rest. */
+  private double peerGrowth(PaceEpisode episode, Pace pace) {
+    double cost = peers.costWithout(pace);
+    boolean known = episode.getPeerCostAtRest() > 0 && cost > 0;
+    return episode.getTally().getOpen() && known
+        ? cost / episode.getPeerCostAtRest()
+        : peers.growth;
+  }
+
+  private void average(PaceEpisode episode, Pace pace, double peerGrowth, double seconds) {
+    // The first span is only partly slow, so it counts for less.
+    double counted = episode.getWeight() == 0 ? seconds / 4 : seconds;
+    episode.setWeight(Math.min(Math.max(MEAN_SECONDS, 3 * seconds), episode.getWeight() + counted));
+    double weight = counted / episode.getWeight();
+    Peers.Norm norm = peers.of(pace);
+    double rate = pace.getCost() > 0 ? pace.getBusy() / pace.getCost() : 0;
+    episode.setBusy(Votes.blend(episode.getBusy(), pace.getBusy(), weight));
+    episode.setDelayed(Votes.blend(episode.getDelayed(), pace.getDelayed(), weight));
+    episode.setOperationsPerSecond(Votes.blend(episode.getOperationsPerSecond(), rate, weight));
+    episode.setPeerBusy(Votes.blend(episode.getPeerBusy(), norm.busy(), weight));
+    episode.setPeerDelayed(Votes.blend(episode.getPeerDelayed(), norm.delayed(), weight));
+    episode.setPeerGrowth(Votes.blend(episode.getPeerGrowth(), peerGrowth, weight));
+    if (!episode.getTally().getOpen()) {
+      double atRest = peers.costWithout(pace) / peerGrowth;
+      episode.setPeerCostAtRest(Votes.blend(episode.getPeerCostAtRest(), atRest, weight));
+    }
+  }
+
+  /** The peers' wait, or where nobody waits, the work that the rank itself fails to do. */
+  private double lostCoreHours(PaceEpisode episode, Pace pace, double seconds) {
+    double ownPart = (double) pace.getRanks() / peers.ranks;
+    double waited = (pace.getBusy() - peers.of(pace).busy()) * (1 - ownPart);
+    double usualPart = Math.min(1, episode.getFirst().getPastCost() / pace.getCost());
+    double undone = usualPart > 0 ? pace.getBusy() * (1 - usualPart) * ownPart : 0;
+    return moment.coreHours(seconds * Math.max(waited, undone));
+  }
+
+  private Culprits culprits(List<PaceEpisode> open) {
+    var culprits = new Culprits();
+    for (PaceEpisode episode : open) {
+      int rank = episode.getFirst().getRank();
+      if (rank != PaceMeter.REST_OF_NODE) {
+        culprits.add(episode.getHost(), rank);
+      } else {
+        moment.view.nodes().stream()
+            .filter(node -> node.getHost().equals(episode.getHost()))
+            .forEach(node -> culprits.add(node.getHost(), Culprits.ranksOf(node)));
+      }
+    }
+    return culprits;
+  }
+}

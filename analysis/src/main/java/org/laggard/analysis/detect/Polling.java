@@ -1,0 +1,145 @@
+package org.laggard.analysis.detect;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.laggard.analysis.config.Threshold;
+import org.laggard.analysis.run.RunView;
+import org.laggard.analysis.run.Suspicion;
+import org.laggard.schemas.Completion;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.TransferKind;
+import org.laggard.schemas.TransferTotal;
+import org.laggard.schemas.Units;
+import org.laggard.schemas.state.NodeDigest;
+import org.laggard.schemas.state.NodeSignals;
+import org.laggard.schemas.state.RunWatchMemory;
+import org.laggard.schemas.state.Tally;
+
+/**
+ * Loops of failed polls take a large share of all ranks' time, while the job makes progress. It is
+ * the application's habit, so no rank is blamed. Where this run or an earlier one also waited for
+ * messages of the same size, the finding says what polling adds to each.
+ */
+final class Polling {
+  private static final int FEWEST_TO_COMPARE = 10;
+
+  /** Time in completing sends and receives, for each message received. */
+  private record Messages(long count, double seconds) {
+    Messages plus(Messages other) {
+      return new Messages(count + other.count, seconds + other.seconds);
+    }
+
+    double secondsEach() {
+      return seconds / count;
+    }
+  }
+
+  private final Moment moment;
+  private final RunWatchMemory memory;
+
+  Polling(Moment moment, RunWatchMemory memory) {
+    this.moment = moment;
+    this.memory = memory;
+  }
+
+  void vote() {
+    if (moment.running == 0 || !moment.isProgressing()) {
+      return;
+    }
+    Tally tally = memory.getPolling();
+    double share = moment.sum(NodeSignals::getPolling) / moment.running;
+    boolean hit = share >= moment.threshold(Threshold.POLLING_SHARE) * (tally.getOpen() ? 0.7 : 1);
+    Votes.cast(tally, hit, moment.seconds);
+    if (hit) {
+      double weight = Math.max(0.1, moment.seconds / tally.getTotalSeconds());
+      memory.setPollingShare(Votes.blend(memory.getPollingShare(), share, weight));
+      Votes.charge(tally, moment.coreHours(share * moment.seconds));
+    } else if (Votes.isSpent(tally)) {
+      memory.setPolling(Votes.newTally());
+    }
+  }
+
+  Optional<Suspicion> confirm(double lastingSeconds) {
+    Tally tally = memory.getPolling();
+    if (!tally.getOpen() && Votes.hasLasted(tally, lastingSeconds)) {
+      Votes.open(tally, moment.seconds);
+    }
+    return tally.getOpen() ? Optional.of(describe()) : Optional.empty();
+  }
+
+  /** Seconds for each message that was waited for, by the name that later runs look it up under. */
+  static Map<String, Double> measures(RunView view) {
+    Map<String, Double> measures = new TreeMap<>();
+    bySize(view, false).entrySet().stream()
+        .sorted(Comparator.comparingDouble(size -> -size.getValue().seconds()))
+        .limit(4)
+        .forEach(size -> measures.put(measure(size.getKey()), size.getValue().secondsEach()));
+    return measures;
+  }
+
+  private Suspicion describe() {
+    var evidence = new ArrayList<Evidence>();
+    evidence.add(new Evidence("time in polling loops", memory.getPollingShare(), null, "s/s"));
+    String summary =
+        "The ranks spend %s of their time in loops of MPI_Test or MPI_Iprobe that find nothing"
+            .formatted(Units.percent(memory.getPollingShare()));
+    String comparison =
+        bySize(moment.view, true).entrySet().stream()
+            .max(Comparator.comparingDouble(size -> size.getValue().seconds()))
+            .map(size -> compare(size.getKey(), size.getValue().secondsEach(), evidence))
+            .orElse("");
+    return new Culprits()
+        .blame(
+            FindingKind.POLLING,
+            Severity.WARNING,
+            summary + comparison + ".",
+            evidence,
+            Advice.polling(),
+            memory.getPolling().getCoreHoursLost());
+  }
+
+  private String compare(int sizeClass, double polled, List<Evidence> evidence) {
+    Messages own = bySize(moment.view, false).get(sizeClass);
+    double waited =
+        own != null ? own.secondsEach() : Earlier.median(moment.view, measure(sizeClass));
+    evidence.add(new Evidence("time per polled message", polled, waited > 0 ? waited : null, "s"));
+    if (waited <= 0 || polled < 1.1 * waited) {
+      return "";
+    }
+    return "; a polled message of %s takes %s, which is %s (%s) more than one that was waited for%s"
+        .formatted(
+            Series.sizes(sizeClass),
+            Units.seconds(polled),
+            Units.seconds(polled - waited),
+            polled < 3 * waited
+                ? Units.percent(polled / waited - 1)
+                : Units.number(polled / waited - 1) + " times",
+            own != null ? "" : " in earlier runs");
+  }
+
+  private static String measure(int sizeClass) {
+    return "waited/" + sizeClass;
+  }
+
+  private static Map<Integer, Messages> bySize(RunView view, boolean polled) {
+    Map<Integer, Messages> bySize = new TreeMap<>();
+    for (NodeDigest node : view.nodes()) {
+      for (TransferTotal row : node.getTransfers()) {
+        boolean received = row.getKind() == TransferKind.RECEIVE;
+        if ((received || row.getKind() == TransferKind.SEND)
+            && (row.getCompletion() == Completion.POLL) == polled) {
+          var messages = new Messages(received ? row.getCount() : 0, row.getNanos() / 1e9);
+          bySize.merge(row.getSizeClass(), messages, Messages::plus);
+        }
+      }
+    }
+    bySize.values().removeIf(messages -> messages.count() < FEWEST_TO_COMPARE);
+    return bySize;
+  }
+}

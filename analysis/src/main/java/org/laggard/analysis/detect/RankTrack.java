@@ -1,0 +1,170 @@
+package org.laggard.analysis.detect;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.RankPhase;
+import org.laggard.schemas.RankSample;
+import org.laggard.schemas.state.NodeWatchMemory;
+
+/**
+ * One rank's row in the node's memory, and what the rank did since the previous sample. Rows are
+ * packed, as a fleet keeps over a million of them.
+ */
+final class RankTrack {
+  /** Four bytes each. Stored state depends on this order, so add at the end. */
+  enum Slot {
+    RANK,
+    // The low 32 bits of cumulative counters, which is enough to take differences.
+    ELAPSED,
+    IN_MPI,
+    POLLING,
+    CPU,
+    RUN_QUEUE,
+    OPERATIONS,
+    COMPLETIONS,
+    COLLECTIVES,
+    CALLS,
+    FAILED_POLLS,
+    WRITTEN,
+    FILE_OPERATIONS,
+    FILE_KIBIBYTES,
+    FILE_TIME,
+    // Floats from here on.
+    SPAN_SECONDS,
+    SPAN_BUSY,
+    SPAN_DELAYED,
+    SPAN_OPERATIONS,
+    SPAN_POLLS,
+    LAST_AGE,
+    LAST_SECONDS,
+    LAST_BUSY,
+    LAST_DELAYED,
+    LAST_OPERATIONS,
+    LAST_POLLS,
+    PAST_SECONDS,
+    PAST_BUSY,
+    PAST_DELAYED,
+    PAST_OPERATIONS,
+    PAST_POLLS,
+    PAST_SPANS,
+    PAST_SQUARES,
+    ODD_SPANS,
+    LISTED,
+    RECENT_DELAY
+  }
+
+  private static final int ROW_BYTES = Integer.BYTES * Slot.values().length;
+  private static final int TICK_SHIFT = 10;
+  private static final double TICK_SECONDS = (1 << TICK_SHIFT) * 1e-9;
+
+  final RankSample sample;
+  final double seconds;
+  final double busy;
+  final double polling;
+  final double cpu;
+  final double delayed;
+  final long operations;
+  final long completions;
+  final long collectives;
+  final long calls;
+  final long failedPolls;
+  final boolean wrote;
+
+  private final ByteBuffer rows;
+  private final int offset;
+
+  private RankTrack(ByteBuffer rows, int index, RankSample sample, double nodeSeconds) {
+    this.rows = rows;
+    this.offset = index * ROW_BYTES;
+    this.sample = sample;
+    rows.putInt(at(Slot.RANK), sample.getRank());
+    seconds = advanceSeconds(Slot.ELAPSED, sample.getElapsedNanos());
+    double inMpi = advanceSeconds(Slot.IN_MPI, sample.getMpiNanos());
+    busy = seconds > 0 ? 1 - share(inMpi, seconds) : 0;
+    polling = share(advanceSeconds(Slot.POLLING, sample.getPollingNanos()), seconds);
+    cpu = advanceSeconds(Slot.CPU, orZero(sample.getCpuNanos())) / nodeSeconds;
+    delayed = share(advanceSeconds(Slot.RUN_QUEUE, orZero(sample.getRunQueueNanos())), nodeSeconds);
+    operations = advance(Slot.OPERATIONS, sample.getOperations());
+    completions = advance(Slot.COMPLETIONS, sample.getCompletions());
+    collectives = advance(Slot.COLLECTIVES, sample.getCollectives());
+    calls = advance(Slot.CALLS, sample.getCalls());
+    failedPolls = advance(Slot.FAILED_POLLS, sample.getFailedPolls());
+    wrote = advance(Slot.WRITTEN, orZero(sample.getWrittenBytes()) >> 12) > 0;
+  }
+
+  /** Whether the memory's rows are those of these ranks. */
+  static boolean fits(NodeWatchMemory memory, List<RankSample> ranks) {
+    ByteBuffer rows = memory.getRanks();
+    if (rows.limit() != ranks.size() * ROW_BYTES) {
+      return false;
+    }
+    for (int i = 0; i < ranks.size(); i++) {
+      if (rows.getInt(i * ROW_BYTES) != ranks.get(i).getRank()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static ByteBuffer emptyRows(int ranks) {
+    return ByteBuffer.allocate(ranks * ROW_BYTES);
+  }
+
+  /** Moves every row on to this sample. */
+  static List<RankTrack> advanceAll(ByteBuffer rows, List<RankSample> ranks, double seconds) {
+    var tracks = new ArrayList<RankTrack>(ranks.size());
+    for (int i = 0; i < ranks.size(); i++) {
+      tracks.add(new RankTrack(rows, i, ranks.get(i), seconds));
+    }
+    return tracks;
+  }
+
+  int rank() {
+    return sample.getRank();
+  }
+
+  boolean isRunning() {
+    return sample.getPhase() == RankPhase.RUNNING && seconds > 0;
+  }
+
+  float get(Slot slot) {
+    return rows.getFloat(at(slot));
+  }
+
+  void set(Slot slot, double value) {
+    rows.putFloat(at(slot), (float) value);
+  }
+
+  void add(Slot slot, double value) {
+    set(slot, get(slot) + value);
+  }
+
+  /** How far a counter has grown since it was last stored. One that fell has not grown. */
+  long growth(Slot slot, long counter) {
+    return Math.max(0, (int) counter - rows.getInt(at(slot)));
+  }
+
+  long advance(Slot slot, long counter) {
+    long growth = growth(slot, counter);
+    rows.putInt(at(slot), (int) counter);
+    return growth;
+  }
+
+  double advanceSeconds(Slot slot, long nanos) {
+    return advance(slot, nanos >> TICK_SHIFT) * TICK_SECONDS;
+  }
+
+  static long orZero(@Nullable Long counter) {
+    return counter == null ? 0 : counter;
+  }
+
+  private static double share(double part, double whole) {
+    return whole > 0 ? Math.min(1, part / whole) : 0;
+  }
+
+  private int at(Slot slot) {
+    return offset + Integer.BYTES * slot.ordinal();
+  }
+}
