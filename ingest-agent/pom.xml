@@ -48,7 +48,6 @@
               <arguments>
                 <argument>--silent</argument>
                 <argument>--directory=src/main/c</argument>
-                <argument>OUT=${project.build.directory}/native</argument>
               </arguments>
             </configuration>
           </execution>

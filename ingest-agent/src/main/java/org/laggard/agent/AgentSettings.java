@@ -1,0 +1,30 @@
+package org.laggard.agent;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import org.laggard.schemas.KafkaSettings;
+
+/**
+ * @param probeDirectory shared with the probe and the launcher hook
+ * @param dataDirectory the agent's own, on a disk, for the spool
+ */
+public record AgentSettings(
+    KafkaSettings kafka,
+    String cluster,
+    Path probeDirectory,
+    Path dataDirectory,
+    Duration interval,
+    long spoolLimitBytes) {
+
+  public static final String DEFAULT_CLUSTER = "default";
+  public static final int DEFAULT_SPOOL_MIB = 256;
+
+  public AgentSettings(
+      KafkaSettings kafka,
+      String cluster,
+      Path probeDirectory,
+      Path dataDirectory,
+      Duration interval) {
+    this(kafka, cluster, probeDirectory, dataDirectory, interval, (long) DEFAULT_SPOOL_MIB << 20);
+  }
+}

@@ -1,0 +1,261 @@
+package org.laggard.agent.files;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Map;
+import org.laggard.schemas.Completion;
+import org.laggard.schemas.GapReason;
+import org.laggard.schemas.Locality;
+import org.laggard.schemas.MpiFamily;
+import org.laggard.schemas.RankPhase;
+import org.laggard.schemas.TransferKind;
+
+/**
+ * A copy of the parts in use of one rank's file, whose layout {@code common/rank_file.h} describes.
+ * One instance is loaded with file after file. The owner can have written anything: whatever passes
+ * {@link #load} gives known enum values and counters that are not negative.
+ */
+public final class RankFile {
+  public static final String SUFFIX = ".rank";
+  public static final int BYTES = 258_048;
+  public static final int DURATION_BUCKETS = 44;
+
+  private static final long MAGIC = 0x4b4e41524747414cL;
+  private static final int VERSION = 1;
+  private static final int TOTALS = 256;
+  private static final int FACTS = 384;
+  private static final int CALL_NAME_BYTES = 40;
+  private static final int LARGEST_SIZE_CLASS = 63;
+
+  /** Any real instant is earlier, and sums and differences of such instants cannot overflow. */
+  private static final long LATEST_NANOS = 1L << 61;
+
+  private record Table(int countAt, int offset, int rowBytes, int capacity) {
+    int at(int row) {
+      return offset + row * rowBytes;
+    }
+  }
+
+  private static final Table THREADS = new Table(36, 8192, 128, 64);
+  private static final Table CALLS = new Table(40, 16_384, 64, 512);
+  private static final Table PEERS = new Table(44, 49_152, 24, 1024);
+  private static final Table TRANSFERS = new Table(48, 73_728, 384, 480);
+
+  /** Fills a buffer from its position to its limit, from the same offsets of a file. */
+  public interface Source {
+    void read(ByteBuffer into) throws IOException, MalformedFileException;
+  }
+
+  public record ThreadRow(
+      long mpiClock,
+      long enteredNanos,
+      int call,
+      int peer,
+      long communicator,
+      long sequence,
+      long pollingSinceNanos,
+      long pollingNanos,
+      long failedPolls,
+      long operations) {
+    public boolean inCall() {
+      return (mpiClock & 1) != 0;
+    }
+
+    public long mpiNanos(long nowNanos) {
+      return (mpiClock >> 1) + (inCall() ? nowNanos : 0);
+    }
+  }
+
+  public record CallRow(String name, long count, long bytes, long nanos) {}
+
+  public record PeerRow(int rank, long messages, long bytes) {}
+
+  public record TransferKey(
+      TransferKind kind, Completion completion, Locality locality, int sizeClass) {}
+
+  public record TransferRow(TransferKey key, long count, long bytes, long nanos) {}
+
+  public record Totals(
+      long operations,
+      long completions,
+      long collectives,
+      long unplacedBytes,
+      long withinNodeBytes,
+      long betweenNodesBytes,
+      long fileOperations,
+      long fileBytes,
+      long fileNanos) {}
+
+  private final ByteBuffer copy = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.LITTLE_ENDIAN);
+
+  /** Row counts are read before their rows, as the probe publishes them the other way round. */
+  public void load(Source file) throws IOException, MalformedFileException {
+    fetch(file, 0, FACTS);
+    if (copy.getLong(0) != MAGIC) {
+      throw new MalformedFileException("it is not a rank file");
+    }
+    if (copy.getInt(8) != VERSION) {
+      throw new MalformedFileException("its version, " + copy.getInt(8) + ", is unknown");
+    }
+    for (Table table : new Table[] {THREADS, CALLS, PEERS, TRANSFERS}) {
+      if (rows(table) < 0 || rows(table) > table.capacity()) {
+        throw new MalformedFileException("a table has more rows than fit");
+      }
+      fetch(file, table.offset(), table.at(rows(table)));
+    }
+  }
+
+  /** The facts never change, so {@link #load} leaves them out. */
+  public Map<String, String> loadFacts(Source file) throws IOException, MalformedFileException {
+    fetch(file, FACTS, THREADS.offset());
+    return Facts.parse(copy.slice(FACTS, THREADS.offset() - FACTS));
+  }
+
+  public RankPhase phase() {
+    return named(RankPhase.values(), copy.getInt(12));
+  }
+
+  /** Negative while unknown. */
+  public int rank() {
+    return copy.getInt(16);
+  }
+
+  /** Not positive while unknown. */
+  public int worldSize() {
+    return copy.getInt(20);
+  }
+
+  public int pid() {
+    return copy.getInt(24);
+  }
+
+  public MpiFamily family() {
+    return named(MpiFamily.values(), copy.getInt(28));
+  }
+
+  public boolean hasGap(GapReason reason) {
+    return (copy.getInt(32) & (1 << reason.ordinal())) != 0;
+  }
+
+  public long startedNanos() {
+    return instant(56);
+  }
+
+  public long initEnteredNanos() {
+    return instant(64);
+  }
+
+  public long initLeftNanos() {
+    return instant(72);
+  }
+
+  public long endedNanos() {
+    return instant(80);
+  }
+
+  public Totals totals() {
+    return new Totals(
+        counter(TOTALS),
+        counter(TOTALS + 8),
+        counter(TOTALS + 16),
+        counter(TOTALS + 24),
+        counter(TOTALS + 32),
+        counter(TOTALS + 40),
+        counter(TOTALS + 48),
+        counter(TOTALS + 56),
+        counter(TOTALS + 64));
+  }
+
+  public int threadRows() {
+    return rows(THREADS);
+  }
+
+  public ThreadRow thread(int row) {
+    int at = THREADS.at(row);
+    return new ThreadRow(
+        copy.getLong(at),
+        instant(at + 8),
+        copy.getInt(at + 16),
+        copy.getInt(at + 20),
+        copy.getLong(at + 24),
+        counter(at + 32),
+        instant(at + 40),
+        counter(at + 48),
+        counter(at + 56),
+        counter(at + 64));
+  }
+
+  public int callRows() {
+    return rows(CALLS);
+  }
+
+  public CallRow call(int row) {
+    int at = CALLS.at(row) + CALL_NAME_BYTES;
+    return new CallRow(callName(row), counter(at), counter(at + 8), counter(at + 16));
+  }
+
+  /** The name up to its first byte that no C identifier holds. */
+  public String callName(int row) {
+    byte[] name = new byte[CALL_NAME_BYTES];
+    copy.get(CALLS.at(row), name);
+    int length = 0;
+    while (length < name.length
+        && (name[length] == '_' || Character.isLetterOrDigit(name[length]))) {
+      length++;
+    }
+    return new String(name, 0, length, US_ASCII);
+  }
+
+  public int peerRows() {
+    return rows(PEERS);
+  }
+
+  public PeerRow peer(int row) {
+    int at = PEERS.at(row);
+    return new PeerRow(
+        (int) Math.min(counter(at), Integer.MAX_VALUE), counter(at + 8), counter(at + 16));
+  }
+
+  public int transferRows() {
+    return rows(TRANSFERS);
+  }
+
+  public TransferRow transfer(int row) {
+    int at = TRANSFERS.at(row);
+    var key =
+        new TransferKey(
+            named(TransferKind.values(), copy.get(at)),
+            named(Completion.values(), copy.get(at + 1)),
+            named(Locality.values(), copy.get(at + 2)),
+            Math.min(Byte.toUnsignedInt(copy.get(at + 3)), LARGEST_SIZE_CLASS));
+    return new TransferRow(key, counter(at + 8), counter(at + 16), counter(at + 24));
+  }
+
+  public long transfersLasting(int row, int bucket) {
+    return counter(TRANSFERS.at(row) + 32 + bucket * Long.BYTES);
+  }
+
+  private void fetch(Source file, int from, int to) throws IOException, MalformedFileException {
+    file.read(copy.slice(0, to).position(from));
+  }
+
+  private int rows(Table table) {
+    return copy.getInt(table.countAt());
+  }
+
+  private long counter(int offset) {
+    return Math.max(0, copy.getLong(offset));
+  }
+
+  private long instant(int offset) {
+    return Math.min(counter(offset), LATEST_NANOS);
+  }
+
+  /** The first symbol of each enum is UNKNOWN. */
+  private static <E> E named(E[] symbols, int ordinal) {
+    return symbols[ordinal >= 0 && ordinal < symbols.length ? ordinal : 0];
+  }
+}

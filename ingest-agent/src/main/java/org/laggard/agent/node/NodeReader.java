@@ -1,0 +1,114 @@
+package org.laggard.agent.node;
+
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.FabricPort;
+import org.laggard.schemas.NodeFacts;
+
+/** Reads what the kernel knows about the node as a whole. */
+public final class NodeReader {
+  /** USER_HZ is 100 on every architecture that the probe supports. */
+  static final long NANOS_PER_TICK = 10_000_000;
+
+  private static final String CPUS = "/sys/devices/system/cpu/";
+  private static final String ADAPTERS = "/sys/class/infiniband/";
+  private static final Pattern RATE = Pattern.compile("(\\d+(\\.\\d+)?) Gb/sec");
+  private static final Pattern BLANKS = Pattern.compile(" +");
+  private static final List<String> PORT_ERRORS =
+      List.of("symbol_error", "link_error_recovery", "link_downed", "port_rcv_errors");
+  private static final int BYTES_PER_PORT_WORD = 4;
+  private static final long PORT_ACTIVE = 4;
+
+  private final KernelFiles kernel;
+  private final List<String> throttleCounters;
+
+  public NodeReader(KernelFiles kernel) {
+    this.kernel = kernel;
+    this.throttleCounters = findThrottleCounters(kernel);
+  }
+
+  public NodeFacts read() {
+    List<String> cpus = kernel.text("/proc/stat").lines().filter(l -> l.startsWith("cpu")).toList();
+    String times = cpus.isEmpty() ? "" : BLANKS.matcher(cpus.get(0)).replaceAll(" ");
+    var facts = new NodeFacts();
+    facts.setCores(cpus.size() > 1 ? cpus.size() - 1 : Runtime.getRuntime().availableProcessors());
+    // The columns are user, nice, system, idle, iowait, irq, softirq and steal.
+    facts.setBusyCpuNanos(cpuNanos(times, 1, 2, 3, 6, 7));
+    facts.setStolenCpuNanos(cpuNanos(times, 8));
+    facts.setThermalThrottles(sum(throttleCounters.stream().map(kernel::number)));
+    facts.setIpSentBytes(ipSentBytes());
+    facts.setPorts(ports());
+    return facts;
+  }
+
+  private static @Nullable Long cpuNanos(String times, Integer... columns) {
+    Long ticks = sum(Stream.of(columns).map(column -> KernelFiles.word(times, column)));
+    return ticks == null ? null : ticks * NANOS_PER_TICK;
+  }
+
+  private @Nullable Long ipSentBytes() {
+    return sum(
+        kernel
+            .text("/proc/net/dev")
+            .lines()
+            .filter(line -> line.contains(":") && !line.strip().startsWith("lo:"))
+            .map(line -> line.substring(line.lastIndexOf(':') + 1).strip())
+            .map(counters -> KernelFiles.word(BLANKS.matcher(counters).replaceAll(" "), 8)));
+  }
+
+  private List<FabricPort> ports() {
+    var ports = new ArrayList<FabricPort>();
+    for (String adapter : kernel.list(ADAPTERS).stream().sorted().toList()) {
+      String folder = ADAPTERS + adapter + "/ports/";
+      for (String port : kernel.list(folder).stream().sorted().toList()) {
+        ports.add(port(adapter + ":" + port, folder + port + "/"));
+      }
+    }
+    return ports;
+  }
+
+  private FabricPort port(String name, String folder) {
+    Matcher rate = RATE.matcher(kernel.text(folder + "rate"));
+    Long errors = sum(PORT_ERRORS.stream().map(kind -> kernel.number(folder + "counters/" + kind)));
+    Long words = kernel.number(folder + "counters/port_xmit_data");
+    return new FabricPort(
+        name,
+        Objects.equals(kernel.number(folder + "state"), PORT_ACTIVE),
+        rate.lookingAt() ? Double.parseDouble(rate.group(1)) : 0,
+        errors == null ? 0 : errors,
+        words == null ? 0 : words * BYTES_PER_PORT_WORD);
+  }
+
+  /** Threads of a core share its counter, and cores their package's, so each is read once. */
+  private static List<String> findThrottleCounters(KernelFiles kernel) {
+    var counters = new ArrayList<String>();
+    for (String cpu : kernel.list(CPUS)) {
+      String folder = CPUS + cpu + "/thermal_throttle/";
+      if (Files.isDirectory(kernel.path(folder))) {
+        if (isFirstOf(kernel, cpu, "thread_siblings_list")) {
+          counters.add(folder + "core_throttle_count");
+        }
+        if (isFirstOf(kernel, cpu, "core_siblings_list")) {
+          counters.add(folder + "package_throttle_count");
+        }
+      }
+    }
+    return counters;
+  }
+
+  private static boolean isFirstOf(KernelFiles kernel, String cpu, String group) {
+    Long first = kernel.number(CPUS + cpu + "/topology/" + group);
+    return first == null || cpu.equals("cpu" + first);
+  }
+
+  /** Null when none is known. */
+  private static @Nullable Long sum(Stream<@Nullable Long> values) {
+    return values.filter(Objects::nonNull).reduce(Long::sum).orElse(null);
+  }
+}

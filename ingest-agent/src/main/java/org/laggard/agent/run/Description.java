@@ -1,0 +1,158 @@
+package org.laggard.agent.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.laggard.agent.files.Facts;
+import org.laggard.schemas.Executable;
+import org.laggard.schemas.Launcher;
+import org.laggard.schemas.MpiFamily;
+import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.Software;
+
+/**
+ * Who started a run and what it runs, pieced together from its files, each of which knows a part.
+ * The keys are those of {@code common/identity.h}. A rank's word counts before a launcher's.
+ */
+final class Description {
+  static final int MAX_EXECUTABLES = 16;
+  static final int MAX_NAME_CHARS = 256;
+  private static final int RUN_ID_BYTES = 10;
+  private static final String SETTING = "env.";
+  private static final List<String> NAMES =
+      List.of(
+          "name",
+          "job",
+          "step",
+          "restarts",
+          "array_job",
+          "array_task",
+          "account",
+          "partition",
+          "library");
+  private static final Map<String, Launcher> LAUNCHERS =
+      Map.of(
+          "open-mpi-4", Launcher.OPEN_MPI_4,
+          "open-mpi-5", Launcher.OPEN_MPI_5,
+          "mpich-hydra", Launcher.MPICH_HYDRA,
+          "intel-hydra", Launcher.INTEL_HYDRA,
+          "srun", Launcher.SRUN);
+
+  private final Map<String, String> names = new HashMap<>();
+  private final Map<String, String> settings = new TreeMap<>();
+  private final List<Executable> executables = new ArrayList<>();
+  private @Nullable Executable task;
+  private Launcher launcher = Launcher.UNKNOWN;
+  private MpiFamily family = MpiFamily.UNKNOWN;
+
+  /** The owner is part of the id, so that no user can add to another's run by copying its token. */
+  static String runId(String cluster, long uid, String token) {
+    try {
+      byte[] digest =
+          MessageDigest.getInstance("SHA-256")
+              .digest((cluster + '\0' + uid + '\0' + token).getBytes(UTF_8));
+      return HexFormat.of().formatHex(digest, 0, RUN_ID_BYTES);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java has SHA-256", e);
+    }
+  }
+
+  /** Starts from what earlier files of the run said, keeping the numbers of its executables. */
+  void resume(RunIdentity identity, Software software, boolean hadRanks) {
+    name("name", identity.getName());
+    name("job", identity.getSchedulerJobId());
+    name("step", identity.getSchedulerStepId());
+    name("restarts", Integer.toString(identity.getRestartCount()));
+    name("array_job", identity.getArrayJobId());
+    name("array_task", identity.getArrayTaskId());
+    name("account", identity.getAccount());
+    name("partition", identity.getPartition());
+    name("library", software.getLibrary());
+    settings.putAll(software.getSettings());
+    launcher = software.getLauncher();
+    family = software.getFamily();
+    if (hadRanks) {
+      executables.addAll(software.getExecutables());
+    } else {
+      task = software.getExecutables().stream().findFirst().orElse(null);
+    }
+  }
+
+  /** Returns the number of the rank's executable. */
+  int addRank(Map<String, String> facts, MpiFamily rankFamily) {
+    if (executables.isEmpty()) {
+      NAMES.forEach(key -> name(key, facts.get(key)));
+      launcher = LAUNCHERS.getOrDefault(facts.getOrDefault("launcher", ""), launcher);
+      family = rankFamily;
+      facts.forEach(
+          (key, value) -> {
+            if (key.startsWith(SETTING)) {
+              settings.put(key.substring(SETTING.length()), value);
+            }
+          });
+    }
+    Executable executable =
+        executable(facts.getOrDefault("executable", "unknown"), facts.get("fingerprint"));
+    if (!executables.contains(executable) && executables.size() < MAX_EXECUTABLES) {
+      executables.add(executable);
+    }
+    return Math.max(0, executables.indexOf(executable));
+  }
+
+  void addLaunch(Map<String, String> facts, Launcher seen, @Nullable String taskProgram) {
+    NAMES.stream().filter(key -> !names.containsKey(key)).forEach(key -> name(key, facts.get(key)));
+    if (launcher == Launcher.UNKNOWN) {
+      launcher = seen;
+    }
+    if (task == null && taskProgram != null) {
+      task = executable(Facts.printable(taskProgram), null);
+    }
+  }
+
+  RunIdentity identity(String runId, long uid, @Nullable String user) {
+    return new RunIdentity(
+        runId,
+        uid,
+        user,
+        names.get("name"),
+        names.get("job"),
+        names.get("step"),
+        names.get("array_job"),
+        names.get("array_task"),
+        Cores.leadingNumber(names.get("restarts")),
+        names.get("account"),
+        names.get("partition"));
+  }
+
+  /** A job without ranks, such as {@code mpirun hostname}, goes by what the launcher started. */
+  Software software() {
+    List<Executable> programs =
+        executables.isEmpty() && task != null ? List.of(task) : List.copyOf(executables);
+    return new Software(programs, family, names.get("library"), launcher, new TreeMap<>(settings));
+  }
+
+  private void name(String key, @Nullable String value) {
+    if (value != null && !value.isBlank()) {
+      names.put(key, shortened(Facts.printable(value)));
+    }
+  }
+
+  private static Executable executable(String path, @Nullable String fingerprint) {
+    return new Executable(
+        shortened(path.substring(path.lastIndexOf('/') + 1)),
+        path.substring(0, Math.min(path.length(), 1024)),
+        fingerprint == null ? null : shortened(fingerprint));
+  }
+
+  private static String shortened(String text) {
+    return text.substring(0, Math.min(text.length(), MAX_NAME_CHARS));
+  }
+}

@@ -1,0 +1,145 @@
+package org.laggard.agent.run;
+
+import static org.laggard.agent.run.Tables.plus;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.laggard.agent.files.RankFile;
+import org.laggard.agent.files.RankFile.ThreadRow;
+import org.laggard.schemas.CallInProgress;
+import org.laggard.schemas.ProcessState;
+import org.laggard.schemas.RankPhase;
+import org.laggard.schemas.RankSample;
+
+/** Turns the counters in a rank's file into its sample. */
+final class RankSamples {
+  /** A polling loop whose last poll is older than this has been left. */
+  private static final long RECENT_POLL_NANOS = Duration.ofMillis(250).toNanos();
+
+  private static final ThreadRow NO_CALLS = new ThreadRow(0, 0, -1, -1, 0, 0, 0, 0, 0, 0);
+
+  private RankSamples() {}
+
+  /**
+   * @param nowNanos read before the file, so that a pause of the agent is never booked as MPI time
+   * @param previous the rank's sample before this one, below which its times do not fall
+   */
+  static RankSample of(RankFile file, boolean alive, long nowNanos, RankSample previous) {
+    var sample = new RankSample();
+    sample.setRank(file.rank());
+    sample.setPid(file.pid());
+    sample.setPhase(phase(file.phase(), alive));
+    sample.setProcessState(alive ? ProcessState.UNKNOWN : ProcessState.GONE);
+    sample.setStartedNanos(file.startedNanos());
+    sample.setInitEnteredNanos(file.initEnteredNanos());
+    setTotals(sample, file.totals());
+    if (file.phase() != RankPhase.IN_INIT && file.initLeftNanos() > 0) {
+      sample.setInitLeftNanos(file.initLeftNanos());
+      setTimes(sample, file, alive ? nowNanos : 0, previous);
+    }
+    return sample;
+  }
+
+  /** In rank order. A script that launches twice uses each rank number twice: those are summed. */
+  static List<RankSample> oneForEachRank(List<RankSample> samples) {
+    var byRank = new TreeMap<Integer, RankSample>();
+    samples.stream()
+        .sorted(Comparator.comparingLong(RankSample::getInitEnteredNanos))
+        .forEach(sample -> byRank.merge(sample.getRank(), sample, RankSamples::sum));
+    return List.copyOf(byRank.values());
+  }
+
+  private static RankPhase phase(RankPhase written, boolean alive) {
+    return switch (written) {
+      case IN_INIT, RUNNING, IN_FINALIZE -> alive ? written : RankPhase.DIED;
+      case FINALIZED -> alive ? written : RankPhase.EXITED;
+      case ABORTED -> written;
+      default -> alive ? RankPhase.UNKNOWN : RankPhase.DIED;
+    };
+  }
+
+  private static void setTotals(RankSample sample, RankFile.Totals totals) {
+    sample.setOperations(totals.operations());
+    sample.setCompletions(totals.completions());
+    sample.setCollectives(totals.collectives());
+    sample.setSentBytes(
+        plus(totals.unplacedBytes(), plus(totals.withinNodeBytes(), totals.betweenNodesBytes())));
+    sample.setFileOperations(totals.fileOperations());
+    sample.setFileBytes(totals.fileBytes());
+    sample.setFileNanos(totals.fileNanos());
+  }
+
+  private static void setTimes(
+      RankSample sample, RankFile file, long aliveNanos, RankSample previous) {
+    long lastSignOfLife = Math.max(aliveNanos, file.initLeftNanos() + previous.getElapsedNanos());
+    ThreadRow main = NO_CALLS;
+    for (int row = 0; row < file.threadRows(); row++) {
+      ThreadRow thread = file.thread(row);
+      lastSignOfLife = Math.max(lastSignOfLife, thread.enteredNanos());
+      sample.setFailedPolls(plus(sample.getFailedPolls(), thread.failedPolls()));
+      main = row == 0 || thread.operations() > main.operations() ? thread : main;
+    }
+    long until = file.endedNanos() > 0 ? file.endedNanos() : lastSignOfLife;
+    long elapsed = Math.max(previous.getElapsedNanos(), until - file.initLeftNanos());
+    long mpi = Math.min(elapsed, Math.max(previous.getMpiNanos(), main.mpiNanos(until)));
+    sample.setElapsedNanos(elapsed);
+    sample.setMpiNanos(mpi);
+    sample.setPollingNanos(
+        Math.min(mpi, Math.max(previous.getPollingNanos(), main.pollingNanos())));
+    if (sample.getPhase() == RankPhase.RUNNING) {
+      sample.setInProgress(inProgress(file, main, until));
+    }
+  }
+
+  private static @Nullable CallInProgress inProgress(RankFile file, ThreadRow thread, long now) {
+    boolean polling =
+        thread.pollingSinceNanos() > 0
+            && (thread.inCall() || now - thread.enteredNanos() < RECENT_POLL_NANOS);
+    if (!(polling || thread.inCall()) || thread.call() < 0 || thread.call() >= file.callRows()) {
+      return null;
+    }
+    boolean collective = thread.communicator() != 0;
+    return new CallInProgress(
+        file.callName(thread.call()),
+        Math.max(0, now - (polling ? thread.pollingSinceNanos() : thread.enteredNanos())),
+        polling,
+        thread.peer() >= 0 ? thread.peer() : null,
+        collective ? thread.communicator() : null,
+        collective ? thread.sequence() : null);
+  }
+
+  /** Start-up is that of the first launch, and the present state that of the latest. */
+  private static RankSample sum(RankSample first, RankSample latest) {
+    RankSample sum = RankSample.newBuilder(latest).build();
+    sum.setStartedNanos(first.getStartedNanos());
+    sum.setInitEnteredNanos(first.getInitEnteredNanos());
+    sum.setInitLeftNanos(
+        first.getInitLeftNanos() != null ? first.getInitLeftNanos() : latest.getInitLeftNanos());
+    sum.setElapsedNanos(plus(first.getElapsedNanos(), latest.getElapsedNanos()));
+    sum.setMpiNanos(plus(first.getMpiNanos(), latest.getMpiNanos()));
+    sum.setPollingNanos(plus(first.getPollingNanos(), latest.getPollingNanos()));
+    sum.setCalls(plus(first.getCalls(), latest.getCalls()));
+    sum.setFailedPolls(plus(first.getFailedPolls(), latest.getFailedPolls()));
+    sum.setOperations(plus(first.getOperations(), latest.getOperations()));
+    sum.setCompletions(plus(first.getCompletions(), latest.getCompletions()));
+    sum.setCollectives(plus(first.getCollectives(), latest.getCollectives()));
+    sum.setSentBytes(plus(first.getSentBytes(), latest.getSentBytes()));
+    sum.setFileOperations(plus(first.getFileOperations(), latest.getFileOperations()));
+    sum.setFileBytes(plus(first.getFileBytes(), latest.getFileBytes()));
+    sum.setFileNanos(plus(first.getFileNanos(), latest.getFileNanos()));
+    sum.setCpuNanos(sum(first.getCpuNanos(), latest.getCpuNanos()));
+    sum.setRunQueueNanos(sum(first.getRunQueueNanos(), latest.getRunQueueNanos()));
+    sum.setWrittenBytes(sum(first.getWrittenBytes(), latest.getWrittenBytes()));
+    return sum;
+  }
+
+  private static @Nullable Long sum(@Nullable Long first, @Nullable Long latest) {
+    if (first == null || latest == null) {
+      return first == null ? latest : first;
+    }
+    return plus(first, latest);
+  }
+}

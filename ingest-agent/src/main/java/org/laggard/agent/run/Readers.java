@@ -1,0 +1,77 @@
+package org.laggard.agent.run;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.laggard.agent.NodeClock;
+import org.laggard.agent.files.RankFile;
+import org.laggard.agent.files.UserFile;
+import org.laggard.agent.node.KernelFiles;
+import org.laggard.agent.node.NodeReader;
+import org.laggard.agent.node.ProcessReader;
+import org.laggard.agent.node.RoundTrips;
+import org.laggard.agent.node.UserNames;
+import org.laggard.schemas.NodeFacts;
+
+/** The ways of looking at the node, which all runs share. What is dear is read once in a step. */
+public final class Readers {
+  private final NodeClock clock;
+  private final NodeReader nodeReader;
+  private final ProcessReader processes;
+  private final RoundTrips roundTrips;
+  private final UserNames userNames;
+  private final RankFile rankFile = new RankFile();
+  private @Nullable NodeFacts node;
+  private @Nullable Map<Long, Integer> lockHolders;
+
+  public Readers(KernelFiles kernel, NodeClock clock, Duration interval, Executor threads) {
+    this.clock = clock;
+    this.nodeReader = new NodeReader(kernel);
+    this.processes = new ProcessReader(kernel);
+    this.roundTrips = new RoundTrips(kernel, interval.plusSeconds(2));
+    this.userNames = new UserNames(threads);
+  }
+
+  public void beginStep() {
+    node = null;
+    lockHolders = null;
+    roundTrips.beginStep();
+  }
+
+  public NodeFacts node() {
+    if (node == null) {
+      node = nodeReader.read();
+    }
+    return node;
+  }
+
+  /** The process that holds the file's lock, if it is its owner's; else 0. */
+  int lockHolder(UserFile file) {
+    if (lockHolders == null) {
+      lockHolders = processes.lockHolders();
+    }
+    int pid = lockHolders.getOrDefault(file.inode(), 0);
+    return processes.belongsTo(pid, file.uid()) ? pid : 0;
+  }
+
+  long nowNanos() {
+    return clock.monotonicNanos();
+  }
+
+  ProcessReader processes() {
+    return processes;
+  }
+
+  RoundTrips roundTrips() {
+    return roundTrips;
+  }
+
+  UserNames userNames() {
+    return userNames;
+  }
+
+  RankFile rankFile() {
+    return rankFile;
+  }
+}

@@ -1,0 +1,143 @@
+package org.laggard.agent.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.laggard.agent.files.RankFile;
+import org.laggard.agent.files.UserFile;
+import org.laggard.agent.run.Memos.Memo;
+import org.laggard.schemas.Gap;
+import org.laggard.schemas.GapReason;
+import org.laggard.schemas.RankSample;
+import org.laggard.schemas.RunSample;
+
+/** One run's files on this node. Each sample is summed afresh from all of them, ended or not. */
+final class Run {
+  /** With the limits on tables, this keeps a record within a broker's default limit of 1 MB. */
+  static final int MAX_RANKS = 2048;
+
+  private final String id;
+  private final long uid;
+  private final @Nullable Memo earlier;
+  private final List<RankSample> remembered;
+  private final Description description = new Description();
+  private final List<UserFile> files = new ArrayList<>();
+  private final List<Rank> ranks = new ArrayList<>();
+  private final AtomicLong droppedRecords = new AtomicLong();
+  private int ranksOverLimit;
+
+  /**
+   * @param earlier the totals of files that were deleted when the run seemed to have ended here
+   * @param live what the agent knew before it restarted
+   */
+  Run(String id, long uid, @Nullable Memo earlier, @Nullable Memo live) {
+    this.id = id;
+    this.uid = uid;
+    this.earlier = earlier;
+    this.remembered = live == null ? List.of() : live.sample().getRanks();
+    if (earlier != null) {
+      RunSample sample = earlier.sample();
+      description.resume(sample.getIdentity(), sample.getSoftware(), !sample.getRanks().isEmpty());
+    }
+    if (live != null) {
+      live.sample().getGaps().forEach(gap -> droppedRecords.addAndGet(gap.getCount()));
+    }
+  }
+
+  String id() {
+    return id;
+  }
+
+  long uid() {
+    return uid;
+  }
+
+  List<UserFile> files() {
+    return files;
+  }
+
+  /** Whether the file's contents are in the totals already. */
+  boolean hasCounted(UserFile file) {
+    return earlier != null && earlier.fileNames().contains(file.name());
+  }
+
+  void addRank(UserFile file, RankFile content, Map<String, String> facts) {
+    files.add(file);
+    if (ranks.size() + (earlier == null ? 0 : earlier.sample().getRanks().size()) >= MAX_RANKS) {
+      ranksOverLimit++;
+      return;
+    }
+    RankSample known =
+        remembered.stream()
+            .filter(rank -> rank.getPid() == content.pid())
+            .filter(rank -> rank.getInitEnteredNanos() == content.initEnteredNanos())
+            .findFirst()
+            .orElseGet(RankSample::new);
+    ranks.add(
+        new Rank(
+            file, description.addRank(facts, content.family()), Cores.declaredIn(facts), known));
+  }
+
+  /** Safe to call from any thread. */
+  void countDroppedRecord() {
+    droppedRecords.incrementAndGet();
+  }
+
+  boolean hasEnded() {
+    return files.stream().noneMatch(UserFile::isLocked);
+  }
+
+  /** Ask {@link #hasEnded} first, so that a last sample is read from files that are final. */
+  RunSample sample(Readers readers, boolean last) {
+    var sample = new RunSample();
+    var tables = new Tables();
+    RunSample before = earlier == null ? null : earlier.sample();
+    ranks.forEach(rank -> rank.read(readers, tables));
+    var rankSamples = new ArrayList<>(rankSamples());
+    int worldSize = ranks.stream().mapToInt(Rank::worldSize).max().orElse(0);
+    if (before != null) {
+      tables.add(before);
+      rankSamples.addAll(before.getRanks());
+      worldSize = Math.max(worldSize, Objects.requireNonNullElse(before.getWorldSize(), 0));
+    }
+    tables.addGap(GapReason.UNREADABLE_FILE, ranksOverLimit);
+    tables.addGap(GapReason.SPOOL_FULL, droppedRecords.get());
+    tables.writeTo(sample);
+    sample.setIdentity(description.identity(id, uid, readers.userNames().nameOf(uid)));
+    sample.setSoftware(description.software());
+    sample.setWorldSize(worldSize > 0 ? worldSize : null);
+    sample.setRanks(RankSamples.oneForEachRank(rankSamples));
+    sample.setNode(readers.node());
+    sample.setLast(last);
+    addSurroundings(sample, readers);
+    return sample;
+  }
+
+  /** What a restarted agent could not work out from the files. */
+  RunSample liveMemo(RunSample sent) {
+    return RunSample.newBuilder()
+        .setIdentity(sent.getIdentity())
+        .setSoftware(sent.getSoftware())
+        .setNode(sent.getNode())
+        .setRanks(rankSamples())
+        .setGaps(List.of(new Gap(GapReason.SPOOL_FULL, droppedRecords.get())))
+        .build();
+  }
+
+  private List<RankSample> rankSamples() {
+    return ranks.stream().map(Rank::sample).filter(Objects::nonNull).toList();
+  }
+
+  private void addSurroundings(RunSample sample, Readers readers) {
+    List<Integer> pids = ranks.stream().map(Rank::livePid).filter(pid -> pid > 0).sorted().toList();
+    if (!pids.isEmpty()) {
+      sample.setQuotaThrottledNanos(readers.processes().quotaThrottledNanos(pids.get(0)));
+      if (Objects.requireNonNullElse(sample.getWorldSize(), 0) > sample.getRanks().size()) {
+        sample.setLowestRoundTripNanos(readers.roundTrips().lowestNanos(pids));
+      }
+    }
+  }
+}

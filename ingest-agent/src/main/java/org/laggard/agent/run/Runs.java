@@ -1,0 +1,193 @@
+package org.laggard.agent.run;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.laggard.agent.Complaints;
+import org.laggard.agent.files.Intake;
+import org.laggard.agent.files.MalformedFileException;
+import org.laggard.agent.files.RankFile;
+import org.laggard.agent.files.UserFile;
+import org.laggard.agent.run.Memos.Kind;
+import org.laggard.schemas.ProcessState;
+import org.laggard.schemas.RankSample;
+import org.laggard.schemas.RunSample;
+
+/**
+ * The runs on this node. Each is reported when it is first seen, in every interval, and as soon as
+ * it has ended. Its files are deleted only when that last record is safe.
+ */
+public final class Runs {
+  static final int MAX_RUNS_PER_USER = 256;
+
+  /** A run, and how far its reporting has got. */
+  private static final class Watched {
+    final Run run;
+    boolean reported;
+    boolean awaitsListing;
+    int liveRanks;
+    int liveCores;
+    @Nullable Ending ending;
+
+    Watched(Run run) {
+      this.run = run;
+    }
+  }
+
+  private record Ending(RunSample sample, CompletableFuture<Boolean> kept) {}
+
+  private final String cluster;
+  private final Intake intake;
+  private final Readers readers;
+  private final Memos memos;
+  private final Complaints troubles;
+  private final Map<String, Watched> byId = new LinkedHashMap<>();
+  private final List<UserFile> counted = new ArrayList<>();
+
+  public Runs(
+      String cluster, Intake intake, Readers readers, Path memoDirectory, Complaints troubles)
+      throws IOException {
+    this.cluster = cluster;
+    this.intake = intake;
+    this.readers = readers;
+    this.troubles = troubles;
+    this.memos = new Memos(memoDirectory, troubles, readers.nowNanos());
+  }
+
+  /** Takes in new files. */
+  public void discover() throws IOException {
+    intake.step(this::take);
+    counted.forEach(intake::dispose);
+    counted.clear();
+    byId.values().removeIf(watched -> watched.run.files().isEmpty());
+    if (!intake.isListing()) {
+      byId.values().forEach(watched -> watched.awaitsListing = false);
+      memos.expire(byId.keySet(), readers.nowNanos());
+    }
+  }
+
+  /** {@code send} answers whether a sample was acknowledged or spooled. */
+  public void report(boolean intervalDue, Function<RunSample, CompletableFuture<Boolean>> send) {
+    for (Watched watched : byId.values()) {
+      try {
+        // Totals must never shrink, so a run waits until all the files that it has are in.
+        if (!watched.awaitsListing && (watched.reported || !intake.isOpening(watched.run.uid()))) {
+          report(watched, intervalDue, send);
+        }
+      } catch (RuntimeException e) {
+        troubles.add("Could not sample run " + watched.run.id() + ": " + e + ".");
+      }
+    }
+  }
+
+  /** Deletes the files of runs whose last record is safe. */
+  public void retire() {
+    for (Watched watched : List.copyOf(byId.values())) {
+      Ending ending = watched.ending;
+      if (ending != null && ending.kept().getNow(false)) {
+        List<UserFile> files = watched.run.files();
+        memos.write(
+            Kind.ENDED,
+            ending.sample(),
+            files.stream().map(UserFile::name).toList(),
+            readers.nowNanos());
+        files.forEach(intake::dispose);
+        byId.remove(watched.run.id());
+      }
+    }
+  }
+
+  public boolean isEmpty() {
+    return byId.isEmpty();
+  }
+
+  public int liveRanks() {
+    return byId.values().stream().mapToInt(watched -> watched.liveRanks).sum();
+  }
+
+  public int liveCores() {
+    return byId.values().stream().mapToInt(watched -> watched.liveCores).sum();
+  }
+
+  private void report(
+      Watched watched, boolean intervalDue, Function<RunSample, CompletableFuture<Boolean>> send) {
+    Run run = watched.run;
+    boolean last = run.hasEnded() && !intake.isOpening(run.uid());
+    Ending ending = watched.ending;
+    boolean due =
+        ending == null
+            ? last || intervalDue || !watched.reported
+            : intervalDue && !ending.kept().getNow(true);
+    if (!due) {
+      return;
+    }
+    RunSample sample = run.sample(readers, last);
+    CompletableFuture<Boolean> kept =
+        send.apply(sample)
+            .whenComplete(
+                (safe, failure) -> {
+                  if (!safe) {
+                    run.countDroppedRecord();
+                  }
+                });
+    List<RankSample> live =
+        sample.getRanks().stream()
+            .filter(rank -> rank.getProcessState() != ProcessState.GONE)
+            .toList();
+    watched.liveRanks = live.size();
+    watched.liveCores = live.stream().mapToInt(RankSample::getCores).sum();
+    watched.reported = true;
+    watched.ending = last ? new Ending(sample, kept) : null;
+    memos.write(Kind.LIVE, run.liveMemo(sample), List.of(), readers.nowNanos());
+  }
+
+  private boolean take(UserFile file, boolean fromListing)
+      throws IOException, MalformedFileException {
+    if (file.name().endsWith(RankFile.SUFFIX)) {
+      RankFile content = readers.rankFile();
+      content.load(file::read);
+      Map<String, String> facts = content.loadFacts(file::read);
+      return join(
+          file,
+          facts.getOrDefault("run", ""),
+          fromListing,
+          run -> run.addRank(file, content, facts));
+    }
+    return false;
+  }
+
+  private boolean join(UserFile file, String token, boolean fromListing, Consumer<Run> add)
+      throws MalformedFileException {
+    if (token.isEmpty()) {
+      throw new MalformedFileException("it names no run");
+    }
+    String id = Description.runId(cluster, file.uid(), token);
+    Watched watched = byId.get(id);
+    if (watched == null) {
+      if (byId.values().stream().filter(w -> w.run.uid() == file.uid()).count()
+          >= MAX_RUNS_PER_USER) {
+        return false;
+      }
+      watched =
+          new Watched(
+              new Run(id, file.uid(), memos.read(id, Kind.ENDED), memos.read(id, Kind.LIVE)));
+      watched.awaitsListing = fromListing;
+      byId.put(id, watched);
+      readers.userNames().learn(file.uid(), file.path());
+    }
+    if (watched.run.hasCounted(file)) {
+      counted.add(file);
+    } else {
+      add.accept(watched.run);
+      watched.ending = null;
+    }
+    return true;
+  }
+}

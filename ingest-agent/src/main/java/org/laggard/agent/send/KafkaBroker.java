@@ -1,0 +1,160 @@
+package org.laggard.agent.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.Codec;
+import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.Sample;
+import org.laggard.schemas.Topics;
+import org.laggard.schemas.UserError;
+
+/** Sends to the samples topic, and gives up within seconds, as the spool is the place to wait. */
+public final class KafkaBroker implements Broker {
+  /** The user's properties override these. */
+  private static final Map<String, String> DEFAULTS =
+      Map.ofEntries(
+          Map.entry("client.id", "laggard-agent"),
+          Map.entry("compression.type", "lz4"),
+          Map.entry("linger.ms", "5"),
+          Map.entry("max.block.ms", "3000"),
+          Map.entry("request.timeout.ms", "4000"),
+          Map.entry("delivery.timeout.ms", "5000"),
+          Map.entry("buffer.memory", Integer.toString(4 << 20)),
+          // Repeats are harmless, and one request at a time keeps the order without a producer id.
+          Map.entry("enable.idempotence", "false"),
+          Map.entry("max.in.flight.requests.per.connection", "1"),
+          Map.entry("metric.reporters", ""),
+          Map.entry("enable.metrics.push", "false"));
+
+  private final KafkaSettings settings;
+  private @Nullable Producer<byte[], byte[]> producer;
+
+  /** Refuses settings that cannot work. The broker itself may be away, and its name unknown. */
+  public KafkaBroker(KafkaSettings settings) {
+    this.settings = settings;
+    try {
+      producer = newProducer();
+    } catch (KafkaException e) {
+      if (!isUnresolvable(e)) {
+        throw UserError.usage(
+            "The Kafka settings cannot be used: " + KafkaSettings.causeOf(e) + ".");
+      }
+    }
+  }
+
+  /** Returns once the broker has described the samples topic. */
+  public Producer<byte[], byte[]> connect() throws UnavailableException {
+    try {
+      if (producer == null) {
+        producer = newProducer();
+      }
+      producer.partitionsFor(Topics.SAMPLES);
+      return producer;
+    } catch (KafkaException e) {
+      throw unavailable(e);
+    }
+  }
+
+  @Override
+  public Receipt send(Iterator<Sample> samples) throws UnavailableException {
+    Producer<byte[], byte[]> connected = connect();
+    try {
+      long sentMillis = System.currentTimeMillis();
+      List<Future<RecordMetadata>> answers = new ArrayList<>();
+      samples.forEachRemaining(sample -> answers.add(connected.send(record(sample, sentMillis))));
+      return await(answers, sentMillis);
+    } catch (KafkaException | ExecutionException e) {
+      // Whatever the producer still holds would arrive later than its age says.
+      close();
+      throw unavailable(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UnavailableException("the agent is stopping");
+    }
+  }
+
+  @Override
+  public void close() {
+    if (producer != null) {
+      producer.close(Duration.ZERO);
+      producer = null;
+    }
+  }
+
+  private static ProducerRecord<byte[], byte[]> record(Sample sample, long sentMillis) {
+    byte[] key = Topics.keyOf(sample).getBytes(UTF_8);
+    return new ProducerRecord<>(Topics.SAMPLES, null, sentMillis, key, Codec.encode(sample));
+  }
+
+  private static Receipt await(List<Future<RecordMetadata>> answers, long sentMillis)
+      throws ExecutionException, InterruptedException {
+    int refused = 0;
+    Long clockAheadMillis = null;
+    for (Future<RecordMetadata> answer : answers) {
+      try {
+        // The broker stamped the record between our two readings, if the clocks agree.
+        long stamped = answer.get().timestamp();
+        long answered = System.currentTimeMillis();
+        clockAheadMillis = Math.max(sentMillis, Math.min(stamped, answered)) - stamped;
+      } catch (ExecutionException e) {
+        if (!(e.getCause() instanceof RecordTooLargeException)) {
+          throw e;
+        }
+        refused++;
+      }
+    }
+    return new Receipt(refused, clockAheadMillis);
+  }
+
+  private Producer<byte[], byte[]> newProducer() {
+    Properties properties = settings.properties();
+    DEFAULTS.forEach(properties::putIfAbsent);
+    return new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  private static UnavailableException unavailable(Exception failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof AuthenticationException) {
+        return new UnavailableException(
+            "authentication failed (" + KafkaSettings.causeOf(cause) + ")");
+      } else if (cause instanceof AuthorizationException) {
+        return new UnavailableException("this principal may not write to " + Topics.SAMPLES);
+      } else if (cause instanceof UnknownTopicOrPartitionException) {
+        return new UnavailableException("it has no topic " + Topics.SAMPLES + " yet");
+      } else if (cause instanceof TimeoutException && cause.getCause() == null) {
+        return new UnavailableException("it does not answer");
+      }
+    }
+    return new UnavailableException(
+        isUnresolvable(failure) ? "its name does not resolve" : KafkaSettings.causeOf(failure));
+  }
+
+  private static boolean isUnresolvable(Exception failure) {
+    return KafkaSettings.causeOf(failure).contains("No resolvable bootstrap");
+  }
+
+  @Override
+  public String toString() {
+    return "Kafka at " + settings.bootstrap();
+  }
+}
