@@ -10,6 +10,10 @@
   <artifactId>laggard-alerts</artifactId>
   <description>The server, Prometheus rules, runbooks and dashboards</description>
 
+  <properties>
+    <jte.version>3.2.1</jte.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.laggard</groupId>
@@ -48,5 +52,34 @@
       <artifactId>commonmark</artifactId>
       <version>0.24.0</version>
     </dependency>
+    <dependency>
+      <groupId>gg.jte</groupId>
+      <artifactId>jte-runtime</artifactId>
+      <version>${jte.version}</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-maven-plugin</artifactId>
+        <version>${jte.version}</version>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+              <contentType>Html</contentType>
+              <packageName>org.laggard.alerts.pages.templates</packageName>
+              <trimControlStructures>true</trimControlStructures>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

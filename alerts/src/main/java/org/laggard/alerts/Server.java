@@ -24,6 +24,7 @@ import org.laggard.alerts.ledger.LedgerQueries;
 import org.laggard.alerts.metrics.Exporter;
 import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.alerts.monitoring.Runbooks;
+import org.laggard.alerts.pages.Pages;
 
 /** Reads the pipeline's results into the ledger, and serves metrics, JSON and pages from it. */
 public final class Server implements AutoCloseable {
@@ -101,7 +102,7 @@ public final class Server implements AutoCloseable {
     Handler api = new ApiRoutes(queries, new NodeOperations(ledger, queries, broker), clock);
     Handler metrics = new Exporter(ledger, status, url(), clock);
     Handler runbooks = new Runbooks();
-    Handler pages = request -> Response.text(404, "There is no such page.");
+    Handler pages = new Pages(queries, clock);
     return request -> {
       String first = request.path().isEmpty() ? "" : request.path().get(0);
       if (!first.equals("api") && !request.method().equals("GET")) {

@@ -29,6 +29,10 @@ public record FindingText(Finding finding) {
     return RecordJson.name(finding.getKind()) + " (" + RecordJson.name(finding.getSeverity()) + ")";
   }
 
+  public String headline() {
+    return label() + ": " + finding.getSummary();
+  }
+
   public Tone tone() {
     return Tone.of(finding.getSeverity());
   }

@@ -18,6 +18,10 @@ public final class Links {
     return "nodes/" + encode(host);
   }
 
+  static Cell nodeCell(String host) {
+    return Cell.of(host).linked(node(host));
+  }
+
   /** The path with the parameters, in the map's order. */
   public static String withQuery(String path, Map<String, String> parameters) {
     return parameters.isEmpty()

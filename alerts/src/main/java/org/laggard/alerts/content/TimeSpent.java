@@ -1,32 +1,35 @@
 package org.laggard.alerts.content;
 
-import java.util.function.ToDoubleFunction;
+import java.util.Locale;
 import org.laggard.schemas.CoreHours;
 
 /** The parts that a run's core-hours divide into. They do not overlap. */
 public enum TimeSpent {
-  USEFUL("Computing", CoreHours::getUseful, "outside MPI, doing the application's work"),
-  IMBALANCE("Imbalance", CoreHours::getImbalance, "waiting for ranks that took longer"),
-  COMMUNICATION("Communication", CoreHours::getCommunication, "in MPI even on the busiest rank"),
-  IO("File I/O", CoreHours::getIo, "reading and writing through MPI-IO"),
-  STARTUP("Start-up", CoreHours::getStartup, "launching, and in MPI_Init"),
-  STALL("Stalled", CoreHours::getStall, "while nothing completed");
+  USEFUL("Computing", "outside MPI, doing the application's work"),
+  IMBALANCE("Imbalance", "waiting for ranks that took longer"),
+  COMMUNICATION("Communication", "in MPI even on the busiest rank"),
+  IO("I/O", "reading and writing files through MPI-IO"),
+  STARTUP("Start-up", "launching, and in MPI_Init"),
+  STALL("Stalls", "while nothing completed");
 
   private final String label;
-
-  @SuppressWarnings("ImmutableEnumChecker") // A getter holds no state.
-  private final ToDoubleFunction<CoreHours> part;
-
   private final String meaning;
 
-  TimeSpent(String label, ToDoubleFunction<CoreHours> part, String meaning) {
+  TimeSpent(String label, String meaning) {
     this.label = label;
-    this.part = part;
     this.meaning = meaning;
+  }
+
+  public static double lost(CoreHours hours) {
+    return Math.max(0, hours.getUsed() - hours.getUseful());
   }
 
   public String label() {
     return label;
+  }
+
+  String inSentence() {
+    return this == IO ? label : label.toLowerCase(Locale.ROOT);
   }
 
   public String meaning() {
@@ -34,14 +37,13 @@ public enum TimeSpent {
   }
 
   public double of(CoreHours hours) {
-    return part.applyAsDouble(hours);
-  }
-
-  public static double lost(CoreHours hours) {
-    return IMBALANCE.of(hours)
-        + COMMUNICATION.of(hours)
-        + IO.of(hours)
-        + STARTUP.of(hours)
-        + STALL.of(hours);
+    return switch (this) {
+      case USEFUL -> hours.getUseful();
+      case IMBALANCE -> hours.getImbalance();
+      case COMMUNICATION -> hours.getCommunication();
+      case IO -> hours.getIo();
+      case STARTUP -> hours.getStartup();
+      case STALL -> hours.getStall();
+    };
   }
 }

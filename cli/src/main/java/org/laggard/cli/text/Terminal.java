@@ -81,7 +81,14 @@ public final class Terminal {
   /** What happened, the evidence, the cost, and what to try. */
   public void finding(Finding finding) {
     FindingText text = new FindingText(finding);
-    headline(text.label() + ": " + finding.getSummary(), text.tone());
+    headline(text.headline(), text.tone());
+    table(INDENT, text.details());
+  }
+
+  /** A finding without its summary, for when a verdict has just said that. */
+  public void evidence(Finding finding) {
+    FindingText text = new FindingText(finding);
+    headline(text.label(), text.tone());
     table(INDENT, text.details());
   }
 

@@ -1,0 +1,153 @@
+package org.laggard.bench.views;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.laggard.alerts.content.Links;
+import org.laggard.alerts.http.HttpListener;
+import org.laggard.alerts.http.HttpSettings;
+import org.laggard.alerts.ledger.Ledger;
+import org.laggard.alerts.ledger.LedgerQueries;
+import org.laggard.alerts.pages.Pages;
+
+/** The pages in Chromium, served from a real ledger that holds a made-up cluster. */
+class PagesIT {
+  private static Chromium chromium;
+
+  private final MadeUpCluster cluster = new MadeUpCluster();
+  private Ledger ledger;
+  private HttpListener listener;
+  private Page page;
+
+  @BeforeAll
+  static void startBrowser() {
+    chromium = new Chromium();
+  }
+
+  @AfterAll
+  static void stopBrowser() {
+    chromium.close();
+  }
+
+  @BeforeEach
+  void serve(@TempDir Path folder) {
+    ledger = Ledger.open(folder, Clock.systemUTC());
+    listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("token"));
+    listener.serve(new Pages(new LedgerQueries(ledger, Optional::empty), Clock.systemUTC()));
+    page = chromium.open(listener.localUrl().toString(), "/");
+  }
+
+  @AfterEach
+  void stop() {
+    page.close();
+    listener.close();
+    ledger.close();
+    assertThat(chromium.misdeeds()).isEmpty();
+  }
+
+  @Test
+  void emptyPagesSayWhyAndWhatToDo() {
+    assertThat(page.locator("main")).containsText("Start one with laggard run");
+    Chromium.screenshot(page, "empty");
+    assertThat(visit("/nodes")).containsText("No node has reported yet");
+    assertThat(visit("/capacity")).containsText("No core-hours were recorded");
+    assertThat(visit("/jobs?user=nobody")).containsText("No job matches");
+    assertThat(visit("/jobs/nosuch")).containsText("No job is known as \"nosuch\"");
+    assertThat(visit("/capacity?from=soon")).containsText("such as 2026-03-01");
+  }
+
+  @Test
+  void everyPagePassesAnAccessibilityAuditAndFitsAPhone() {
+    fill();
+    for (String path :
+        new String[] {"", "jobs/climate", "nodes/n091", "capacity", "compare?b=wrf"}) {
+      visit("/" + path);
+      Chromium.audit(page, path.isEmpty() ? "cluster" : path.replaceAll("\\W+", "-"));
+      page.setViewportSize(390, 800);
+      assertThat(page.evaluate("document.documentElement.scrollWidth")).as(path).isEqualTo(390);
+      page.setViewportSize(1200, 800);
+    }
+  }
+
+  @Test
+  void oneSlowRankInTenThousandIsReachedWithTheKeyboardAlone() {
+    fill();
+    visit("/");
+    follow(MadeUpCluster.BIG_JOB, "/jobs/big-run$");
+    assertThat(page.locator("#heat-map")).containsText("The busiest row is ranks 7300–7399");
+    assertThat(page.locator("#ranks tbody tr").first()).containsText("7342");
+
+    follow("7000–7499", "firstRank=7000");
+    follow("7325–7349", "firstRank=7325");
+
+    assertThat(page.locator("#heat-map")).containsText("The busiest row is rank 7342 on n091");
+    Chromium.screenshot(page, "zoomed");
+  }
+
+  @Test
+  void namesStayTextAndAFilteredViewIsItsAddress() {
+    fill();
+    ledger.write(batch -> batch.add(cluster.newcomer(MadeUpCluster.HOSTILE)));
+    String name = Links.encode(MadeUpCluster.HOSTILE);
+    for (String path : new String[] {"/", "/jobs?job=" + name, "/jobs/" + name, "/capacity"}) {
+      assertThat(visit(path)).containsText("=<img src=x onerror=alert(1)>");
+      assertThat(page.locator("img")).hasCount(0);
+    }
+
+    visit("/jobs?days=7");
+    page.getByLabel("Application").fill("lmp");
+    page.keyboard().press("Enter");
+    page.waitForURL(Pattern.compile("application=lmp"));
+
+    assertThat(page.locator("tbody a").allInnerTexts()).isNotEmpty().containsOnly("lmp");
+    Chromium.audit(page, "jobs");
+  }
+
+  @Test
+  void aPageUpdatesItselfKeepsTheFocusAndSaysWhenTheServerIsGone() {
+    fill();
+    Locator link = visit("/").locator("#running-and-recent-jobs-worst-first a").first();
+    link.focus();
+
+    ledger.write(batch -> batch.add(cluster.newcomer("latecomer")));
+    page.getByText("latecomer").waitFor();
+    assertThat(link).isFocused();
+
+    listener.close();
+    page.getByText("The server does not answer").waitFor();
+    assertThat(page.getByText("latecomer")).isVisible();
+  }
+
+  private void fill() {
+    ledger.write(batch -> cluster.records().forEach(batch::add));
+  }
+
+  private Locator visit(String path) {
+    page.navigate(listener.localUrl() + path);
+    return page.locator("main");
+  }
+
+  /** Tabs to the link with this text, and presses Enter. */
+  private void follow(String text, String address) {
+    for (int presses = 0;
+        !text.equals(page.evaluate("document.activeElement.innerText"));
+        presses++) {
+      assertThat(presses).as("presses of Tab on the way to " + text).isLessThan(60);
+      page.keyboard().press("Tab");
+    }
+    page.keyboard().press("Enter");
+    page.waitForURL(Pattern.compile(address));
+  }
+}
