@@ -20,6 +20,7 @@ import org.laggard.schemas.UserError;
 final class SettingsParser {
   private static final String PARTITION = "partition";
   private static final String APPLICATION = "application";
+  private static final List<String> SITE_WIDE = List.of("bad_node", "fleet");
 
   private SettingsParser() {}
 
@@ -64,6 +65,11 @@ final class SettingsParser {
       List<Threshold> known = thresholdsOf(prefix, kind);
       for (var entry : table.getValue().properties()) {
         Threshold threshold = find(prefix, kind + "." + entry.getKey(), known);
+        if (!prefix.isEmpty() && SITE_WIDE.contains(kind)) {
+          throw UserError.usage(
+              "The configuration key %s%s spans jobs, so it can be set only for the whole site."
+                  .formatted(prefix, threshold.key()));
+        }
         values.put(threshold, number(prefix, threshold, entry.getValue()));
       }
     }
@@ -86,9 +92,10 @@ final class SettingsParser {
               .map(SettingsParser::tableOf)
               .distinct()
               .collect(joining(", "));
+      String hint = prefix.isEmpty() ? "" : ", and a name with a dot in it goes in quotes";
       throw UserError.usage(
-          "The configuration table [%s%s] is unknown; the tables are %s."
-              .formatted(prefix, kind, tables));
+          "The configuration table [%s%s] is unknown; the tables are %s%s."
+              .formatted(prefix, kind, tables, hint));
     }
     return known;
   }
@@ -123,7 +130,7 @@ final class SettingsParser {
                 plain(threshold.highest())));
   }
 
-  private static String plain(double number) {
+  static String plain(double number) {
     return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
   }
 }

@@ -20,13 +20,15 @@ final class Moment {
   final int running;
   final int cores;
 
-  Moment(RunView view, double seconds) {
+  /** At the end of a run, each node's last record counts however long ago it came. */
+  Moment(RunView view, double seconds, boolean ending) {
     this.view = view;
     this.seconds = seconds;
     int allCores = 0;
     for (NodeDigest node : view.nodes()) {
       allCores += node.getTotal().getCores();
-      if (view.isFresh(node) && node.getSignals().getSeconds() > 0) {
+      boolean present = view.isFresh(node) || (ending && node.getLast());
+      if (present && node.getSignals().getSeconds() > 0) {
         nodes.add(node);
       }
     }

@@ -42,13 +42,9 @@ public final class RunWatch {
     memory.setConcluded(ending && view.state() != RunState.LOST);
     double intervalSeconds = view.intervalMillis() / 1000.0;
     double sinceSeconds = (view.nowMillis() - memory.getAssessedMillis()) / 1000.0;
-    var moment =
-        new Moment(
-            view,
-            Math.min(
-                sinceSeconds,
-                memory.getAssessedMillis() == 0 ? intervalSeconds : 2 * intervalSeconds));
-    if (moment.nodes.isEmpty() || sinceSeconds < intervalSeconds / 2) {
+    double longestSeconds = memory.getAssessedMillis() == 0 ? intervalSeconds : 2 * intervalSeconds;
+    var moment = new Moment(view, Math.min(sinceSeconds, longestSeconds), ending);
+    if (moment.nodes.isEmpty() || (sinceSeconds < intervalSeconds / 2 && !ending)) {
       // No news is not good news.
       return open(view).stream().map(RunWatch::unchanged).toList();
     }

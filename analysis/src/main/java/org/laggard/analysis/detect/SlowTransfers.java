@@ -49,6 +49,9 @@ final class SlowTransfers {
   void vote(boolean mayLearn) {
     links.vote();
     slowLink = links.slowest();
+    if (slowLink.isEmpty() && !moment.seesEveryRank()) {
+      return; // A rank out of sight could be late for all of them.
+    }
     var windows = new TransferWindows(moment);
     for (int series : windows.activeSeries()) {
       if (watches.size() < MOST_SERIES) {

@@ -19,6 +19,9 @@ final class Spans {
   private static final int POLLING_SPANS_FOR_A_NEW_PHASE = 20;
   private static final double IDLE_BUSY = 0.1;
 
+  /** The probe itself counts quicker loops as time in MPI. */
+  private static final double MOST_DOZING_POLLS_PER_SECOND = 2500;
+
   private Spans() {}
 
   static void extend(RankTrack rank) {
@@ -98,6 +101,7 @@ final class Spans {
   /** A loop that sleeps between polls looks busy. It gives itself away by polling more. */
   private static boolean pollsMore(RankTrack rank) {
     return rank.get(Slot.PAST_SPANS) > 0
+        && ratio(rank, Slot.LAST_POLLS, Slot.LAST_SECONDS) < MOST_DOZING_POLLS_PER_SECOND
         && ratio(rank, Slot.LAST_POLLS, Slot.LAST_OPERATIONS)
             > 2.5 * ratio(rank, Slot.PAST_POLLS, Slot.PAST_OPERATIONS) + 0.5;
   }

@@ -1,0 +1,180 @@
+package org.laggard.analysis.detect;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.run.Replay;
+import org.laggard.schemas.Completion;
+import org.laggard.schemas.Executable;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.RankPhase;
+import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.RunSample;
+import org.laggard.schemas.Sample;
+import org.laggard.schemas.Software;
+import org.laggard.schemas.TransferKind;
+
+/** A job whose ranks compute and then receive, step after step, played through both stages. */
+final class SimulatedJob {
+  private static final long START_MILLIS = 1_800_000_000_000L;
+
+  final List<SimulatedNode> nodes = new ArrayList<>();
+  final List<SimulatedRank> ranks = new ArrayList<>();
+  double transferSeconds = 0.0005;
+  int bytes = 100_000;
+  Completion completion = Completion.WAIT;
+
+  /** The standard deviation of a rank's work from one second to the next, as a fraction. */
+  double noise = 0.01;
+
+  /** Whether each step waits for the slowest rank. */
+  boolean coupled = true;
+
+  /** When set, a different rank is later by this much in each step. */
+  double rotatingSeconds;
+
+  int intervalSeconds = 1;
+
+  private final Random random = new Random(1);
+  private final int ranksPerNode;
+  private final Replay replay;
+  private List<Finding> findings = List.of();
+  private int second;
+  private int run;
+
+  SimulatedJob(int nodeCount, int ranksPerNode) {
+    this(nodeCount, ranksPerNode, Settings.defaults());
+  }
+
+  SimulatedJob(int nodeCount, int ranksPerNode, Settings settings) {
+    this.ranksPerNode = ranksPerNode;
+    replay = new Replay(settings, snapshot -> findings = snapshot.getReport().getFindings());
+    start(nodeCount);
+  }
+
+  SimulatedRank rank(int rank) {
+    return ranks.get(rank);
+  }
+
+  void all(Consumer<SimulatedRank> change) {
+    ranks.forEach(change);
+  }
+
+  List<Integer> ranksOn(int node) {
+    return IntStream.range(node * ranksPerNode, (node + 1) * ranksPerNode).boxed().toList();
+  }
+
+  /** Every finding so far, resolved ones too. */
+  List<Finding> findings() {
+    return findings;
+  }
+
+  List<Finding> open() {
+    return findings.stream().filter(finding -> finding.getResolvedAt() == null).toList();
+  }
+
+  void run(int seconds) {
+    for (int i = 0; i < seconds; i++) {
+      step();
+      endSecond();
+    }
+  }
+
+  void standStill(int seconds) {
+    for (int i = 0; i < seconds; i++) {
+      all(SimulatedRank::standStill);
+      endSecond();
+    }
+  }
+
+  void finish() {
+    all(rank -> rank.sample.setPhase(RankPhase.EXITED));
+    second++;
+    nodes.forEach(node -> send(node, true));
+    second += 10 * intervalSeconds;
+    replay.advanceTo(nowMillis());
+  }
+
+  /** Finishes, and starts the same application again. */
+  void restart() {
+    finish();
+    start(nodes.size());
+  }
+
+  private void start(int nodeCount) {
+    run++;
+    nodes.clear();
+    ranks.clear();
+    IntStream.range(0, nodeCount).forEach(node -> nodes.add(new SimulatedNode("n" + node)));
+    IntStream.range(0, nodeCount * ranksPerNode).forEach(i -> ranks.add(new SimulatedRank(i)));
+  }
+
+  private void step() {
+    double[] work = new double[ranks.size()];
+    double slowest = 0;
+    for (int i = 0; i < work.length; i++) {
+      work[i] = rank(i).workSeconds * (1 + noise * random.nextGaussian()) / (1 - rank(i).delayed);
+      slowest = Math.max(slowest, work[i] + rank(i).writeSeconds);
+    }
+    for (int i = 0; i < work.length; i++) {
+      SimulatedRank rank = rank(i);
+      SimulatedNode node = nodes.get(i / ranksPerNode);
+      double waited = transferSeconds + (coupled ? slowest - work[i] - rank.writeSeconds : 0);
+      double steps = 1 / (work[i] + rank.writeSeconds + waited + rotatingSeconds);
+      double lateSteps = steps / work.length;
+      double busy = steps * work[i] + lateSteps * rotatingSeconds;
+      rank.step(steps, busy, completion == Completion.POLL, bytes);
+      node.book(TransferKind.RECEIVE, completion, bytes, lateSteps, waited);
+      node.book(
+          TransferKind.RECEIVE, completion, bytes, steps - lateSteps, waited + rotatingSeconds);
+      if (rank.writeSeconds > 0) {
+        node.book(TransferKind.FILE_WRITE, Completion.BLOCKING, bytes, steps, rank.writeSeconds);
+      }
+    }
+  }
+
+  private void endSecond() {
+    second++;
+    if (second % intervalSeconds == 0) {
+      nodes.stream().filter(node -> !node.silent).forEach(node -> send(node, false));
+    }
+    replay.advanceTo(nowMillis() + 999);
+  }
+
+  private void send(SimulatedNode node, boolean last) {
+    var body =
+        RunSample.newBuilder()
+            .setIdentity(RunIdentity.newBuilder().setRunId("run" + run).setUid(1000).build())
+            .setSoftware(
+                Software.newBuilder()
+                    .setExecutables(List.of(new Executable("app", "/app", null)))
+                    .build())
+            .setWorldSize(ranks.size())
+            .setRanks(ranksOn(nodes.indexOf(node)).stream().map(i -> rank(i).sample).toList())
+            .setTransfers(node.transfers())
+            .setNode(node.facts(Math.max(4, ranksPerNode)))
+            .setLowestRoundTripNanos(node.roundTripNanos)
+            .setQuotaThrottledNanos(node.quotaThrottledNanos)
+            .setLast(last)
+            .build();
+    var sample =
+        new Sample(
+            "cluster",
+            node.host,
+            1L,
+            (long) second,
+            second * 1_000_000_000L,
+            nowMillis(),
+            node.ageMillis,
+            1000 * intervalSeconds,
+            body);
+    replay.accept(sample, nowMillis());
+  }
+
+  private long nowMillis() {
+    return START_MILLIS + 1000L * second;
+  }
+}

@@ -1,0 +1,93 @@
+package org.laggard.analysis.detect;
+
+import org.laggard.schemas.CallInProgress;
+import org.laggard.schemas.ProcessState;
+import org.laggard.schemas.RankPhase;
+import org.laggard.schemas.RankSample;
+
+/** One rank of a {@link SimulatedJob}. Tests set the fields. */
+final class SimulatedRank {
+  private static final double SECOND_NANOS = 1e9;
+
+  final RankSample sample;
+  double workSeconds = 0.05;
+
+  /** The share of the time that it waits for a core, which stretches its work. */
+  double delayed;
+
+  double writeSeconds;
+
+  /** The call that it is stuck in while the job stands still; null is outside MPI. */
+  CallInProgress stuckIn;
+
+  private double steps;
+
+  SimulatedRank(int rank) {
+    sample =
+        RankSample.newBuilder()
+            .setRank(rank)
+            .setPid(1000 + rank)
+            .setPhase(RankPhase.RUNNING)
+            .setProcessState(ProcessState.RUNNING)
+            .setStartedNanos(1)
+            .setInitEnteredNanos(2)
+            .setInitLeftNanos(3L)
+            .setCpuNanos(0L)
+            .setRunQueueNanos(0L)
+            .setWrittenBytes(0L)
+            .build();
+  }
+
+  void waitsFor(String call, Integer peer) {
+    stuckIn = new CallInProgress(call, 0L, false, peer, null, null);
+  }
+
+  void waitsInCollective(String call, long sequence) {
+    stuckIn = new CallInProgress(call, 0L, false, null, 7L, sequence);
+  }
+
+  /** One second in which it takes this many steps. */
+  void step(double count, double busy, boolean polls, int writtenBytes) {
+    long whole = (long) (steps + count) - (long) steps;
+    steps += count;
+    pass(busy);
+    sample.setInProgress(null);
+    sample.setCalls(sample.getCalls() + whole);
+    sample.setOperations(sample.getOperations() + whole);
+    sample.setCompletions(sample.getCompletions() + whole);
+    if (polls) {
+      sample.setPollingNanos(sample.getPollingNanos() + nanos(1 - busy));
+      sample.setFailedPolls(sample.getFailedPolls() + (long) (1e6 * (1 - busy)));
+    }
+    if (writeSeconds > 0) {
+      sample.setFileOperations(sample.getFileOperations() + whole);
+      sample.setFileBytes(sample.getFileBytes() + whole * writtenBytes);
+      sample.setFileNanos(sample.getFileNanos() + nanos(whole * writeSeconds));
+    }
+  }
+
+  /** One second in which nothing completes. */
+  void standStill() {
+    if (sample.getPhase() != RankPhase.RUNNING) {
+      return;
+    }
+    pass(stuckIn == null ? 1 : 0);
+    if (stuckIn != null) {
+      stuckIn.setElapsedNanos(stuckIn.getElapsedNanos() + nanos(1));
+    }
+    sample.setInProgress(stuckIn);
+  }
+
+  private void pass(double busy) {
+    sample.setElapsedNanos(sample.getElapsedNanos() + nanos(1));
+    sample.setMpiNanos(sample.getMpiNanos() + nanos(1 - busy));
+    if (sample.getProcessState() == ProcessState.RUNNING) {
+      sample.setCpuNanos(sample.getCpuNanos() + nanos(1 - delayed));
+      sample.setRunQueueNanos(sample.getRunQueueNanos() + nanos(delayed));
+    }
+  }
+
+  private static long nanos(double seconds) {
+    return (long) (seconds * SECOND_NANOS);
+  }
+}

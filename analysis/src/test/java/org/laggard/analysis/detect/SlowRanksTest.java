@@ -1,0 +1,140 @@
+package org.laggard.analysis.detect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.laggard.analysis.detect.Verdicts.none;
+import static org.laggard.analysis.detect.Verdicts.only;
+import static org.laggard.schemas.FindingKind.IMBALANCE;
+import static org.laggard.schemas.FindingKind.STRAGGLER;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.laggard.analysis.config.Settings;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.Severity;
+
+class SlowRanksTest {
+  private final SimulatedJob job = new SimulatedJob(2, 2);
+
+  @Test
+  void namesARankThatBecomesSlowAndResolvesWhenItRecovers() {
+    job.run(10);
+    job.rank(2).workSeconds *= 2;
+    job.run(11);
+
+    Finding finding = only(job, STRAGGLER, 2);
+    assertThat(finding.getHosts()).containsExactly("n1");
+    assertThat(finding.getSummary()).startsWith("Rank 2 on n1 now takes 2 times as long");
+    assertThat(finding.getCoreHoursLost() * 3600).isCloseTo(3 * 0.5 * 11, within(2.0));
+
+    job.rank(2).workSeconds /= 2;
+    job.run(6);
+    assertThat(job.open()).isEmpty();
+    assertThat(job.findings()).hasSize(1);
+  }
+
+  @Test
+  void learnsNothingFromAFaultThatLastsThroughANewPhase() {
+    job.run(10);
+    job.rank(2).workSeconds *= 1.3;
+    job.run(200);
+    job.all(rank -> rank.workSeconds *= 2);
+    job.run(200);
+    only(job, STRAGGLER, 2);
+
+    job.rank(2).workSeconds /= 1.3;
+    job.run(8);
+    assertThat(job.open()).isEmpty();
+  }
+
+  @Test
+  void namesASlowWorkerThatNobodyWaitsFor() {
+    job.coupled = false;
+    job.run(15);
+    job.rank(1).workSeconds *= 1.3;
+    job.run(12);
+    only(job, STRAGGLER, 1);
+  }
+
+  @Test
+  void isCriticalWhenTheHostThrottlesForHeat() {
+    job.run(10);
+    job.ranksOn(1).forEach(rank -> job.rank(rank).workSeconds *= 1.5);
+    for (int second = 0; second < 12; second++) {
+      job.nodes.get(1).thermalThrottles++;
+      job.run(1);
+    }
+    assertThat(only(job, STRAGGLER, 2, 3).getSeverity()).isEqualTo(Severity.CRITICAL);
+  }
+
+  @Test
+  void staysQuietWhenAllRanksSlowDownOrTheSlowOneRotates() {
+    job.run(10);
+    job.all(rank -> rank.workSeconds *= 2);
+    job.run(30);
+    for (int turn = 0; turn < 12; turn++) {
+      job.rank(turn % 4).workSeconds *= 2;
+      job.run(6);
+      job.rank(turn % 4).workSeconds /= 2;
+    }
+    none(job);
+  }
+
+  @Test
+  void opensNothingOnRecordsFromTheSpool() {
+    job.nodes.forEach(node -> node.ageMillis = 60_000);
+    job.rank(2).workSeconds *= 2;
+    job.run(30);
+    none(job);
+  }
+
+  @Test
+  void keepsTheFindingOpenWhileTheCulpritsNodeIsSilent() {
+    job.run(10);
+    job.rank(2).workSeconds *= 2;
+    job.run(12);
+    job.nodes.get(1).silent = true;
+    job.run(30);
+    only(job, STRAGGLER, 2);
+  }
+
+  @Test
+  void callsItImbalanceWhenTheRankWasBusierFromTheStart() {
+    job.rank(1).workSeconds *= 1.3;
+    job.rank(3).workSeconds *= 2;
+    job.run(13);
+    assertThat(only(job, IMBALANCE, 3).getSeverity()).isEqualTo(Severity.WARNING);
+  }
+
+  @Test
+  void judgesAShortJobAtItsEnd() {
+    job.rank(3).workSeconds *= 2;
+    job.run(7);
+    job.finish();
+    assertThat(job.findings()).extracting(Finding::getKind).containsExactly(IMBALANCE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 4})
+  void staysQuietOnAnIdleMaster(int ranks) {
+    var farm = new SimulatedJob(1, ranks);
+    farm.rank(0).workSeconds = 0.0001;
+    farm.run(30);
+    none(farm);
+  }
+
+  @Test
+  void followsTheSitesThreshold() {
+    var lenient = new SimulatedJob(2, 2, Settings.parse("application.app.imbalance.ratio = 3"));
+    lenient.rank(3).workSeconds *= 2;
+    lenient.run(30);
+    none(lenient);
+  }
+
+  @Test
+  void appliesTheImbalanceRuleToTotals() {
+    assertThat(Imbalance.culprits(new double[] {10, 19, 10, 20, 13})).containsExactly(3, 1);
+    assertThat(Imbalance.culprits(new double[] {0, 10, 10, 10.5})).isEmpty();
+  }
+}

@@ -1,0 +1,105 @@
+package org.laggard.analysis.detect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.laggard.analysis.detect.Verdicts.none;
+import static org.laggard.analysis.detect.Verdicts.only;
+import static org.laggard.schemas.FindingKind.POLLING;
+import static org.laggard.schemas.FindingKind.SLOW_TRANSFER;
+import static org.laggard.schemas.FindingKind.STRAGGLER;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.laggard.schemas.Completion;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.Severity;
+
+class TransfersTest {
+  private final SimulatedJob job = new SimulatedJob(4, 1);
+
+  @BeforeEach
+  void runHealthily() {
+    job.run(10);
+  }
+
+  @Test
+  void blamesNobodyWithoutEvidenceAndResolves() {
+    job.transferSeconds = 0.03;
+    job.run(60);
+    assertThat(only(job, SLOW_TRANSFER).getHosts()).isEmpty();
+
+    job.transferSeconds = 0.0005;
+    job.run(6);
+    assertThat(job.open()).isEmpty();
+  }
+
+  @Test
+  void namesTheHostWithNoQuickRoundTrip() {
+    job.nodes.forEach(node -> node.roundTripNanos = 50_000L);
+    job.nodes.get(2).roundTripNanos = 8_000_000L;
+    job.transferSeconds = 0.03;
+    job.run(12);
+    Finding finding = only(job, SLOW_TRANSFER);
+    assertThat(finding.getHosts()).containsExactly("n2");
+    assertThat(finding.getSeverity()).isEqualTo(Severity.WARNING);
+  }
+
+  @Test
+  void isCriticalWhenAPortCountsErrors() {
+    job.nodes.forEach(node -> node.gigabitsPerSecond = 200);
+    job.nodes.get(1).portErrors = 500;
+    job.transferSeconds = 0.03;
+    job.run(12);
+    Finding finding = only(job, SLOW_TRANSFER);
+    assertThat(finding.getHosts()).containsExactly("n1");
+    assertThat(finding.getSeverity()).isEqualTo(Severity.CRITICAL);
+  }
+
+  @Test
+  void comparesAJobThatIsSlowFromItsStartWithEarlierRuns() {
+    job.restart();
+    job.transferSeconds = 0.03;
+    job.run(13);
+    assertThat(only(job, SLOW_TRANSFER).getSummary()).contains("in earlier runs");
+
+    job.restart();
+    job.run(13);
+    only(job, SLOW_TRANSFER);
+  }
+
+  @Test
+  void staysQuietOnLateSenders() {
+    job.rotatingSeconds = 0.1;
+    job.run(40);
+    none(job);
+  }
+
+  @Test
+  void staysQuietOnLargerMessages() {
+    job.bytes *= 60;
+    job.transferSeconds *= 60;
+    job.run(40);
+    none(job);
+  }
+
+  @Test
+  void tellsAPollingJobWhatPollingAddsToEachMessage() {
+    job.all(rank -> rank.workSeconds = 0.001);
+    job.noise = 0;
+    job.bytes = 16_384;
+    job.transferSeconds = 0.012;
+    job.run(10);
+    job.completion = Completion.POLL;
+    job.transferSeconds = 0.020;
+    job.run(12);
+    assertThat(only(job, POLLING).getSummary()).contains("takes 20 ms", "(67%) more");
+  }
+
+  @Test
+  void doesNotReportTheVictimsOfAStragglerForPolling() {
+    job.completion = Completion.POLL;
+    job.run(10);
+    job.rank(1).workSeconds *= 3;
+    job.run(40);
+    only(job, STRAGGLER, 1);
+  }
+}

@@ -1,0 +1,34 @@
+// An MPI program that plays common patterns, with faults and look-alikes set on its command line.
+#ifndef LAGGARD_WORKLOAD_H
+#define LAGGARD_WORKLOAD_H
+
+#include <stdbool.h>
+
+extern int rank;
+extern int ranks;
+
+// options.c. Arguments are NAME=VALUE. Instants are seconds since `epoch`, a wall-clock time that
+// defaults to the program's start.
+void read_options(int count, char **arguments);
+double option(const char *name, double fallback);
+bool option_is(const char *name, const char *value);
+bool option_lists(const char *name, int number);
+double now(void);
+// Whether the instant lies between the options `from` and `to`, when faults and look-alikes apply.
+bool is_planted(double instant);
+
+// work.c
+void pause_for(double seconds);
+void compute(double seconds);
+// How long this rank computes in this step, with everything that is planted.
+double step_seconds(void);
+void serial_sections(double agreed_instant);
+
+// patterns.c. Each runs until the instant in the option `seconds`.
+bool run_pattern(void);
+
+// files.c
+void write_file(int bytes);
+void close_file(void);
+
+#endif
