@@ -16,7 +16,7 @@ import org.laggard.schemas.UserError;
 /**
  * The directory of {@code --data}, held by one process at a time. The lock dies with its holder.
  */
-final class DataDirectory implements AutoCloseable {
+public final class DataDirectory implements AutoCloseable {
   private final Path path;
   private final FileChannel lock;
 
@@ -26,7 +26,7 @@ final class DataDirectory implements AutoCloseable {
   }
 
   /** Where {@code command} keeps its state unless told otherwise. */
-  static Path defaultFor(String command) {
+  public static Path defaultFor(String command) {
     String state = System.getenv().getOrDefault("XDG_STATE_HOME", "");
     String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
     return (state.isEmpty() ? Path.of(home, ".local", "state") : Path.of(state))
@@ -34,7 +34,7 @@ final class DataDirectory implements AutoCloseable {
         .resolve(command);
   }
 
-  static DataDirectory claim(Path directory) {
+  public static DataDirectory claim(Path directory) {
     Path path = directory.toAbsolutePath().normalize();
     try {
       if (!Files.isDirectory(path)) {
@@ -58,7 +58,7 @@ final class DataDirectory implements AutoCloseable {
     }
   }
 
-  Path path() {
+  public Path path() {
     return path;
   }
 

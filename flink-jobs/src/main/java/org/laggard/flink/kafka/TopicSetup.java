@@ -25,7 +25,7 @@ public final class TopicSetup {
   /** The largest record, and room for its key and headers. */
   static final int MAX_MESSAGE_BYTES = Codec.MAX_RECORD_BYTES + (64 << 10);
 
-  private static final Duration PATIENCE = Duration.ofSeconds(15);
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final int MAX_REPLICAS = 3;
   private static final String TIMESTAMP_TYPE = "message.timestamp.type";
   private static final String APPEND_TIME = "LogAppendTime";

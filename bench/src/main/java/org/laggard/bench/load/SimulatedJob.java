@@ -1,0 +1,44 @@
+package org.laggard.bench.load;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that fills consecutive nodes and lasts for a whole play.
+ *
+ * @param culprit the rank that a fault falls on, if it falls on one
+ * @param faultSeconds when the fault begins, counted from the end of MPI_Init
+ */
+public record SimulatedJob(
+    String name,
+    int firstNode,
+    int nodes,
+    @Nullable Fault fault,
+    int culprit,
+    double faultSeconds) {
+  public static final int RANKS_PER_NODE = 128;
+
+  public String runId() {
+    return "run-" + name;
+  }
+
+  public int ranks() {
+    return nodes * RANKS_PER_NODE;
+  }
+
+  public String culpritHost() {
+    return Fleet.host(firstNode + culprit / RANKS_PER_NODE);
+  }
+
+  /** The work done after {@code seconds}, as the time it takes a healthy job. */
+  double progress(double seconds) {
+    return seconds - secondsFaulty(seconds) + progressWhileFaulty(seconds);
+  }
+
+  double progressWhileFaulty(double seconds) {
+    return fault == null ? 0 : secondsFaulty(seconds) * fault.pace();
+  }
+
+  double secondsFaulty(double seconds) {
+    return fault == null ? 0 : Math.max(0, seconds - faultSeconds);
+  }
+}

@@ -1,0 +1,28 @@
+package org.laggard.bench.site;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import org.laggard.bench.support.Checkout;
+import org.laggard.bench.support.Command;
+import org.laggard.cli.stack.EmbeddedBroker;
+
+/** A broker as a process of its own. */
+public final class BrokerMain {
+  private BrokerMain() {}
+
+  public static Command command(Path directory, InetSocketAddress listen) {
+    String classPath =
+        Checkout.path("bench/target/classes") + ":" + Checkout.path("cli/target/lib/*");
+    return Jvm.command(classPath)
+        .args(BrokerMain.class.getName(), directory, listen.getHostString(), listen.getPort());
+  }
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    var listen = new InetSocketAddress(args[1], Integer.parseInt(args[2]));
+    try (var unused = EmbeddedBroker.start(Path.of(args[0]), listen)) {
+      new CountDownLatch(1).await();
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package org.laggard.cli.stack;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import org.apache.kafka.common.utils.Exit;
+import org.jspecify.annotations.Nullable;
+import org.laggard.agent.Agent;
+import org.laggard.agent.AgentSettings;
+import org.laggard.alerts.Server;
+import org.laggard.analysis.config.Settings;
+import org.laggard.flink.kafka.TopicSetup;
+import org.laggard.flink.local.LocalPipeline;
+import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.UserError;
+
+/** All of laggard in this JVM: the classes that a cluster runs, on a real broker and real Flink. */
+public final class LocalStack implements AutoCloseable {
+  private static final Duration SAMPLE_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
+  private static final long READY_POLL_MILLIS = 50;
+
+  // This may be someone's home directory, and the server has the history.
+  private static final Map<String, String> SMALL_LOGS =
+      Map.of("log.retention.bytes", "" + (1L << 30), "log.segment.bytes", "" + (128 << 20));
+
+  private final Parts parts;
+  private final Path log;
+  private final EmbeddedBroker broker;
+  private final LocalPipeline pipeline;
+  private final Server server;
+  private final @Nullable Prometheus prometheus;
+  private final boolean prometheusWanted;
+
+  private LocalStack(UpOptions options, Path probes, Parts parts, Consumer<String> console)
+      throws IOException, InterruptedException, ExecutionException {
+    this.parts = parts;
+    Settings settings = options.config.load();
+    Path data = parts.add(DataDirectory.claim(options.data)).path();
+    var addresses = Addresses.of(options);
+    log = logTo(data, console);
+    console.accept("Starting laggard, with its data in " + data + " ...");
+
+    var flink = new FutureTask<>(() -> LocalPipeline.start(data.resolve("flink"), 1));
+    new Thread(flink, "start-flink").start();
+    broker = parts.add(EmbeddedBroker.start(data.resolve("kafka"), addresses.kafka(), SMALL_LOGS));
+    var kafka = KafkaSettings.plain(broker.localAddress());
+    TopicSetup.ensure(kafka);
+    server =
+        parts.add(
+            Server.start(
+                options.server.settings(kafka.properties(), data.resolve("server"), true)));
+    prometheusWanted = !options.noPrometheus;
+    prometheus = prometheusWanted ? startPrometheus(data, addresses.prometheus()) : null;
+    pipeline = parts.add(flink.get());
+    parts.add(
+        Agent.start(
+            new AgentSettings(
+                kafka, options.cluster, probes, data.resolve("agent"), SAMPLE_INTERVAL)));
+    pipeline.run(kafka, settings, CHECKPOINT_INTERVAL);
+  }
+
+  /**
+   * Returns once a job that writes to {@code probes} would be seen. From here on the JVM logs to a
+   * file, provided that nothing has logged before.
+   */
+  public static LocalStack start(UpOptions options, Path probes, Consumer<String> console)
+      throws InterruptedException {
+    var parts = new Parts();
+    try {
+      var stack = new LocalStack(options, probes, parts, console);
+      stack.awaitReady();
+      return stack;
+    } catch (IOException | ExecutionException | RuntimeException e) {
+      parts.close();
+      throw e instanceof UserError error
+          ? error
+          : UserError.failed("laggard could not start: " + KafkaSettings.causeOf(e) + ".");
+    }
+  }
+
+  public URI url() {
+    return server.url();
+  }
+
+  public String kafkaAddress() {
+    return broker.address();
+  }
+
+  /** Empty unless Prometheus runs. */
+  public Optional<URI> prometheusUrl() {
+    return prometheus == null ? Optional.empty() : prometheus.url();
+  }
+
+  /** Its address, or why there is none. */
+  public String prometheusStatus() {
+    if (prometheus == null) {
+      return prometheusWanted ? "none on the PATH, so no alert will fire" : "turned off";
+    }
+    return prometheus
+        .url()
+        .map(url -> url + " with laggard's alert rules")
+        .orElse("stopped; see " + log.resolveSibling("prometheus.log"));
+  }
+
+  public Path log() {
+    return log;
+  }
+
+  /** Waits for as long as the stack works, and then says what stopped it. */
+  public String awaitFailure() {
+    return pipeline.failure().join();
+  }
+
+  @Override
+  public void close() {
+    parts.close();
+  }
+
+  private void awaitReady() throws InterruptedException {
+    while (!server.isReady()) {
+      if (pipeline.failure().isDone()) {
+        throw UserError.failed(awaitFailure());
+      }
+      Thread.sleep(READY_POLL_MILLIS);
+    }
+  }
+
+  private @Nullable Prometheus startPrometheus(Path data, InetSocketAddress listen)
+      throws IOException {
+    Optional<Path> program = Prometheus.onPath();
+    if (program.isEmpty()) {
+      return null;
+    }
+    Path config = server.writePrometheusConfig(Files.createDirectories(data.resolve("prometheus")));
+    return parts.add(
+        Prometheus.start(program.get(), config, listen, data.resolve("prometheus.log")));
+  }
+
+  private static Path logTo(Path data, Consumer<String> console) throws IOException {
+    Path log = data.resolve("laggard.log");
+    if (Files.exists(log)) {
+      Files.move(log, data.resolve("laggard.log.1"), StandardCopyOption.REPLACE_EXISTING);
+    }
+    System.setProperty("org.slf4j.simpleLogger.logFile", log.toString());
+    Exit.setHaltProcedure(
+        (status, message) -> {
+          console.accept(
+              "The broker gave up, as it does on a full disk; " + log + " has the cause.");
+          Runtime.getRuntime().halt(1);
+        });
+    return log;
+  }
+}

@@ -1,0 +1,59 @@
+package org.laggard.cli.stack;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.laggard.analysis.config.Settings;
+import org.laggard.flink.Job;
+import org.laggard.flink.JobOptions;
+import org.laggard.flink.local.LocalPipeline;
+import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.UserError;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "pipeline",
+    description =
+        "Runs the two Flink jobs in this process, and creates the topics that are missing.")
+public final class PipelineCommand implements Callable<Integer> {
+  @Mixin private JobOptions options = new JobOptions();
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Where checkpoints are kept (default: ${DEFAULT-VALUE}).")
+  private Path data = DataDirectory.defaultFor("pipeline");
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "Copies of each step of the run job (default: ${DEFAULT-VALUE}).")
+  private int parallelism = 1;
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  private CommandSpec spec;
+
+  @Override
+  public Integer call() throws IOException {
+    if (parallelism < 1 || parallelism > Job.MAX_PARALLELISM) {
+      throw UserError.usage(
+          "--parallelism takes 1 to %d, and not %d.".formatted(Job.MAX_PARALLELISM, parallelism));
+    }
+    Settings settings = options.settings();
+    PrintWriter console = spec.commandLine().getErr();
+    try (var parts = new Parts()) {
+      Path directory = parts.add(DataDirectory.claim(data)).path();
+      KafkaSettings kafka = options.prepareKafka();
+      LocalPipeline pipeline = parts.add(LocalPipeline.start(directory, parallelism));
+      pipeline.run(kafka, settings, Job.CHECKPOINT_INTERVAL);
+      console.printf("The jobs read from %s, with checkpoints in %s.%n", kafka, directory);
+      throw UserError.failed(pipeline.failure().join());
+    }
+  }
+}

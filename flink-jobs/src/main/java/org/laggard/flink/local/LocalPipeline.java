@@ -1,0 +1,144 @@
+package org.laggard.flink.local;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.HeartbeatManagerOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.util.FileUtils;
+import org.laggard.analysis.config.Settings;
+import org.laggard.flink.Job;
+import org.laggard.schemas.KafkaSettings;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Both jobs on a MiniCluster in this JVM, resuming from the checkpoints in a directory. */
+public final class LocalPipeline implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(LocalPipeline.class);
+  private static final long LAST_CHECKPOINT_SECONDS = 5;
+
+  private final MiniCluster cluster;
+  private final Path directory;
+  private final int parallelism;
+  private final Map<Job, JobID> jobs = new EnumMap<>(Job.class);
+  private final CompletableFuture<String> failure = new CompletableFuture<>();
+
+  private LocalPipeline(MiniCluster cluster, Path directory, int parallelism) {
+    this.cluster = cluster;
+    this.directory = directory;
+    this.parallelism = parallelism;
+  }
+
+  /** Starts Flink alone. That needs no broker, so the two can start side by side. */
+  public static LocalPipeline start(Path directory, int parallelism) throws IOException {
+    Path scratch = directory.resolve("tmp").toAbsolutePath();
+    FileUtils.deleteDirectory(scratch.toFile());
+    var cluster =
+        new ClosedMiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(clusterSettings(Files.createDirectories(scratch), parallelism))
+                .setCommonBindAddress("127.0.0.1")
+                .setNumSlotsPerTaskManager(parallelism + 1)
+                .withRandomPorts()
+                .build());
+    try {
+      cluster.start();
+    } catch (Exception e) {
+      throw new IOException("Flink did not start: " + KafkaSettings.causeOf(e), e);
+    }
+    return new LocalPipeline(cluster, directory, parallelism);
+  }
+
+  /** Submits both jobs. Their topics must exist. */
+  public void run(KafkaSettings kafka, Settings settings, Duration checkpointInterval)
+      throws IOException {
+    for (Job job : Job.values()) {
+      Configuration own = Checkpoints.in(checkpointsOf(job));
+      own.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, checkpointInterval);
+      own.set(CoreOptions.DEFAULT_PARALLELISM, job == Job.RUN ? parallelism : 1);
+      var environment = new StreamExecutionEnvironment(own);
+      job.define(environment, kafka, settings);
+      StreamGraph graph = environment.getStreamGraph();
+      graph.setJobName(job.title());
+      JobID id = cluster.submitJob(graph.getJobGraph()).join().getJobID();
+      jobs.put(job, id);
+      var unused = cluster.requestJobResult(id).thenAccept(result -> ended(job, result));
+    }
+  }
+
+  /** Completes, with a sentence, if a job ends of itself. Flink retries whatever may pass. */
+  public CompletableFuture<String> failure() {
+    return failure;
+  }
+
+  /** Completes when both jobs have written a checkpoint. */
+  public CompletableFuture<Void> checkpoint() {
+    return CompletableFuture.allOf(
+        jobs.values().stream().map(cluster::triggerCheckpoint).toArray(CompletableFuture[]::new));
+  }
+
+  /** The size of both jobs' latest checkpoints. */
+  public long checkpointBytes() {
+    return jobs.values().stream()
+        .map(id -> cluster.getExecutionGraph(id).join().getCheckpointStatsSnapshot())
+        .map(statistics -> statistics.getHistory().getLatestCompletedCheckpoint())
+        .mapToLong(latest -> latest == null ? 0 : latest.getStateSize())
+        .sum();
+  }
+
+  @Override
+  public void close() {
+    try {
+      checkpoint().get(LAST_CHECKPOINT_SECONDS, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      log.warn("No last checkpoint; the next start reads again from the one before: {}", "" + e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    cluster.closeAsync().join();
+  }
+
+  private void ended(Job job, JobResult result) {
+    result
+        .getSerializedThrowable()
+        .ifPresent(
+            cause ->
+                failure.complete(
+                    "The Flink job %s stopped: %s. If its checkpoint is damaged, remove %s."
+                        .formatted(job.title(), KafkaSettings.causeOf(cause), checkpointsOf(job))));
+  }
+
+  private Path checkpointsOf(Job job) {
+    return directory.resolve("checkpoints").resolve(job.title());
+  }
+
+  private static Configuration clusterSettings(Path scratch, int parallelism) {
+    var settings = new Configuration();
+    settings.set(CoreOptions.TMP_DIRS, scratch.toString());
+    settings.set(WebOptions.TMP_DIR, scratch.toString());
+    MemorySize network = MemorySize.ofMebiBytes(8L + (long) parallelism * parallelism);
+    settings.set(TaskManagerOptions.NETWORK_MEMORY_MIN, network);
+    settings.set(TaskManagerOptions.NETWORK_MEMORY_MAX, network);
+    // Its parts can only be silent together, as when the process is suspended.
+    settings.set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(365));
+    return settings;
+  }
+}
