@@ -12,6 +12,7 @@ typedef uintptr_t word;
 typedef int (*mpi_function)();
 
 #define INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 // Spares a global variable the detour through the global offset table.
 #define INTERNAL extern __attribute__((visibility("hidden")))

@@ -3,8 +3,6 @@
 #include "probe/handlers.h"
 #include "probe/polling.h"
 
-int forward(const struct call *call) { return forward_with(call, call->function->arity); }
-
 static struct awaited awaited_peer(const struct call *call) {
   return call->function->peer ? await_peer(call, call->function->peer) : NOBODY;
 }
@@ -18,12 +16,12 @@ int on_other(struct call *call) {
 
 int on_poll(struct call *call) {
   struct timer timer = {0};
-  if (poll_is_timed()) timer = enter_poll(call, awaited_peer(call));
+  if (poll_is_timed()) timer = enter_poll(row_of(call), awaited_peer(call));
   int result = forward(call);
   if (result == 0 && !*(int *)pointer_argument(call, call->function->flag)) {
     poll_failed(call, &timer);
   } else {
-    poll_succeeded(call, &timer, 0);
+    poll_succeeded(row_of(call), timer, 0);
   }
   return result;
 }

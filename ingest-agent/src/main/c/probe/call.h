@@ -109,10 +109,10 @@ INLINE void *demand_status(struct call *call, unsigned place, void *own) {
   return pointer_argument(call, place);
 }
 
-// Passes the call on. With a constant `arity` this is one indirect call.
-INLINE int forward_with(const struct call *call, unsigned arity) {
+// Passes the call on. In a FAST wrapper this folds into one indirect call.
+static inline int forward(const struct call *call) {
   const word *a = call->arguments;
-  switch (arity) {
+  switch (call->function->arity) {
     case 0:
       return call->next();
     case 1:
@@ -145,14 +145,14 @@ INLINE int forward_with(const struct call *call, unsigned arity) {
   }
 }
 
-int forward(const struct call *call);
+INLINE word stack_address(void) { return (word)__builtin_dwarf_cfa(); }
 
 // MPI calls itself, and other tools call PMPI, while a wrapper is on the stack. Comparing stack
 // addresses, rather than keeping a flag, recovers after an error handler has thrown or jumped out.
-INLINE bool is_nested(const struct call *call) { return (word)call < self.outer_frame; }
+INLINE bool is_nested(void) { return stack_address() < self.outer_frame; }
 
 INLINE int as_outermost(struct call *call, handler *handle) {
-  self.outer_frame = (word)call;
+  self.outer_frame = stack_address();
   int result = handle(call);
   self.outer_frame = 0;
   return result;
@@ -160,7 +160,7 @@ INLINE int as_outermost(struct call *call, handler *handle) {
 
 // Lets `handle` record the call if it is the application's own, and else only passes it on.
 INLINE int record(struct call *call, handler *handle) {
-  if (unlikely(!OBSERVE(recorder.recording) || is_nested(call))) return forward(call);
+  if (unlikely(!OBSERVE(recorder.recording) || is_nested())) return forward(call);
   return as_outermost(call, handle);
 }
 
@@ -170,9 +170,9 @@ INLINE struct call_row *row_of(const struct call *call) {
 }
 
 // Shows the call as in progress from `now`.
-INLINE struct timer enter_at(const struct call *call, struct awaited awaited, uint64_t now) {
+INLINE struct timer enter_at(struct call_row *row, struct awaited awaited, uint64_t now) {
   struct thread_row *thread = self.row;
-  struct timer timer = {now, thread->mpi_clock >> 1, row_of(call)};
+  struct timer timer = {now, thread->mpi_clock >> 1, row};
   if (unlikely(thread->mpi_clock & 1)) timer.mpi_ns += (int64_t)thread->entered_ns;  // never left
   thread->entered_ns = now;
   thread->call = (uint32_t)(timer.row - recorder.file->calls);
@@ -188,12 +188,13 @@ void abandon_polling(uint64_t now);
 INLINE struct timer enter(const struct call *call, struct awaited awaited) {
   uint64_t now = fresh_now_ns();
   if (unlikely(self.polling.row)) abandon_polling(now);
-  return enter_at(call, awaited, now);
+  return enter_at(row_of(call), awaited, now);
 }
 
 // Counts the call, and returns how long it took.
 INLINE uint64_t leave(const struct timer *timer) {
-  uint64_t ns = excess(now_ns(), timer->entered_ns);
+  uint64_t ns = now_ns() - timer->entered_ns;
+  if (unlikely((int64_t)ns < 0)) ns = 0;  // moved to a core whose counter lags
   PUBLISH(self.row->mpi_clock, (timer->mpi_ns + (int64_t)ns) * 2);
   add_to_call(&timer->row->count, 1);
   add_to_call(&timer->row->ns, ns);

@@ -70,7 +70,9 @@ void finish_calibration(void) {
   struct instant end = calibration_start.ns ? read_both_clocks() : calibration_start;
   uint64_t ns = end.ns - calibration_start.ns;
   if (ns >= SHORTEST_CALIBRATION_NS && end.ticks > calibration_start.ticks) {
-    tick_scale = (uint64_t)(((unsigned __int128)ns << 32) / (end.ticks - calibration_start.ticks));
+    unsigned __int128 scale =
+        ((unsigned __int128)ns << SCALE_BITS) / (end.ticks - calibration_start.ticks);
+    if (scale <= UINT64_MAX) tick_scale = (uint64_t)scale;
   }
   clock_cost_ns = measure_clock_cost();
 }

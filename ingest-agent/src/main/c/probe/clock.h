@@ -5,7 +5,14 @@
 #include "common/process.h"
 #include "probe/base.h"
 
-// Nanoseconds per tick, times 2^32. It is 0 where the counter cannot be trusted.
+// On x86-64 a tick is under a nanosecond, which lets one multiplication do with no shift.
+#if defined(__x86_64__)
+enum { SCALE_BITS = 64 };
+#else
+enum { SCALE_BITS = 32 };
+#endif
+
+// Nanoseconds per tick, times 2^SCALE_BITS. It is 0 where the counter cannot be trusted.
 INTERNAL uint64_t tick_scale;
 // What reading the clock adds to a duration.
 INTERNAL uint64_t clock_cost_ns;
@@ -28,7 +35,7 @@ INLINE uint64_t read_ticks(void) {
 }
 
 INLINE uint64_t scale_ticks(uint64_t ticks) {
-  return (uint64_t)((unsigned __int128)ticks * tick_scale >> 32);
+  return (uint64_t)((unsigned __int128)ticks * tick_scale >> SCALE_BITS);
 }
 
 INLINE uint64_t read_clock(uint64_t offset_ns) {

@@ -26,7 +26,7 @@ static int ask_world_rank(word group, int rank) {
 }
 
 // One rank at a time and only when needed: translating all of them takes quadratic time.
-int translate_rank(struct communicator *communicator, int rank) {
+OUT_OF_LINE int translate_rank(struct communicator *communicator, int rank) {
   if (!communicator->has_group) return NO_RANK;
   int *known = OBSERVE(communicator->world_ranks);
   if (unlikely(!known)) {
@@ -77,7 +77,7 @@ struct communicator *find_other_communicator(word handle) {
 }
 
 // If two threads learn of one communicator at once, the first record stands.
-struct communicator *add_communicator(word handle, word members, uint64_t origin) {
+COLD struct communicator *add_communicator(word handle, word members, uint64_t origin) {
   struct communicator *added = calloc(1, sizeof *added);
   if (!added) return NULL;
   added->handle = handle;
@@ -92,17 +92,11 @@ struct communicator *add_communicator(word handle, word members, uint64_t origin
   return standing;
 }
 
-COLD struct communicator *learn_communicator(const struct call *call) {
-  if (!call->function->comm) return NULL;
-  word handle = handle_argument(call, call->function->comm);
-  return handle == abi.comm_null ? NULL : add_communicator(handle, handle, 0);
-}
-
 void retain_communicator(struct communicator *communicator) {
   if (communicator != &world) __atomic_fetch_add(&communicator->references, 1, __ATOMIC_RELAXED);
 }
 
-void release_communicator(struct communicator *communicator) {
+OUT_OF_LINE void release_communicator(struct communicator *communicator) {
   if (communicator == &world) return;
   if (__atomic_sub_fetch(&communicator->references, 1, __ATOMIC_ACQ_REL) > 0) return;
   if (communicator->has_group) pmpi.Group_free(&communicator->group);

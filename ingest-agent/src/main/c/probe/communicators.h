@@ -51,7 +51,11 @@ INLINE struct communicator *communicator_of(const struct call *call) {
 }
 
 // After a call has succeeded on a communicator whose making the probe did not see.
-struct communicator *learn_communicator(const struct call *call);
+INLINE struct communicator *learn_communicator(const struct call *call) {
+  if (!call->function->comm) return NULL;
+  word handle = handle_argument(call, call->function->comm);
+  return handle == abi.comm_null ? NULL : add_communicator(handle, handle, 0);
+}
 
 // NO_RANK for a wildcard, MPI_PROC_NULL or a process outside MPI_COMM_WORLD.
 INLINE int world_rank(struct communicator *communicator, int rank) {

@@ -18,6 +18,14 @@ struct batch {
   uint64_t newest;
 };
 
+enum { FEW = 4 };
+
+struct small_room {
+  struct operation finished[FEW];
+  struct status statuses[FEW];
+  word handles[FEW];
+};
+
 // Which of a batch have finished: the first `count`, or those at `indices`.
 struct outcome {
   int count;
@@ -66,12 +74,12 @@ INLINE void book_all(const struct operation *finished, int count, enum completio
   for (int i = 0; i < count; i++) book_finish(&finished[i], completion, share_ns, ns);
 }
 
-static void settle_wait(const struct batch *batch, struct outcome outcome, uint64_t ns) {
+INLINE void settle_wait(const struct batch *batch, struct outcome outcome, uint64_t ns) {
   book_all(batch->finished, collect(batch, outcome), BY_WAIT, ns);
 }
 
 // A test of requests that are null or inactive succeeds at once, but is no progress.
-static void settle_test(const struct call *call, const struct timer *timer,
+INLINE void settle_test(const struct call *call, const struct timer *timer,
                         const struct batch *batch, struct outcome outcome) {
   int finished = collect(batch, outcome);
   if (finished == 0) {
@@ -82,14 +90,14 @@ static void settle_test(const struct call *call, const struct timer *timer,
   for (int i = 0; i < finished; i++) {
     if (batch->finished[i].kind != KIND_NONE) bytes += batch->finished[i].bytes;
   }
-  book_all(batch->finished, finished, BY_POLL, poll_succeeded(call, timer, bytes));
+  book_all(batch->finished, finished, BY_POLL, poll_succeeded(row_of(call), *timer, bytes));
 }
 
 // After an error no status can be trusted, but the requests that MPI has freed must go.
-COLD static void forget_freed(const struct batch *batch, const void *handles_now) {
-  for (size_t i = 0; i < (size_t)batch->count; i++) {
+COLD static void forget_freed(const word *handles, int count, const void *handles_now) {
+  for (size_t i = 0; i < (size_t)count; i++) {
     struct operation unused;
-    word handle = handle_at(batch->handles, i);
+    word handle = handle_at(handles, i);
     if (handle != handle_at(handles_now, i)) take_request(handle, &unused);
   }
 }
@@ -100,45 +108,54 @@ INLINE struct outcome outcome_of(const struct call *call, enum form form, int co
   return (struct outcome){*(int *)pointer_argument(call, 3), pointer_argument(call, 4)};
 }
 
-INLINE void copy_handles(word *to, const void *from, size_t count) {
-  if (count > 4) {
-    memcpy(to, from, count * abi.handle_bytes);
+// For so few bytes, a call of memcpy would be much of the cost of a failed poll.
+INLINE void copy_few_handles(void *to, const void *from, size_t bytes) {
+  if (bytes < 8) {
+    memcpy(to, from, 4);
     return;
   }
-  // For so few, a call of memcpy would be much of the cost of a failed poll.
-  for (size_t i = 0; i < 4 && i < count; i++) {
-    if (abi.open_mpi) {
-      to[i] = ((const word *)from)[i];
-    } else {
-      ((uint32_t *)to)[i] = ((const uint32_t *)from)[i];
-    }
+  memcpy(to, from, 8);
+  memcpy((char *)to + bytes - 8, (const char *)from + bytes - 8, 8);
+  if (bytes > 16) memcpy((char *)to + 8, (const char *)from + 8, 16);
+}
+
+// Has a count of 0 if there is nothing to look at, or no memory.
+INLINE struct batch save_batch(const void *handles, int count, struct small_room *small) {
+  size_t bytes = (size_t)count * abi.handle_bytes;
+  if (unlikely(!handles || count <= 0)) return (struct batch){0};
+  if (likely(count <= FEW)) {
+    copy_few_handles(small->handles, handles, bytes);
+    return (struct batch){count, small->handles, small->finished, (char *)small->statuses, 0};
   }
+  struct operation *finished = scratch((size_t)count * (sizeof *small / FEW));
+  if (!finished) return (struct batch){0};
+  struct status *statuses = (struct status *)(finished + count);
+  return (struct batch){count, memcpy(statuses + count, handles, bytes), finished, (char *)statuses,
+                        0};
 }
 
 INLINE int complete(struct call *call, enum form form, bool tests) {
-  unsigned arity = form == SOME ? 5 : 2 + form + tests;
+  unsigned arity = call->function->arity;
   const void *handles = pointer_argument(call, form == ONE ? 1 : 2);
   int count = form == ONE ? 1 : int_argument(call, 1);
-  size_t bytes_each = sizeof(struct operation) + sizeof(struct status) + sizeof(word);
-  struct operation *room = count > 0 && handles ? scratch((size_t)count * bytes_each) : NULL;
-  if (unlikely(!room)) return on_other(call);
-  struct status *statuses = (struct status *)(room + count);
-  struct batch batch = {count, (word *)(statuses + count), room,
-                        demand_status(call, arity, statuses), newest_request()};
-  copy_handles(batch.handles, handles, (size_t)count);
+  struct small_room small;
+  struct batch batch = save_batch(handles, count, &small);
+  if (unlikely(!batch.count)) return on_other(call);
+  batch.statuses = demand_status(call, arity, batch.statuses);
+  batch.newest = newest_request();
 
   struct timer timer = {0};
   if (!tests) {
     timer = enter(call, awaited_by(handles, count));
   } else if (unlikely(poll_is_timed())) {
-    timer = enter_poll(call, awaited_by(handles, count));
+    timer = enter_poll(row_of(call), awaited_by(handles, count));
   }
-  int result = forward_with(call, arity);
+  int result = forward(call);
   uint64_t ns = tests ? 0 : leave(&timer);
 
   if (unlikely(result != 0)) {
-    if (tests) poll_succeeded(call, &timer, 0);
-    forget_freed(&batch, handles);
+    if (tests) poll_succeeded(row_of(call), timer, 0);
+    forget_freed(batch.handles, count, handles);
   } else if (!tests) {
     settle_wait(&batch, outcome_of(call, form, count), ns);
   } else if (likely(*(int *)pointer_argument(call, form == SOME ? 3 : arity - 1) == 0)) {

@@ -120,7 +120,7 @@ static bool is_predefined(word type) {
 }
 
 // Only the sizes of predefined types are kept, as the handle of any other is used again.
-uint64_t ask_type_size(word type) {
+OUT_OF_LINE uint64_t ask_type_size(word type) {
   int64_t size = 0;
   if (pmpi.Type_size_x(type, &size) != 0 || size < 0) return 0;
   word *entry = &type_cache[slot_of(type, TYPE_CACHE_BITS)];

@@ -66,10 +66,10 @@ INLINE word handle_at(const void *handles, size_t index) {
 
 // MPI need not have checked the type of an empty message, so it is not looked at.
 INLINE uint64_t bytes_of(int64_t count, word type) {
-  if (count <= 0) return 0;
+  if (unlikely(count <= 0)) return 0;
   word cached = OBSERVE(type_cache[slot_of(type, TYPE_CACHE_BITS)]);
-  uint64_t size = cached >> 8 == type ? cached & 0xff : 0;
-  return (uint64_t)count * (likely(size) ? size : ask_type_size(type));
+  word size = cached - (type << 8);
+  return (uint64_t)count * (likely(size - 1 < 0xff) ? size : ask_type_size(type));
 }
 
 // Both ABIs fix the layout of a status, and reading it costs a tenth of MPI_Get_elements_x.

@@ -9,8 +9,9 @@
 #include "probe/peers.h"
 #include "probe/software.h"
 #include "probe/storage.h"
+#include "probe/weak_references.h"
 
-static struct identity identity;
+static struct identity own_identity;
 static bool init_was_called;
 static int open_sessions;
 static uint64_t loaded_ns;
@@ -36,8 +37,8 @@ static void fill_header(struct rank_header *header, enum mpi_family family, uint
   header->magic = RANK_FILE_MAGIC;
   header->version = RANK_FILE_VERSION;
   header->phase = PHASE_IN_INIT;
-  header->rank = identity.rank;
-  header->world_size = identity.size;
+  header->rank = own_identity.rank;
+  header->world_size = own_identity.size;
   header->pid = getpid();
   header->family = family;
   header->gaps = family == FAMILY_UNKNOWN ? GAP_UNKNOWN_MPI : 0;
@@ -53,12 +54,12 @@ static void open_file(void) {
   char version[VERSION_BYTES];
   enum mpi_family family = identify_library(version);
   if (!version[0]) return;
-  identity = read_identity();
-  struct rank_file *file = create_rank_file(&identity);
+  own_identity = read_identity();
+  struct rank_file *file = create_rank_file(&own_identity);
   if (!file) return;
   fill_header(&file->header, family, entered_ns);
   struct facts facts = {file->facts, sizeof file->facts, 0};
-  add_identity_facts(&facts, &identity);
+  add_identity_facts(&facts, &own_identity);
   add_software_facts(&facts, version);
   publish_rank_file();
   recorder.file = file;
@@ -92,7 +93,7 @@ static void start_recording(void) {
   }
   header->rank = ask(pmpi.Comm_rank, abi.comm_world);
   header->world_size = ask(pmpi.Comm_size, abi.comm_world);
-  if (!locate_peers(&identity, header->rank, header->world_size)) {
+  if (!locate_peers(&own_identity, header->rank, header->world_size)) {
     note_gap(GAP_TABLE_FULL);
     return;
   }
@@ -107,9 +108,15 @@ static void start_recording(void) {
 
 static int forward_only(struct call *call) { return forward(call); }
 
+int on_initialized(struct call *call) {
+  if (!is_nested()) clear_false_references();
+  return forward(call);
+}
+
 int on_init(struct call *call) {
-  if (is_nested(call) || init_was_called) return forward(call);
+  if (is_nested() || init_was_called) return forward(call);
   init_was_called = true;
+  clear_false_references();
   open_file();
   int result = as_outermost(call, forward_only);
   if (result != 0 || !recorder.file) return result;
@@ -119,7 +126,7 @@ int on_init(struct call *call) {
 }
 
 int on_finalize(struct call *call) {
-  if (is_nested(call)) return forward(call);
+  if (is_nested()) return forward(call);
   if (OBSERVE(recorder.recording)) {
     if (self.polling.row) abandon_polling(now_ns());
     PUBLISH(recorder.recording, false);
@@ -140,7 +147,7 @@ int on_abort(struct call *call) {
 // A session has no MPI_COMM_WORLD to number ranks by. Without MPI_Init only the life of the
 // process is recorded; with it, calls are counted but some peers stay unknown.
 int on_session_init(struct call *call) {
-  if (is_nested(call)) return forward(call);
+  if (is_nested()) return forward(call);
   open_file();
   note_gap(GAP_MPI_SESSION);
   stop_translating_ranks();
@@ -154,7 +161,7 @@ int on_session_init(struct call *call) {
 }
 
 int on_session_finalize(struct call *call) {
-  if (is_nested(call)) return forward(call);
+  if (is_nested()) return forward(call);
   int result = as_outermost(call, forward_only);
   if (result != 0) return result;
   if (__atomic_sub_fetch(&open_sessions, 1, __ATOMIC_ACQ_REL) == 0 && !init_was_called) {

@@ -34,7 +34,7 @@ bool locate_peers(const struct identity *identity, int rank, int world_size) {
   return true;
 }
 
-void add_peer_row(int rank) {
+COLD void add_peer_row(int rank) {
   struct rank_header *header = &recorder.file->header;
   if (header->peer_rows >= PEER_ROWS) return;
   recorder.file->peers[header->peer_rows].rank = rank;

@@ -46,7 +46,7 @@ int on_send(struct call *call) {
   enum mode mode = call->function->mode;
   struct end end = end_of(call, call->function->peer);
   struct timer timer = enter(call, end.awaited);
-  int result = mode == BLOCKING ? forward_with(call, 6) : forward_with(call, 7);
+  int result = forward(call);
   uint64_t ns = leave(&timer);
   if (unlikely(result != 0)) return result;
   struct operation send = send_to(call, end, timer.row);
@@ -60,12 +60,20 @@ int on_receive(struct call *call) {
   const void *status = mode == BLOCKING ? demand_status(call, 7, &own) : NULL;
   struct end end = end_of(call, call->function->peer);
   struct timer timer = enter(call, end.awaited);
-  int result = forward_with(call, 7);
+  int result = forward(call);
   uint64_t ns = leave(&timer);
   if (unlikely(result != 0)) return result;
   struct operation receive = receive_from(call, end, timer.row);
   book_call(call, mode, &receive, status, ns);
   return result;
+}
+
+// MPICH does not fill in the status of MPI_Isendrecv, so the buffer's size has to do.
+static void assume_full(const struct call *call, struct operation *receive) {
+  if (receive->kind == KIND_NONE) return;
+  receive->sized_by_status = false;
+  receive->any_source_of = NULL;
+  receive->bytes = bytes_argument(call, call->function->other_count, call->function->other_type);
 }
 
 // MPI_Sendrecv and its kin. The request of a non-blocking one stands for the receive.
@@ -89,6 +97,7 @@ int on_exchange(struct call *call) {
     read_status(&receive, status);
     book_finish(&receive, BY_BLOCKING, ns - send_ns, ns);
   } else {
+    if (!abi.open_mpi) assume_full(call, &receive);
     book_call(call, NONBLOCKING, &receive, NULL, ns);
   }
   return result;

@@ -103,28 +103,28 @@ static uint64_t end_run(void) {
   return waited_ns;
 }
 
-void abandon_polling(uint64_t now) {
+OUT_OF_LINE void abandon_polling(uint64_t now) {
   if (self.polling.untimed_planned || self.polling.in_loop) close_window(now, 0);
   end_run();
 }
 
-struct timer enter_poll(const struct call *call, struct awaited awaited) {
+OUT_OF_LINE struct timer enter_poll(struct call_row *row, struct awaited awaited) {
   uint64_t now = fresh_now_ns();
   if (self.polling.row) {
     close_window(now, 0);
   } else {
     self.polling.loop_start_ns = now;
   }
-  return enter_at(call, awaited, now);
+  return enter_at(row, awaited, now);
 }
 
-void timed_poll_failed(const struct timer *timer) {
+OUT_OF_LINE void timed_poll_failed(struct timer timer) {
   struct polling *run = &self.polling;
-  uint64_t ns = leave(timer);
+  uint64_t ns = leave(&timer);
   self.row->polling_ns += ns;
   run->waited_ns += ns;
-  run->row = timer->row;
-  run->window_start_ns = timer->entered_ns + ns;
+  run->row = timer.row;
+  run->window_start_ns = timer.entered_ns + ns;
   run->poll_cost_ns = excess(ns, clock_cost_ns);
   // The longer polls have followed each other closely, the more of them go untimed.
   uint64_t untimed = least(run->close_polls / 4, MOST_UNTIMED);
@@ -132,12 +132,12 @@ void timed_poll_failed(const struct timer *timer) {
   run->untimed_planned = run->untimed_left = (uint32_t)untimed;
 }
 
-uint64_t poll_succeeded(const struct call *call, const struct timer *timer, uint64_t bytes) {
-  if (timer->row) {
-    uint64_t ns = leave(timer);
+OUT_OF_LINE uint64_t poll_succeeded(struct call_row *row, struct timer timer, uint64_t bytes) {
+  if (timer.row) {
+    uint64_t ns = leave(&timer);
     return end_run() + ns;
   }
-  self.polling.row = row_of(call);
+  self.polling.row = row;
   add_to_call(&self.polling.row->count, 1);
   // Its start was not seen. It may have copied the message, at a gigabyte a second at worst.
   close_window(now_ns(), self.polling.poll_cost_ns + bytes);

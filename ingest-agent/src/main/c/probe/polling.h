@@ -7,14 +7,14 @@
 // A poll that is not timed keeps a zeroed timer, and does not call enter_poll.
 INLINE bool poll_is_timed(void) { return self.polling.untimed_left == 0; }
 
-struct timer enter_poll(const struct call *call, struct awaited awaited);
+struct timer enter_poll(struct call_row *row, struct awaited awaited);
 
-void timed_poll_failed(const struct timer *timer);
+void timed_poll_failed(struct timer timer);
 
 INLINE void poll_failed(const struct call *call, const struct timer *timer) {
   self.row->failed_polls++;
   if (unlikely(timer->row)) {
-    timed_poll_failed(timer);
+    timed_poll_failed(*timer);
   } else {
     self.polling.untimed_left--;
     add_to_call(&row_of(call)->count, 1);
@@ -22,6 +22,6 @@ INLINE void poll_failed(const struct call *call, const struct timer *timer) {
 }
 
 // Ends the run of polls, and returns the time spent in all of it. `bytes` is what it delivered.
-uint64_t poll_succeeded(const struct call *call, const struct timer *timer, uint64_t bytes);
+uint64_t poll_succeeded(struct call_row *row, struct timer timer, uint64_t bytes);
 
 #endif

@@ -15,9 +15,10 @@
 
 // Lists of shell patterns, separated by spaces.
 static const char INTERPRETERS[] = "python* pypy* julia* perl* ruby* octave*";
+static const char CORE_SETTINGS[] = "SLURM_CPUS_PER_TASK OMP_*";
 static const char SETTINGS[] =
     "OMPI_MCA_* I_MPI_* MPIR_CVAR_* MPICH_* MV2_* MVP_* UCX_* UCC_* FI_* PSM2_* PSM3_* HCOLL_* "
-    "ROMIO_* OMP_* GOMP_* KMP_* MKL_* OPENBLAS_* SLURM_CPUS_PER_TASK SLURM_CPU_BIND_TYPE "
+    "ROMIO_* GOMP_* KMP_* MKL_* OPENBLAS_* SLURM_CPU_BIND_TYPE "
     "SLURM_MPI_TYPE";
 // What launchers tell each process, which would make any two runs differ, and anything secret.
 static const char NOT_SETTINGS[] =
@@ -65,14 +66,14 @@ static void add_executable(struct facts *facts) {
   add_fact(facts, "fingerprint", fingerprint);
 }
 
-static void add_settings(struct facts *facts) {
+static void add_settings(struct facts *facts, const char *patterns) {
   static const char PREFIX[] = "env.";
   for (char **entry = environ; entry && *entry; entry++) {
     char key[128];
     const char *name = key + strlen(PREFIX), *equals = strchr(*entry, '=');
     if (!equals) continue;
     snprintf(key, sizeof key, "%s%.*s", PREFIX, (int)(equals - *entry), *entry);
-    if (matches_any(SETTINGS, name) && !matches_any(NOT_SETTINGS, name)) {
+    if (matches_any(patterns, name) && !matches_any(NOT_SETTINGS, name)) {
       add_fact(facts, key, equals + 1);
     }
   }
@@ -81,5 +82,6 @@ static void add_settings(struct facts *facts) {
 void add_software_facts(struct facts *facts, const char *library_version) {
   add_executable(facts);
   add_fact(facts, "library", library_version);
-  add_settings(facts);
+  add_settings(facts, CORE_SETTINGS);  // first, as the room may run out
+  add_settings(facts, SETTINGS);
 }

@@ -22,11 +22,15 @@ static int copy_nth_path(struct dl_phdr_info *library, size_t size, void *data) 
   return 1;
 }
 
+bool is_in_probe(const void *address) {
+  Dl_info theirs, ours;
+  return dladdr(address, &theirs) && dladdr(&local_scope, &ours) &&
+         theirs.dli_fbase == ours.dli_fbase;
+}
+
 static void *find_in(void *scope, const char *name) {
   void *symbol = scope ? dlsym(scope, name) : NULL;
-  Dl_info theirs, ours;
-  if (!symbol || !dladdr(symbol, &theirs) || !dladdr(&local_scope, &ours)) return NULL;
-  return theirs.dli_fbase == ours.dli_fbase ? NULL : symbol;
+  return symbol && !is_in_probe(symbol) ? symbol : NULL;
 }
 
 // Interpreters load MPI with RTLD_LOCAL, where RTLD_NEXT does not look. Libraries are opened
@@ -45,15 +49,19 @@ static void *find_in_local_libraries(const char *name) {
   }
 }
 
-mpi_function find_next(const char *name) {
+static mpi_function find(const char *name, bool everywhere) {
   int saved_errno = errno;
   void *symbol = dlsym(RTLD_NEXT, name);
   if (!symbol) symbol = find_in(OBSERVE(local_scope), name);
-  if (!symbol) symbol = find_in_local_libraries(name);
+  if (!symbol && everywhere) symbol = find_in_local_libraries(name);
   dlerror();  // leaves no message behind for the application to find
   errno = saved_errno;
   return (mpi_function)symbol;
 }
+
+mpi_function find_next(const char *name) { return find(name, true); }
+
+mpi_function find_in_known_mpi(const char *name) { return find(name, false); }
 
 const char *library_of(mpi_function function) {
   Dl_info found;

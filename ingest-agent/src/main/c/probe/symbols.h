@@ -7,6 +7,11 @@
 // NULL if no loaded library has it.
 mpi_function find_next(const char *name);
 
+// The same, but quick to fail: it looks only where find_next has found MPI before.
+mpi_function find_in_known_mpi(const char *name);
+
+bool is_in_probe(const void *address);
+
 // The path of the library that holds a function; empty when unknown.
 const char *library_of(mpi_function function);
 

@@ -22,41 +22,48 @@
 #define PARAMETER(name) word name
 #define VALUE(name) name
 
-// For a program that found a function by a weak reference or dlsym, although its MPI has none.
+// For a program that found a function with dlsym, although its MPI has none.
 static int unsupported(void) { return 16; }  // an error class in every ABI
 
-COLD static mpi_function bind_next(const struct call *call, enum entry entry) {
-  mpi_function next = find_next(call->function->profiling_name + (entry == PLAIN_ENTRY));
+COLD static mpi_function bind_next(const struct function *function, struct binding *binding,
+                                   enum entry entry) {
+  mpi_function next = find_next(function->profiling_name + (entry == PLAIN_ENTRY));
   if (!next) return unsupported;
-  PUBLISH(call->binding->next[entry], next);
+  PUBLISH(binding->next[entry], next);
   return next;
 }
 
-__attribute__((noipa)) static int run(struct call *call, enum entry entry, handler *handle,
-                                      bool sees_all) {
-  call->next = OBSERVE(call->binding->next[entry]);
-  if (unlikely(!call->next)) call->next = bind_next(call, entry);
-  return sees_all ? handle(call) : record(call, handle);
+INLINE int run(const struct function *function, struct binding *binding, enum entry entry,
+               word *arguments, handler *handle, bool sees_all) {
+  struct call call = {function, binding, OBSERVE(binding->next[entry]), arguments};
+  if (unlikely(!call.next)) call.next = bind_next(function, binding, entry);
+  return sees_all ? handle(&call) : record(&call, handle);
 }
 
-#define EXPORT(symbol, entry, name, arity, handle, sees_all)                   \
-  __attribute__((visibility("default"))) int symbol(EACH_##arity(PARAMETER)) { \
-    word arguments[arity + !arity] = {EACH_##arity(VALUE)};                    \
-    struct call call = {&name##_function, &name##_binding, NULL, arguments};   \
-    return run(&call, entry, handle, sees_all);                                \
+__attribute__((noipa)) static int run_shared(const struct function *function,
+                                             struct binding *binding, enum entry entry,
+                                             word *arguments, handler *handle, bool sees_all) {
+  return run(function, binding, entry, arguments, handle, sees_all);
+}
+
+// `flatten` has the compiler inline the handler and fold the function's description into it.
+#define EXPORT(symbol, entry, name, arity, runner, handle, sees_all)                      \
+  __attribute__((visibility("default"), flatten)) int symbol(EACH_##arity(PARAMETER)) {   \
+    word arguments[arity + !arity] = {EACH_##arity(VALUE)};                               \
+    return runner(&name##_function, &name##_binding, entry, arguments, handle, sees_all); \
   }
 
-#define WRAP(name, count, handle, sees_all, ...)                                               \
+#define WRAP(runner, sees_all, name, count, handle, ...)                                       \
   _Static_assert(__COUNTER__ < CALL_ROWS, "the file has a row for every function");            \
   static const struct function name##_function = {"PMPI_" #name, .arity = count, __VA_ARGS__}; \
   static struct binding name##_binding;                                                        \
-  EXPORT(MPI_##name, PLAIN_ENTRY, name, count, handle, sees_all)                               \
-  EXPORT(PMPI_##name, PROFILING_ENTRY, name, count, handle, sees_all)
+  EXPORT(MPI_##name, PLAIN_ENTRY, name, count, runner, handle, sees_all)                       \
+  EXPORT(PMPI_##name, PROFILING_ENTRY, name, count, runner, handle, sees_all)
 
-#define HOOK(name, arity, handle, ...) WRAP(name, arity, handle, true, __VA_ARGS__)
-#define CALL(name, arity, handle, ...) WRAP(name, arity, handle, false, __VA_ARGS__)
-#define PAIR(name, arity, handle, ...)   \
-  CALL(name, arity, handle, __VA_ARGS__) \
-  CALL(name##_c, arity, handle, .large = true, __VA_ARGS__)
+#define CALL(...) WRAP(run_shared, false, __VA_ARGS__)
+#define FAST(...) WRAP(run, false, __VA_ARGS__)
+#define HOOK(...) WRAP(run_shared, true, __VA_ARGS__)
+#define PAIR(name, ...) CALL(name, __VA_ARGS__) CALL(name##_c, __VA_ARGS__, .large = true)
+#define FAST_PAIR(name, ...) FAST(name, __VA_ARGS__) CALL(name##_c, __VA_ARGS__, .large = true)
 
 #include "probe/calls.def"
