@@ -1,6 +1,14 @@
 package org.laggard.cli;
 
 import java.util.List;
+import org.laggard.agent.AgentCommand;
+import org.laggard.cli.report.CapacityCommand;
+import org.laggard.cli.report.CompareCommand;
+import org.laggard.cli.report.JobsCommand;
+import org.laggard.cli.report.NodesCommand;
+import org.laggard.cli.report.ReportCommand;
+import org.laggard.cli.stack.PipelineCommand;
+import org.laggard.cli.stack.UpCommand;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,17 +25,37 @@ import picocli.CommandLine.ScopeType;
     usageHelpAutoWidth = true,
     versionProvider = Main.Version.class)
 public final class Main {
-  private static final List<Class<?>> COMMANDS = List.of(RunCommand.class);
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          UpCommand.class,
+          RunCommand.class,
+          JobsCommand.class,
+          ReportCommand.class,
+          CompareCommand.class,
+          NodesCommand.class,
+          CapacityCommand.class,
+          AgentCommand.class,
+          PipelineCommand.class);
 
   private Main() {}
 
   public static void main(String[] args) {
-    System.exit(commandLine().execute(args));
+    // Reading every command's options takes longer than some commands do.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    System.exit(commandLine(named.isEmpty() ? COMMANDS : named).execute(args));
   }
 
   public static CommandLine commandLine() {
+    return commandLine(COMMANDS);
+  }
+
+  private static CommandLine commandLine(List<Class<?>> commands) {
     var line = new CommandLine(new Main());
-    COMMANDS.forEach(line::addSubcommand);
+    commands.forEach(line::addSubcommand);
     return line.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((wrong, unused) -> reportUsage(wrong))
