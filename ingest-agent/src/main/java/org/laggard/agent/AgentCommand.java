@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.node.KernelFiles;
+import org.laggard.agent.send.KafkaBroker;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.UserError;
 import org.slf4j.LoggerFactory;
@@ -61,8 +62,7 @@ public final class AgentCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    // The agent says once why Kafka cannot be used; its client would say so at every attempt.
-    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.org.apache.kafka", "off");
+    KafkaBroker.silenceClient();
     AgentSettings settings = settings();
     Agent agent = Agent.start(settings);
     Runtime.getRuntime().addShutdownHook(new Thread(agent::close));

@@ -5,6 +5,8 @@ import java.time.Duration;
 import org.laggard.schemas.KafkaSettings;
 
 /**
+ * All that an agent is told.
+ *
  * @param probeDirectory shared with the probe and the launcher hook
  * @param dataDirectory the agent's own, on a disk, for the spool
  */

@@ -17,7 +17,7 @@ import org.laggard.agent.send.Delivery;
  * @param writtenNanos by the monotonic clock
  */
 public record AgentStatus(
-    long pid, long writtenNanos, long intervalMillis, String kafka, Delivery.Health delivery) {
+    long writtenNanos, long intervalMillis, String kafka, Delivery.Health delivery) {
 
   private static final String VERSION = "1";
 
@@ -30,7 +30,6 @@ public record AgentStatus(
       }
       String ahead = saved.getProperty("clockAheadMillis");
       return new AgentStatus(
-          Long.parseLong(saved.getProperty("pid")),
           Long.parseLong(saved.getProperty("writtenNanos")),
           Long.parseLong(saved.getProperty("intervalMillis")),
           saved.getProperty("kafka", ""),
@@ -48,7 +47,6 @@ public record AgentStatus(
   public void write(Path file) throws IOException {
     String text =
         line("version", VERSION)
-            + line("pid", pid)
             + line("writtenNanos", writtenNanos)
             + line("intervalMillis", intervalMillis)
             + line("kafka", kafka)

@@ -143,9 +143,7 @@ public final class Sampler implements AutoCloseable {
     Delivery.Health delivery = outlet.health();
     long now = clock.monotonicNanos();
     if (!delivery.equals(written) || now - writtenNanos >= settings.interval().toNanos()) {
-      long pid = ProcessHandle.current().pid();
-      new AgentStatus(
-              pid, now, settings.interval().toMillis(), settings.kafka().bootstrap(), delivery)
+      new AgentStatus(now, settings.interval().toMillis(), settings.kafka().bootstrap(), delivery)
           .write(folder.status());
       written = delivery;
       writtenNanos = now;

@@ -57,6 +57,7 @@ public final class Arrivals implements AutoCloseable {
   }
 
   /** Goes on with a listing, if one is under way or due. It names known files too. */
+  @SuppressWarnings("StreamResourceLeak") // A listing outlives the step; endListing closes it.
   public void listed(Consumer<Path> each) throws IOException {
     if (listing == null && stepsUntilListing-- <= 0) {
       listing = Files.newDirectoryStream(directory);

@@ -136,6 +136,7 @@ public final class RankFile {
     return named(MpiFamily.values(), copy.getInt(28));
   }
 
+  @SuppressWarnings("EnumOrdinal") // The file holds the ordinals of the schema, which only grows.
   public boolean hasGap(GapReason reason) {
     return (copy.getInt(32) & (1 << reason.ordinal())) != 0;
   }

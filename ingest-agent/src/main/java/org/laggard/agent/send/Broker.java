@@ -16,6 +16,8 @@ public interface Broker extends AutoCloseable {
   }
 
   /**
+   * What the broker made of the samples.
+   *
    * @param refused samples that can never be sent, such as for their size
    * @param clockAheadMillis how far this node's clock is ahead of the broker's, if it said
    */

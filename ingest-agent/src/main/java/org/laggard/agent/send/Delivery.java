@@ -27,6 +27,8 @@ public final class Delivery implements AutoCloseable {
   record Parcel(byte[] record, boolean last, CompletableFuture<Boolean> kept) {}
 
   /**
+   * How delivery is going.
+   *
    * @param reached whether the broker has acknowledged anything since the agent started
    * @param problem why the broker cannot be used at present
    */

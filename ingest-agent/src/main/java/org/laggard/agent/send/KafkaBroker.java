@@ -34,7 +34,6 @@ public final class KafkaBroker implements Broker {
   private static final Map<String, String> DEFAULTS =
       Map.ofEntries(
           Map.entry("client.id", "laggard-agent"),
-          Map.entry("compression.type", "lz4"),
           Map.entry("linger.ms", "5"),
           Map.entry("max.block.ms", "3000"),
           Map.entry("request.timeout.ms", "4000"),
@@ -60,6 +59,11 @@ public final class KafkaBroker implements Broker {
             "The Kafka settings cannot be used: " + KafkaSettings.causeOf(e) + ".");
       }
     }
+  }
+
+  /** A command says once why Kafka cannot be used; its client would say so at every attempt. */
+  public static void silenceClient() {
+    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.org.apache.kafka", "off");
   }
 
   /** Returns once the broker has described the samples topic. */
@@ -129,6 +133,8 @@ public final class KafkaBroker implements Broker {
   private Producer<byte[], byte[]> newProducer() {
     Properties properties = settings.properties();
     DEFAULTS.forEach(properties::putIfAbsent);
+    // The node package holds no other compressor.
+    properties.setProperty("compression.type", "lz4");
     return new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
   }
 

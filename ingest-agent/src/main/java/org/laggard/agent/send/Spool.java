@@ -3,6 +3,8 @@ package org.laggard.agent.send;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.attribute.PosixFilePermissions.asFileAttribute;
+import static java.nio.file.attribute.PosixFilePermissions.fromString;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -82,7 +84,7 @@ final class Spool {
       entry.put(header);
     }
     entry.putInt(record.length).putInt(checksum(record)).put(record).flip();
-    Files.createDirectories(directory);
+    Files.createDirectories(directory, asFileAttribute(fromString("rwx------")));
     try (FileChannel file = FileChannel.open(path(current), CREATE, WRITE)) {
       write(file, entry, end, durable);
     }
