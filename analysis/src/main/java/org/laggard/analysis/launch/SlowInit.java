@@ -1,0 +1,126 @@
+package org.laggard.analysis.launch;
+
+import static java.util.Comparator.comparing;
+import static org.laggard.analysis.launch.Seconds.either;
+import static org.laggard.analysis.launch.Seconds.median;
+import static org.laggard.analysis.launch.Seconds.most;
+import static org.laggard.analysis.launch.SlowLaunch.evidence;
+import static org.laggard.schemas.Units.list;
+import static org.laggard.schemas.Units.seconds;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.laggard.analysis.launch.StartupLimits.Limit;
+import org.laggard.analysis.run.Suspicion;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.HostLaunch;
+import org.laggard.schemas.InitEntry;
+import org.laggard.schemas.Severity;
+
+/**
+ * Finds a {@code slow_init}. MPI_Init lets no rank out before all are in, so the last to enter is
+ * the culprit, and those that spend longest there are its victims. A rank is timed from the start
+ * of its host's processes, so one that the launch made late is not blamed again.
+ */
+final class SlowInit {
+  private final Launch launch;
+  private final StartupLimits limits;
+
+  private record LateRank(int rank, String host, double seconds, boolean awaited) {}
+
+  SlowInit(Launch launch, StartupLimits limits) {
+    this.launch = launch;
+    this.limits = limits;
+  }
+
+  Optional<Suspicion> ofLateRanks() {
+    double usual = Math.max(0, median(launch.hosts, this::secondsToEnter));
+    if (Double.isNaN(usual)) {
+      return Optional.empty();
+    }
+    List<LateRank> late = lateRanks(usual);
+    if (late.isEmpty()) {
+      return Optional.empty();
+    }
+    LateRank worst = late.get(0);
+    List<Integer> ranks = late.stream().map(LateRank::rank).toList();
+    List<String> hosts = late.stream().map(LateRank::host).distinct().toList();
+    String who =
+        "%s %s on %s".formatted(ranks.size() == 1 ? "Rank" : "Ranks", list(ranks), list(hosts));
+    String behind = seconds(worst.seconds() - usual);
+    return Optional.of(
+        new Suspicion(
+            FindingKind.SLOW_INIT,
+            Severity.WARNING,
+            hosts,
+            ranks,
+            worst.awaited()
+                ? "%s had not reached MPI_Init %s after the others, who wait there."
+                    .formatted(who, behind)
+                : "%s reached MPI_Init %s after the others, who waited there."
+                    .formatted(who, behind),
+            List.of(evidence("process start to MPI_Init", worst.seconds(), usual)),
+            LaunchAdvice.lateRank(worst.rank(), worst.host()),
+            launch.coreHours(worst.seconds() - usual)));
+  }
+
+  private double secondsToEnter(Host host) {
+    return host.at(host.launch.getMedianInitEnteredNanos()) - launch.processStarted(host);
+  }
+
+  private List<LateRank> lateRanks(double usualSeconds) {
+    // Once a rank is out, a task that never came in was not waited for.
+    boolean waiting = launch.sum(HostLaunch::getLeftInit) == 0;
+    List<LateRank> late = new ArrayList<>();
+    for (Host host : launch.hosts) {
+      double started = Seconds.later(host.lastProcess(), launch.firstProgram());
+      for (InitEntry entry : host.launch.getLastIntoInit()) {
+        boolean awaited = entry.getEnteredNanos() == null;
+        double seconds = either(host.at(entry.getEnteredNanos()), host.now()) - started;
+        if ((waiting || !awaited) && limits.isLate(seconds, usualSeconds)) {
+          late.add(new LateRank(entry.getRank(), host.name, seconds, awaited));
+        }
+      }
+    }
+    late.sort(comparing((LateRank rank) -> -rank.seconds()).thenComparing(LateRank::rank));
+    return late;
+  }
+
+  /** A start that is slow for all ranks alike. */
+  Optional<Suspicion> ofWhole() {
+    double started = launch.lastProcessStarted();
+    double taken =
+        either(launch.initSeconds(), most(launch.hosts, SlowInit::stillInInit) - started);
+    Limit limit = limits.forInit();
+    if (!launch.allStarted() || !(taken > limit.seconds())) {
+      return Optional.empty();
+    }
+    double entered = median(launch.hosts, host -> host.at(host.launch.getMedianInitEnteredNanos()));
+    boolean before = entered - started > taken / 2;
+    return Optional.of(
+        new Suspicion(
+            FindingKind.SLOW_INIT,
+            Severity.WARNING,
+            List.of(),
+            List.of(),
+            "The ranks %s %s to get through MPI_Init, most of it %s."
+                .formatted(
+                    Double.isNaN(launch.initSeconds()) ? "have so far taken" : "took",
+                    seconds(taken),
+                    before ? "before they called it" : "inside the call"),
+            List.of(
+                evidence(
+                    "process start to the end of MPI_Init",
+                    taken,
+                    either(limit.usualSeconds(), limit.seconds()))),
+            before
+                ? LaunchAdvice.SLOW_BEFORE_INIT
+                : LaunchAdvice.slowInit(launch.run.software().getFamily()),
+            launch.coreHours(taken - either(limit.usualSeconds(), 0))));
+  }
+
+  private static double stillInInit(Host host) {
+    return host.launch.getEnteredInit() > host.launch.getLeftInit() ? host.now() : Double.NaN;
+  }
+}

@@ -1,0 +1,189 @@
+package org.laggard.analysis.launch;
+
+import static org.laggard.analysis.launch.Seconds.either;
+import static org.laggard.analysis.launch.Seconds.least;
+import static org.laggard.analysis.launch.Seconds.median;
+import static org.laggard.analysis.launch.Seconds.most;
+import static org.laggard.schemas.Units.list;
+import static org.laggard.schemas.Units.seconds;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.laggard.analysis.launch.Delay.Cause;
+import org.laggard.analysis.launch.StartupLimits.Limit;
+import org.laggard.analysis.run.Suspicion;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.HostLaunch;
+import org.laggard.schemas.Launcher;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.Units;
+
+/** Words a {@code slow_launch}: by its culprits if it has any, else by its longest stage. */
+final class SlowLaunch {
+  private final Launch launch;
+  private final StartupLimits limits;
+
+  private record Stage(double seconds, String where, String advice) {}
+
+  SlowLaunch(Launch launch, StartupLimits limits) {
+    this.launch = launch;
+    this.limits = limits;
+  }
+
+  Suspicion ofCulprits(List<Delay> delays) {
+    Delay worst = delays.get(0);
+    List<String> alike = names(delays.stream().filter(d -> d.cause() == worst.cause()).toList());
+    List<String> others = names(delays.stream().filter(d -> d.cause() != worst.cause()).toList());
+    boolean stuck = worst.isPending() && !launch.launcherHasEnded();
+    List<Evidence> evidence = new ArrayList<>();
+    evidence.add(evidence(stepName(worst.cause()), worst.seconds(), worst.usualSeconds()));
+    if (!Double.isNaN(launch.launchSeconds())) {
+      evidence.add(evidence("launch", launch.launchSeconds(), limits.forLaunch().usualSeconds()));
+    }
+    return new Suspicion(
+        FindingKind.SLOW_LAUNCH,
+        stuck && limits.isStuck(worst.seconds()) ? Severity.CRITICAL : Severity.WARNING,
+        names(delays),
+        List.of(),
+        summary(worst, list(alike)) + (others.isEmpty() ? "" : " Also late: " + list(others) + "."),
+        evidence,
+        advice(worst, alike),
+        launch.coreHours(most(delays, Delay::lostSeconds)));
+  }
+
+  private String summary(Delay worst, String hosts) {
+    String time = seconds(worst.seconds());
+    if (!worst.isPending()) {
+      return "%s held the launch up: %s took %s.".formatted(hosts, step(worst), time);
+    }
+    if (worst.cause() == Cause.FAILED_HOP) {
+      return "The launch never arrived on %s: %s ended after %s without getting there."
+          .formatted(hosts, step(worst), time);
+    }
+    return launch.launcherHasEnded()
+        ? "The launch ended while it waited for %s: %s was not done after %s."
+            .formatted(hosts, step(worst), time)
+        : "The launch is waiting for %s: %s has taken %s so far."
+            .formatted(hosts, step(worst), time);
+  }
+
+  private static String step(Delay delay) {
+    Host host = delay.host();
+    return switch (delay.cause()) {
+      case HOP, FAILED_HOP -> "the remote shell from " + parentName(host);
+      case PARENT ->
+          "passing it on from %s to %s"
+              .formatted(host.name, list(host.children.stream().map(c -> c.name).toList()));
+      case DAEMON -> "the step from the daemon's arrival to the start of its processes";
+      case SLURM -> "Slurm's start of the tasks, prolog included,";
+    };
+  }
+
+  private static String stepName(Cause cause) {
+    return switch (cause) {
+      case HOP, FAILED_HOP -> "remote shell";
+      case PARENT -> "passing the launch on";
+      case DAEMON -> "daemon to process start";
+      case SLURM -> "Slurm's start of the tasks";
+    };
+  }
+
+  private String advice(Delay worst, List<String> hosts) {
+    return switch (worst.cause()) {
+      case HOP, FAILED_HOP ->
+          worst.isPending()
+              ? LaunchAdvice.unreachable(worst.host().name, parentName(worst.host()))
+              : LaunchAdvice.slowHop(worst.host().name, parentName(worst.host()), launch.launcher);
+      case PARENT -> LaunchAdvice.lateParents(hosts, launch.launcher);
+      case DAEMON -> LaunchAdvice.slowDaemon(hosts, launch.launcher, launch.hosts.size());
+      case SLURM -> LaunchAdvice.slowSlurm(worst.host().name);
+    };
+  }
+
+  /** A launch that is slow everywhere alike. */
+  Optional<Suspicion> ofWhole() {
+    Limit limit = limits.forLaunch();
+    double taken = either(launch.launchSeconds(), secondsWithoutAProcess());
+    if (!(taken > limit.seconds())) {
+      return Optional.empty();
+    }
+    Stage stage = longestStage(taken);
+    String summary =
+        launch.allStarted()
+            ? "The launch on %s took %s, most of it %s."
+                .formatted(Units.count(launch.hosts.size(), "host"), seconds(taken), stage.where())
+            : "No process of the job has been seen in the %s since its launch began."
+                .formatted(seconds(taken));
+    double expected = either(limit.usualSeconds(), limit.seconds());
+    return Optional.of(
+        new Suspicion(
+            FindingKind.SLOW_LAUNCH,
+            Severity.WARNING,
+            List.of(),
+            List.of(),
+            summary,
+            List.of(evidence("launch", taken, expected)),
+            stage.advice(),
+            launch.coreHours(taken - either(limit.usualSeconds(), 0))));
+  }
+
+  /** NaN unless every host that the launch has reached says so. srun may just be in the queue. */
+  private double secondsWithoutAProcess() {
+    if (launch.launcher == Launcher.SRUN
+        || Double.isNaN(launch.launcherRecognised())
+        || launch.sum(HostLaunch::getProcesses) > 0
+        || !launch.hosts.stream().allMatch(Host::isHeard)) {
+      return Double.NaN;
+    }
+    // Hosts that a scheduler starts for the launcher are unknown until their first sample.
+    boolean mayHaveOthers = launch.run.identity().getSchedulerJobId() != null;
+    double unseenSeconds = mayHaveOthers ? launch.run.intervalMillis() / 1e3 : 0;
+    return either(launch.launcherEnded(), least(launch.hosts, Host::now) - unseenSeconds);
+  }
+
+  private Stage longestStage(double taken) {
+    List<Host> hosts = launch.hosts;
+    List<Stage> stages =
+        List.of(
+            new Stage(
+                launch.launcherRecognised(),
+                "in the script that starts the launcher",
+                LaunchAdvice.SLOW_SCRIPT),
+            new Stage(
+                median(hosts, host -> host.arrived() - host.hopStarted()),
+                "in the remote shells",
+                LaunchAdvice.slowShells(launch.launcher)),
+            new Stage(
+                median(hosts, host -> host.at(host.part.getReleasedNanos()) - host.arrived()),
+                "in Slurm's start of the tasks",
+                LaunchAdvice.slowSlurm(hosts.get(0).name)),
+            new Stage(
+                launch.firstProgram() - most(hosts, Host::lastProcess),
+                "between the start of the ranks' wrapper script and that of the program",
+                LaunchAdvice.SLOW_WRAPPER));
+    double rest = taken - stages.stream().mapToDouble(stage -> either(stage.seconds(), 0)).sum();
+    Stage longest =
+        new Stage(
+            rest,
+            "in the launcher and in loading the program",
+            LaunchAdvice.slowLaunch(launch.launcher));
+    for (Stage stage : stages) {
+      longest = stage.seconds() > longest.seconds() ? stage : longest;
+    }
+    return longest;
+  }
+
+  static Evidence evidence(String name, double seconds, double expectedSeconds) {
+    return new Evidence(name, seconds, Seconds.shown(expectedSeconds), "s");
+  }
+
+  private static String parentName(Host host) {
+    return host.parent == null ? "the launch host" : host.parent.name;
+  }
+
+  private static List<String> names(List<Delay> delays) {
+    return delays.stream().map(delay -> delay.host().name).toList();
+  }
+}

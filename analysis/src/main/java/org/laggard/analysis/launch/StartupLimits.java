@@ -1,0 +1,102 @@
+package org.laggard.analysis.launch;
+
+import java.util.List;
+import org.laggard.analysis.config.Threshold;
+import org.laggard.analysis.config.Thresholds;
+import org.laggard.schemas.Lesson;
+
+/** How long the start of a job of this size may take, absolutely and by what earlier ones took. */
+public final class StartupLimits {
+  private static final String LAUNCH = "launchSeconds";
+  private static final String INIT = "initSeconds";
+  private static final int FEWEST_EARLIER_RUNS = 3;
+
+  /** Ranks on one node set up their shared memory and read its topology side by side. */
+  private static final double INIT_SECONDS_PER_LOCAL_RANK = 0.03;
+
+  private final Launch launch;
+  private final Thresholds thresholds;
+  private final int hosts;
+
+  /**
+   * @param usualSeconds what earlier runs took; NaN where there were too few
+   */
+  record Limit(double seconds, double usualSeconds) {}
+
+  StartupLimits(Launch launch) {
+    this.launch = launch;
+    thresholds = launch.run.thresholds();
+    hosts = launch.hosts.size();
+  }
+
+  /** The longest launch on this many hosts that is not slow, when no earlier one is known. */
+  public static double launchSeconds(Thresholds thresholds, int hosts) {
+    return thresholds.get(Threshold.LAUNCH_LIMIT) * growth(hosts);
+  }
+
+  /** 1 on one host, 1.7 on 20, 7 on 1,000 and 21 on 10,000. */
+  private static double growth(int hosts) {
+    return 1 + (Math.sqrt(Math.max(1, hosts)) - 1) / 5;
+  }
+
+  Limit forLaunch() {
+    return againstEarlierRuns(LAUNCH, launchSeconds(thresholds, hosts));
+  }
+
+  Limit forInit() {
+    double localRanks = Seconds.most(launch.hosts, host -> host.launch.getProcesses());
+    return againstEarlierRuns(
+        INIT,
+        thresholds.get(Threshold.INIT_LIMIT) * growth(hosts)
+            + INIT_SECONDS_PER_LOCAL_RANK * localRanks);
+  }
+
+  /** The least lateness that counts. Among more hosts, the last is later by chance alone. */
+  double lateSeconds() {
+    return thresholds.get(Threshold.STARTUP_LATE) * (1 + (Math.sqrt(hosts) - 1) / 20);
+  }
+
+  /**
+   * Whether a step took too long. Where no peer gives a norm (NaN), it is held to a whole launch's
+   * limit.
+   */
+  boolean isLate(double seconds, double usualSeconds) {
+    return seconds > Seconds.either(beyond(usualSeconds), launchSeconds(thresholds, hosts));
+  }
+
+  boolean isStuck(double seconds) {
+    return seconds >= thresholds.get(Threshold.STARTUP_STUCK);
+  }
+
+  List<Lesson> lessons(double launchSeconds, double initSeconds) {
+    return List.of(new Lesson(key(), LAUNCH, launchSeconds), new Lesson(key(), INIT, initSeconds))
+        .stream()
+        .filter(lesson -> lesson.getValue() >= 0)
+        .toList();
+  }
+
+  private double beyond(double usualSeconds) {
+    return Math.max(
+        usualSeconds + lateSeconds(), usualSeconds * thresholds.get(Threshold.STARTUP_RATIO));
+  }
+
+  private Limit againstEarlierRuns(String measure, double absoluteSeconds) {
+    List<Double> earlier = launch.run.earlier(key(), measure);
+    if (earlier.size() < FEWEST_EARLIER_RUNS) {
+      return new Limit(absoluteSeconds, Double.NaN);
+    }
+    double usualSeconds = Seconds.median(earlier, Double::doubleValue);
+    return new Limit(Math.min(absoluteSeconds, beyond(usualSeconds)), usualSeconds);
+  }
+
+  /** Launches are alike if launcher and library are, and hosts and ranks within a power of two. */
+  private String key() {
+    return String.join(
+        "/",
+        "startup",
+        launch.launcher.name(),
+        launch.run.software().getFamily().name(),
+        Integer.toString(Integer.highestOneBit(hosts)),
+        Integer.toString(Integer.highestOneBit(launch.expectedProcesses())));
+  }
+}

@@ -1,0 +1,16 @@
+// Times a remote shell on the clock of the host that starts it.
+//
+// The launcher starts whatever remote shell it would have started, however that was chosen, and the
+// library recognises it from within. The daemon at the far end writes a token to standard error as
+// it starts. A relay on this side notes when that comes, and passes on everything else.
+#ifndef LAGGARD_HOP_H
+#define LAGGARD_HOP_H
+
+// In the remote shell: starts the same program again, as the same process, with the hop added to
+// its command. If that cannot be done it returns, and the remote shell runs as it was given.
+void time_hop(int argc, char **argv, int daemon_at);
+
+// In a launcher's daemon: marks its arrival, and answers the hop if there was one.
+void mark_daemon(void);
+
+#endif

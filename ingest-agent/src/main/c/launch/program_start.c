@@ -1,0 +1,40 @@
+// Runs at the start of every program that has the library preloaded, which at some sites is every
+// program of every job. It finds out what part the program plays in a launch. For most the answer
+// is none, and costs a few looks at the environment and no system call.
+#include "launch/program_start.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "common/process.h"
+#include "launch/environment.h"
+#include "launch/hop.h"
+#include "launch/launcher.h"
+#include "launch/remote_command.h"
+#include "launch/task.h"
+
+static uint64_t started_ns;
+
+uint64_t program_started_ns(void) { return started_ns ? started_ns : monotonic_ns(); }
+
+static void take_part(int argc, char **argv) {
+  bool in_launch = variable_is(STAGE, STAGE_LAUNCH);
+  int daemon_at = in_launch ? find_daemon(argc, argv) : 0;
+  if (is_daemon(argv[0])) {
+    mark_daemon();
+  } else if (daemon_at) {
+    // Anything but a remote shell, such as srun, carries the environment itself and is left alone.
+    if (is_remote_shell(argc, argv, daemon_at)) time_hop(argc, argv, daemon_at);
+  } else {
+    if (in_launch || !getenv(STAGE)) mark_if_task();
+    mark_if_launcher(argc, argv);
+  }
+}
+
+// glibc hands a constructor the arguments of main.
+__attribute__((constructor)) static void at_program_start(int argc, char **argv) {
+  int saved_errno = errno;
+  started_ns = monotonic_ns();
+  if (argc > 0 && argv[0]) take_part(argc, argv);
+  errno = saved_errno;
+}

@@ -1,0 +1,59 @@
+#include "launch/task.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "common/directory.h"
+#include "common/process.h"
+#include "launch/environment.h"
+#include "launch/program_start.h"
+
+bool add_slurm_step(struct mark *mark) {
+  static const char STEPD[] = "slurmstepd";
+  char name[32];
+  pid_t parent = getppid();
+  read_process_file(parent, "comm", name, sizeof name);
+  if (strncmp(name, STEPD, strlen(STEPD)) != 0) return false;
+  add_number(mark, "stepd", process_started_ns(parent));
+  add_fact(&mark->facts, "node", getenv("SLURMD_NODENAME"));
+  add_fact(&mark->facts, "nodes", getenv("SLURM_STEP_NODELIST"));
+  return true;
+}
+
+static void mark_prolog(struct identity *identity) {
+  struct mark mark;
+  identity->launcher = NULL;  // the step may only be carrying the daemons of an mpirun
+  begin_mark(&mark, "prolog", program_started_ns(), identity);
+  add_slurm_step(&mark);
+  publish_mark(&mark, true);
+}
+
+static void mark_task(const struct identity *identity) {
+  struct mark mark;
+  begin_mark(&mark, "task", program_started_ns(), identity);
+  add_number(&mark, "rank", (uint64_t)identity->rank);
+  add_number(&mark, "size", (uint64_t)identity->size);
+  add_fact(&mark.facts, "executable", (const char *)getauxval(AT_EXECFN));
+  add_slurm_step(&mark);
+  publish_mark(&mark, true);
+}
+
+void mark_if_task(void) {
+  if (!getenv("OMPI_COMM_WORLD_RANK") && !getenv("MPI_LOCALNRANKS") && !getenv("SLURM_STEP_ID")) {
+    return;
+  }
+  const char *slurm_script = getenv("SLURM_SCRIPT_CONTEXT");
+  bool prolog = variable_is("SLURM_SCRIPT_CONTEXT", "prolog_task");
+  if ((slurm_script && !prolog) || switched_off()) return;
+  struct identity identity = read_identity();
+  if (identity.rank < 0) return;
+  set_variable(STAGE, STAGE_TASK);
+  if (getenv(NODE_DIRECTORY)) set_variable("LAGGARD_DIR", getenv(NODE_DIRECTORY));
+  if (prolog) {
+    mark_prolog(&identity);
+  } else {
+    mark_task(&identity);
+  }
+}

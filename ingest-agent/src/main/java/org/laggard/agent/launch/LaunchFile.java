@@ -1,0 +1,140 @@
+package org.laggard.agent.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.laggard.agent.files.MalformedFileException;
+import org.laggard.schemas.LaunchPart;
+import org.laggard.schemas.Launcher;
+
+/** One process's mark in a launch, as {@code src/main/c/launch/mark.h} describes it. Untrusted. */
+public final class LaunchFile {
+  private static final String FIRST_ENTRY = "laggard-launch=1";
+  private static final int MOST_BYTES = 16 * 1024;
+  private static final Set<String> DECIMALS =
+      Set.of("started", "arrived", "ended", "stepd", "status", "rank", "size");
+
+  enum Role {
+    COMMAND,
+    LAUNCHER,
+    HOP,
+    DAEMON,
+    PROLOG,
+    TASK
+  }
+
+  private final Map<String, String> entries;
+  private final Map<String, Long> numbers = new HashMap<>();
+  private final Role role;
+
+  private LaunchFile(Map<String, String> entries) throws MalformedFileException {
+    this.entries = Map.copyOf(entries);
+    try {
+      role = Role.valueOf(entries.getOrDefault("role", "").toUpperCase(Locale.ROOT));
+      entries.forEach(this::readNumber);
+    } catch (IllegalArgumentException e) {
+      throw new MalformedFileException("it has an unknown role or a malformed number");
+    }
+    require("run", "started");
+    switch (role) {
+      case HOP -> require("hop", "target");
+      case TASK -> require("rank");
+      default -> {}
+    }
+  }
+
+  /**
+   * Reads from the buffer's position to its limit. An entry that is still being written is left
+   * out.
+   */
+  public static LaunchFile parse(ByteBuffer bytes) throws MalformedFileException {
+    if (bytes.remaining() > MOST_BYTES) {
+      throw new MalformedFileException("it is longer than " + MOST_BYTES + " bytes");
+    }
+    String[] texts = UTF_8.decode(bytes.duplicate()).toString().split("\0", -1);
+    if (!texts[0].equals(FIRST_ENTRY)) {
+      throw new MalformedFileException("it does not begin with " + FIRST_ENTRY);
+    }
+    Map<String, String> entries = new HashMap<>();
+    for (int i = 1; i < texts.length - 1; i++) {
+      String[] keyAndValue = texts[i].split("=", 2);
+      if (keyAndValue.length == 2) {
+        entries.putIfAbsent(keyAndValue[0], keyAndValue[1]);
+      }
+    }
+    return new LaunchFile(entries);
+  }
+
+  /** What the files of one run on this host say together. */
+  public static LaunchPart merge(
+      List<LaunchFile> files, Predicate<LaunchFile> stillLocked, long nowNanos) {
+    return new HostPart(files, stillLocked, nowNanos).build();
+  }
+
+  /** The same in every file of one launch, on every host. */
+  public String token() {
+    return entries.getOrDefault("run", "");
+  }
+
+  /**
+   * All entries: among them the keys of {@code common/identity.h}, and a task's {@code executable}.
+   */
+  public Map<String, String> environment() {
+    return entries;
+  }
+
+  public Launcher launcher() {
+    return switch (entries.getOrDefault("launcher", "")) {
+      case "open-mpi-4" -> Launcher.OPEN_MPI_4;
+      case "open-mpi-5" -> Launcher.OPEN_MPI_5;
+      case "mpich-hydra" -> Launcher.MPICH_HYDRA;
+      case "intel-hydra" -> Launcher.INTEL_HYDRA;
+      case "srun" -> Launcher.SRUN;
+      default -> Launcher.UNKNOWN;
+    };
+  }
+
+  /** The program of a task, which may be a script that goes on to run the ranks' own. */
+  public @Nullable String executable() {
+    return entries.get("executable");
+  }
+
+  Role role() {
+    return role;
+  }
+
+  long startedNanos() {
+    return numbers.getOrDefault("started", 0L);
+  }
+
+  @Nullable Long number(String key) {
+    return numbers.get(key);
+  }
+
+  private void readNumber(String key, String value) {
+    if (key.equals("hop")) {
+      numbers.put(key, Long.parseUnsignedLong(value, 16));
+    } else if (DECIMALS.contains(key)) {
+      long number = Long.parseLong(value);
+      if (number < 0) {
+        throw new NumberFormatException(value);
+      }
+      numbers.put(key, number);
+    }
+  }
+
+  private void require(String... keys) throws MalformedFileException {
+    for (String key : keys) {
+      if (entries.getOrDefault(key, "").isEmpty()) {
+        throw new MalformedFileException("it has no " + key);
+      }
+    }
+  }
+}
