@@ -10,7 +10,7 @@
   @if(frame.problem() != null && cluster.criticalFindings() > 0)
     <p class="banner">@template.parts.prose(text = frame.problem())</p>
   @endif
-  @template.parts.verdict(frame = frame, verdict = ClusterText.verdict(cluster))
+  @template.parts.verdict(frame = frame, verdict = page.verdict())
   @template.parts.tiles(tiles = page.tiles())
   @for(Section section : page.sections())
     @template.parts.section(frame = frame, section = section)

@@ -51,8 +51,7 @@ public final class ComparisonText {
   public List<Section> sections() {
     return List.of(
         new Section("The two runs").show(runs()).show(verdicts()),
-        new Section("Where the difference went, in seconds on the clock")
-            .show(parts("Part", comparison.time())),
+        new Section("Where the difference went").show(parts("Part", comparison.time())),
         changes(),
         new Section("Transfers that changed most").show(transfers()),
         new Section("MPI calls that changed most, per rank")

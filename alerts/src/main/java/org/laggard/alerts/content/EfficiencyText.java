@@ -27,7 +27,7 @@ public final class EfficiencyText {
   }
 
   /** The share of the core-hours, as a share of the run's length. */
-  static double secondsPerCore(JobReport report, TimeSpent part) {
+  private static double secondsPerCore(JobReport report, TimeSpent part) {
     CoreHours hours = report.getCoreHours();
     return hours.getUsed() > 0 ? report.getWallSeconds() * part.of(hours) / hours.getUsed() : 0;
   }
@@ -51,18 +51,18 @@ public final class EfficiencyText {
   private static Table efficiencies(JobReport report) {
     Efficiency whole = report.getEfficiency();
     Efficiency recent = report.getRecentEfficiency();
-    Table table = new Table().text("Efficiency").number("Whole run", recent == null ? "" : "Now");
+    Table table = new Table().text("Efficiency").number("Whole run", "Now");
     table.prose("");
     for (Measure measure : Measure.values()) {
       if (measure.of(whole) != null && (report.getNodes() > 1 || !measure.needsSeveralNodes())) {
         table.row(
             measure.label,
             Figures.share(measure.of(whole)),
-            recent == null ? "" : Figures.share(measure.of(recent)),
+            recent == null ? null : Figures.share(measure.of(recent)),
             measure.meaning);
       }
     }
-    return table;
+    return table.withoutUnknownColumns();
   }
 
   private enum Measure {

@@ -12,7 +12,7 @@ import org.laggard.schemas.Units;
 /** Runs, one to a row. */
 public final class JobList {
   public static final String NONE_RECENT =
-      "No job has run in the last 24 hours. Start one with `laggard run -- mpirun ...`.";
+      "No job has run in the last 24 hours. Start one with `laggard run -- mpirun -n 4 PROGRAM`.";
 
   private static final DateTimeFormatter STARTED =
       DateTimeFormatter.ofPattern("MMM dd HH:mm", Locale.ENGLISH);
@@ -25,12 +25,13 @@ public final class JobList {
   private JobList() {}
 
   public static Table table(List<JobSummary> jobs) {
-    Table table = new Table().text("Job", "Run", "User", "State", "Started");
-    table.number("Time", "Ranks", "Efficiency").prose("Verdict");
+    Table table = new Table().text("Job", "Id", "Run", "User", "State", "Started");
+    table.number("Time", "Ranks", "Efficiency", "Core-h lost").prose("Verdict");
     for (JobSummary job : jobs) {
       Integer ranks = job.ranks();
       table.row(
           Cell.of(shortened(job.job())).linked(Links.job(job.runId())),
+          job.schedulerId() == null ? null : shortened(job.schedulerId()),
           shortId(job.runId()),
           shortened(job.user()),
           Figures.words(job.state()),
@@ -38,9 +39,10 @@ public final class JobList {
           Units.seconds(job.wallSeconds()),
           ranks == null ? null : Units.count(ranks),
           Figures.share(job.efficiency().getParallel()),
+          job.coreHoursUsed() > 0 ? Figures.hours(job.coreHoursLost()) : null,
           verdict(job));
     }
-    return table;
+    return table.withoutUnknownColumns();
   }
 
   static String shortId(String runId) {

@@ -78,7 +78,7 @@ public final class LaunchTree {
       steps
           .values()
           .forEach(step -> row.add(host == null ? "" : Figures.seconds(step.apply(host))));
-      row.add(Cell.of(line.remark()).toned(line.tone()));
+      row.add(Cell.of(line.remark().isEmpty() ? "" : "<- " + line.remark()).toned(line.tone()));
       table.row(row.toArray());
     }
     return table;
@@ -141,8 +141,8 @@ public final class LaunchTree {
   private String remark(HostTimeline host) {
     String from = host.getParent() == null ? "" : " from " + host.getParent();
     if (missing.contains(host.getHost())) {
-      return "<- not arrived" + from;
+      return "not arrived" + from;
     }
-    return host.getSlow() ? "<- slow" + (from.isEmpty() ? "" : " edge" + from) : "";
+    return host.getSlow() ? "slow" + (from.isEmpty() ? "" : " edge" + from) : "";
   }
 }

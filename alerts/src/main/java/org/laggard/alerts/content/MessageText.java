@@ -1,6 +1,5 @@
 package org.laggard.alerts.content;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -111,27 +110,22 @@ public final class MessageText {
   }
 
   private Table sizeTable(List<Transfers> groups) {
-    Table table = new Table().number("Size").text("Transfer", "Via");
-    if (spansNodes()) {
-      table.text("Peer");
-    }
+    Table table = new Table().number("Size").text("Transfer", "Via", "Peer");
     table.number("Count", "Each", "Rate", "Per rank", "Of run", "All ranks");
     for (Transfers group : groups) {
-      List<Object> row = new ArrayList<>();
-      row.addAll(List.of(group.bytes() > 0 ? group.size() : "empty", group.kind()));
-      row.add(group.completions());
-      if (spansNodes()) {
-        row.add(peer(group.first().getLocality()));
-      }
-      row.add(Units.count(group.count()));
-      row.add(Units.seconds(group.secondsEach()));
-      row.add(Figures.rate(group.bytes(), group.secondsSummed()));
-      row.add(Units.seconds(group.secondsPerRank()));
-      row.add(shareOfRun(group));
-      row.add(Units.seconds(group.secondsSummed()));
-      table.row(row.toArray());
+      table.row(
+          group.bytes() > 0 ? group.size() : "empty",
+          group.kind(),
+          group.completions(),
+          spansNodes() ? peer(group.first().getLocality()) : null,
+          Units.count(group.count()),
+          Units.seconds(group.secondsEach()),
+          Figures.rate(group.bytes(), group.secondsSummed()),
+          Units.seconds(group.secondsPerRank()),
+          shareOfRun(group),
+          Units.seconds(group.secondsSummed()));
     }
-    return table;
+    return table.withoutUnknownColumns();
   }
 
   private Optional<String> emptyMessages() {

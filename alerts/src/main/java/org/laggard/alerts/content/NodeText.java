@@ -83,7 +83,8 @@ public final class NodeText {
 
   /** Findings of many jobs, one to a row. */
   public static Table findingsTable(List<JobFinding> findings, Instant now) {
-    Table table = new Table().text("Finding", "Job", "Host").number("Raised").prose("");
+    Table table =
+        new Table().text("Finding", "Job", "Host").number("Raised").prose("What happened");
     for (JobFinding row : findings) {
       Finding finding = row.finding();
       FindingText text = new FindingText(finding);

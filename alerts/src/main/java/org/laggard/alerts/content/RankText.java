@@ -88,7 +88,7 @@ public final class RankText {
           rank.allowedCpus(),
           Cell.of(remark(rank, culprits)).toned(Tone.WARNING));
     }
-    return table;
+    return table.withoutUnknownColumns();
   }
 
   private static String remark(Job.Rank rank, Set<Integer> culprits) {

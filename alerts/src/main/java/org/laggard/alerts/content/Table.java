@@ -3,6 +3,7 @@ package org.laggard.alerts.content;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows under headings: {@code new Table().text("Call").number("Count").row("MPI_Send", 12)}. */
@@ -38,6 +39,19 @@ public final class Table implements Block {
     }
     rows.add(Arrays.stream(values).map(Cell::of).toList());
     return this;
+  }
+
+  /** Leaves out the columns in which no value is known. */
+  Table withoutUnknownColumns() {
+    List<Integer> kept =
+        IntStream.range(0, columns.size())
+            .filter(i -> rows.stream().anyMatch(row -> !row.get(i).text().equals(Cell.UNKNOWN)))
+            .boxed()
+            .toList();
+    Table narrower = new Table();
+    kept.forEach(i -> narrower.columns.add(columns.get(i)));
+    rows.forEach(row -> narrower.rows.add(kept.stream().map(row::get).toList()));
+    return narrower;
   }
 
   public List<Column> columns() {

@@ -8,22 +8,27 @@ import org.laggard.alerts.api.JobFinding;
 import org.laggard.alerts.api.JobSummary;
 import org.laggard.alerts.api.Node;
 import org.laggard.alerts.api.Queries;
+import org.laggard.alerts.content.ClusterText;
 import org.laggard.alerts.content.Figures;
 import org.laggard.alerts.content.JobList;
 import org.laggard.alerts.content.NodeText;
 import org.laggard.alerts.content.Section;
+import org.laggard.alerts.content.Verdict;
 import org.laggard.schemas.Units;
 
 /** The cluster now: what is wrong, on which nodes, and in which jobs. */
-public record ClusterPage(Frame frame, Cluster cluster, List<Tile> tiles, List<Section> sections) {
+public record ClusterPage(
+    Frame frame, Cluster cluster, Verdict verdict, List<Tile> tiles, List<Section> sections) {
   private static final int ROWS = 20;
 
   static ClusterPage of(Frame frame, Queries queries, Cluster cluster) {
+    List<JobFinding> open = queries.openFindings();
     return new ClusterPage(
         frame,
         cluster,
+        ClusterText.verdict(cluster, open),
         tiles(cluster),
-        List.of(findings(frame, queries), nodes(frame, queries), jobs(frame, queries)));
+        List.of(findings(frame, open), nodes(frame, queries), jobs(frame, queries)));
   }
 
   private static List<Tile> tiles(Cluster cluster) {
@@ -50,8 +55,7 @@ public record ClusterPage(Frame frame, Cluster cluster, List<Tile> tiles, List<S
         new Tile("Efficiency", Figures.percent(cluster.efficiency()), "time spent computing"));
   }
 
-  private static Section findings(Frame frame, Queries queries) {
-    List<JobFinding> open = queries.openFindings();
+  private static Section findings(Frame frame, List<JobFinding> open) {
     List<JobFinding> own = open.stream().filter(row -> row.explainedBy() == null).toList();
     Section section = new Section("Open findings");
     section.show(NodeText.findingsTable(own.stream().limit(ROWS).toList(), frame.now()));

@@ -20,7 +20,7 @@ import org.laggard.schemas.Units;
  */
 public final class HeatChart {
   static final int MOST_ROWS = 100;
-  private static final int MOST_BANDS = 20;
+  private static final int MOST_BANDS = 25;
   private static final int PERCENT_PER_SHADE = 4;
   private static final int TALLEST_ROW_PIXELS = 26;
   private static final int MOST_PIXELS = 400;

@@ -60,6 +60,7 @@ class PagesIT {
   @Test
   void emptyPagesSayWhyAndWhatToDo() {
     assertThat(page.locator("main")).containsText("Start one with laggard run");
+    assertThat(page.locator("#verdict")).containsText("Too little data");
     Chromium.screenshot(page, "empty");
     assertThat(visit("/nodes")).containsText("No node has reported yet");
     assertThat(visit("/capacity")).containsText("No core-hours were recorded");
@@ -89,8 +90,8 @@ class PagesIT {
     assertThat(page.locator("#heat-map")).containsText("The busiest row is ranks 7300–7399");
     assertThat(page.locator("#ranks tbody tr").first()).containsText("7342");
 
-    follow("7000–7499", "firstRank=7000");
-    follow("7325–7349", "firstRank=7325");
+    follow("7200–7599", "firstRank=7200");
+    follow("7328–7343", "firstRank=7328");
 
     assertThat(page.locator("#heat-map")).containsText("The busiest row is rank 7342 on n091");
     Chromium.screenshot(page, "zoomed");

@@ -11,6 +11,10 @@ import org.laggard.alerts.content.Table;
 final class TableLayout {
   private static final String GAP = "  ";
   private static final int NARROWEST_PROSE = 36;
+
+  /** Prose this short stays on its row, even if that overruns the line. */
+  private static final int LONGEST_REMARK = 16;
+
   private static final int HANGING_INDENT = 4;
 
   private final Table table;
@@ -47,7 +51,7 @@ final class TableLayout {
       Cell cell = cells.get(i);
       Table.Kind kind = table.columns().get(i).kind();
       if (kind == Table.Kind.PROSE) {
-        return withProse(line.toString(), used, cell, widths[i]);
+        return withProse(line.toString(), used, cell);
       }
       String text = Harmless.text(cell.text());
       String padding = " ".repeat(widths[i] - width(text));
@@ -58,14 +62,15 @@ final class TableLayout {
     return List.of(line.toString().stripTrailing());
   }
 
-  private List<String> withProse(String start, int used, Cell prose, int longest) {
-    boolean beside = lineWidth - used >= Math.min(longest, NARROWEST_PROSE);
+  private List<String> withProse(String start, int used, Cell prose) {
+    String text = Harmless.text(prose.text());
+    boolean beside = lineWidth - used >= NARROWEST_PROSE || width(text) <= LONGEST_REMARK;
     int indent = beside ? used : HANGING_INDENT;
     List<String> lines = new ArrayList<>();
     if (!beside) {
       lines.add(start.stripTrailing());
     }
-    for (String part : Wrap.lines(Harmless.text(prose.text()), lineWidth - indent)) {
+    for (String part : Wrap.lines(text, Math.max(LONGEST_REMARK, lineWidth - indent))) {
       if (lines.isEmpty()) {
         lines.add(part.isEmpty() ? start.stripTrailing() : start + style.toned(part, prose.tone()));
       } else if (!part.isEmpty()) {
