@@ -28,11 +28,17 @@ start_laggard() {
     agent) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmx96m -XX:+ExitOnOutOfMemoryError) ;;
     *) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1) ;;
   esac
+  # A compute node has the agent's jar alone, and that is also the smaller start.
+  local main=(-cp "$LAGGARD_JARS/laggard-cli.jar" org.laggard.cli.Main)
+  if [[ ${1:-} == agent || ${1:-} == doctor || ! -e ${main[1]} ]]; then
+    local jars=("$LAGGARD_JARS"/laggard-*agent*.jar)
+    main=(-cp "${jars[0]}" org.laggard.agent.AgentMain)
+  fi
   read -ra extra <<<"${LAGGARD_JAVA_OPTIONS:-}"
   exec "$java" "${options[@]}" -XX:-UsePerfData \
     -Dfile.encoding=UTF-8 -Dsun.stdout.encoding=UTF-8 -Dstdout.encoding=UTF-8 \
     -Dorg.apache.avro.SERIALIZABLE_PACKAGES=org.laggard.schemas \
     -Dlaggard.home="$LAGGARD_HOME" -Dlaggard.command="$LAGGARD_COMMAND" \
     -Dlaggard.native="$LAGGARD_NATIVE" "${extra[@]}" \
-    -cp "$LAGGARD_JARS/laggard-cli.jar" org.laggard.cli.Main "$@"
+    "${main[@]}" "$@"
 }

@@ -8,8 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.config.Settings;
 import org.laggard.analysis.config.Thresholds;
 import org.laggard.analysis.detect.NodeWatch;
-import org.laggard.schemas.HostLaunch;
-import org.laggard.schemas.LaunchPart;
+import org.laggard.analysis.launch.LaunchReducer;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
@@ -118,13 +117,7 @@ public final class NodeReducer implements Serializable {
     digest.setBetweenNodesBytes(run.getBetweenNodesBytes());
     digest.setPeers(run.getPeers());
     digest.setGaps(run.getGaps());
-    digest.setLaunch(
-        HostLaunch.newBuilder()
-            .setNowNanos(sample.getMonotonicNanos())
-            .setPart(run.getLaunch() == null ? LaunchPart.newBuilder().build() : run.getLaunch())
-            .setProcesses(run.getRanks().size())
-            .setLeftInit(run.getRanks().size() - digest.getPhases().getInInit())
-            .build());
+    digest.setLaunch(LaunchReducer.reduce(sample));
     digest.setSignals(NodeWatch.observe(memory.getWatch(), sample, thresholds));
     return digest;
   }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.config.Settings;
 import org.laggard.analysis.detect.Arbiter;
 import org.laggard.analysis.detect.RunWatch;
+import org.laggard.analysis.launch.LaunchAnalysis;
+import org.laggard.analysis.launch.LaunchAssessment;
 import org.laggard.schemas.Baseline;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.Lesson;
@@ -18,7 +20,6 @@ import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.Software;
-import org.laggard.schemas.Startup;
 import org.laggard.schemas.state.BookEntry;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.RunMemory;
@@ -108,15 +109,16 @@ public final class RunAnalysis implements Serializable {
       return null;
     }
     RunView view = view(memory, nodes, census, nowMillis, baselines);
-    if (!judge(memory, view) && !news) {
+    LaunchAssessment launch = LaunchAnalysis.assess(view);
+    if (!judge(memory, view, launch) && !news) {
       return null;
     }
     // Time in the version keeps it rising when a replay ticks less often than the first pass.
     memory.setVersion(Math.max(memory.getVersion() + 1, nowMillis));
     return new RunSnapshot(
         memory.getVersion(),
-        Reports.of(view, census, Startup.newBuilder().build(), findings(memory)),
-        lessons(memory, view),
+        Reports.of(view, census, launch.startup(), findings(memory)),
+        lessons(memory, view, launch),
         hostsIfDue(memory, view));
   }
 
@@ -156,8 +158,8 @@ public final class RunAnalysis implements Serializable {
   }
 
   /** Brings the findings up to date, and says whether they changed. */
-  private static boolean judge(RunMemory memory, RunView view) {
-    var suspicions = new ArrayList<Suspicion>();
+  private static boolean judge(RunMemory memory, RunView view, LaunchAssessment launch) {
+    var suspicions = new ArrayList<>(launch.suspicions());
     suspicions.addAll(RunWatch.assess(memory.getWatch(), view));
     List<BookEntry> before = memory.getFindings();
     memory.setFindings(
@@ -174,9 +176,10 @@ public final class RunAnalysis implements Serializable {
     return memory.getFindings().stream().map(BookEntry::getFinding).toList();
   }
 
-  private static List<Lesson> lessons(RunMemory memory, RunView view) {
+  private static List<Lesson> lessons(RunMemory memory, RunView view, LaunchAssessment launch) {
     var lessons = new ArrayList<Lesson>();
     if (memory.getComplete() && view.state() == RunState.FINISHED) {
+      lessons.addAll(launch.lessons());
       lessons.addAll(RunWatch.lessons(memory.getWatch(), view));
     }
     return lessons;
