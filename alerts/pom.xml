@@ -49,13 +49,24 @@
     </dependency>
     <dependency>
       <groupId>org.commonmark</groupId>
-      <artifactId>commonmark</artifactId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
       <version>0.24.0</version>
     </dependency>
     <dependency>
       <groupId>gg.jte</groupId>
       <artifactId>jte-runtime</artifactId>
       <version>${jte.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.8</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

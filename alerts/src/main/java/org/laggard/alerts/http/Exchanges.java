@@ -8,12 +8,16 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URLDecoder;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +27,7 @@ import org.slf4j.LoggerFactory;
 /** Turns the JDK's exchanges into requests and responses. */
 final class Exchanges implements HttpHandler {
   private static final Logger LOG = LoggerFactory.getLogger(Exchanges.class);
+  private static final Pattern SLASH_AT_END = Pattern.compile("/([^/]+)/$");
   private static final int MAX_BODY_BYTES = 4 << 20;
   private static final int WORTH_COMPRESSING_BYTES = 4096;
   private static final Map<String, String> DEFAULT_HEADERS =
@@ -56,13 +61,26 @@ final class Exchanges implements HttpHandler {
     try {
       access.check(
           request(exchange, ""), headers.getFirst("Authorization"), headers.getFirst("Host"));
-      return handler.handle(request(exchange, body(exchange)));
+      Request request = request(exchange, body(exchange));
+      return withoutSlash(exchange.getRequestURI(), request)
+          .orElseGet(() -> handler.handle(request));
     } catch (HttpError refusal) {
       return error(refusal.status(), String.valueOf(refusal.getMessage()));
     } catch (RuntimeException e) {
       LOG.error("Cannot answer {}", exchange.getRequestURI(), e);
       return error(500, "The server failed (" + e.getMessage() + "); its log says more.");
     }
+  }
+
+  /** Pages link to each other relatively, which a slash at the end of their address would break. */
+  private static Optional<Response> withoutSlash(URI uri, Request request) {
+    Matcher last = SLASH_AT_END.matcher(uri.getRawPath());
+    if (!last.find() || request.path().isEmpty() || request.path().get(0).equals("api")) {
+      return Optional.empty();
+    }
+    String query = uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery();
+    return Optional.of(
+        new Response(308, Map.of("Location", "../" + last.group(1) + query), new byte[0]));
   }
 
   private static Response error(int status, String sentence) {

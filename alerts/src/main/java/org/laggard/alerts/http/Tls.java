@@ -114,8 +114,10 @@ public final class Tls {
               default -> "SHA256withRSA";
             });
     signature.initSign(key);
+    signature.update((byte) 1);
     byte[] signed = signature.sign();
     signature.initVerify(certified);
+    signature.update((byte) 1);
     return signature.verify(signed);
   }
 

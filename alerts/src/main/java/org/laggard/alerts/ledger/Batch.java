@@ -78,6 +78,10 @@ public final class Batch {
   }
 
   void finish() {
+    // Shown from the start, so that the first rejected record is an increase.
+    for (Counter.Stage stage : Counter.Stage.values()) {
+      counters.add(Counter.REJECTED_RECORDS, 0, stage.label());
+    }
     counters.flush(sql);
     daily.flush(sql);
   }

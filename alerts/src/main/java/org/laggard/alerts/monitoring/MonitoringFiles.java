@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.files.Resources;
 import org.laggard.alerts.files.UserFiles;
@@ -18,6 +20,18 @@ public final class MonitoringFiles {
           "prometheus/findings.rules.yml",
           "prometheus/health.rules.yml",
           "prometheus/capacity.rules.yml");
+
+  public static final List<String> DASHBOARDS =
+      Stream.of("cluster", "on-call", "capacity", "health")
+          .map(name -> "grafana/dashboards/" + name + ".json")
+          .toList();
+
+  private static final List<String> CONFIGURATIONS =
+      List.of(
+          "prometheus/prometheus.yml",
+          "alertmanager/alertmanager.yml",
+          "grafana/provisioning/dashboards/laggard.yml",
+          "grafana/provisioning/datasources/laggard.yml");
 
   private static final String ONE_HOST =
       """
@@ -35,6 +49,28 @@ public final class MonitoringFiles {
       """;
 
   private MonitoringFiles() {}
+
+  /**
+   * Writes every file. A configuration that is there already may have been edited, and is kept.
+   *
+   * @return those that were kept
+   */
+  public static List<Path> writeAll(Path folder) {
+    Stream<String> runbooks = Runbooks.alerts().stream().map(alert -> "runbooks/" + alert + ".md");
+    List<String> names = new ArrayList<>(runbooks.toList());
+    names.addAll(RULES);
+    names.addAll(DASHBOARDS);
+    List<Path> kept = new ArrayList<>();
+    for (String name : CONFIGURATIONS) {
+      if (Files.exists(folder.resolve(name))) {
+        kept.add(folder.resolve(name));
+      } else {
+        names.add(name);
+      }
+    }
+    names.forEach(name -> write(folder.resolve(name), Resources.text("monitoring/" + name)));
+    return kept;
+  }
 
   /** The rules, and a configuration that is quick to notice. Returns the latter's path. */
   public static Path writeForOneHost(Path folder, URI server, @Nullable Path tokenFile) {

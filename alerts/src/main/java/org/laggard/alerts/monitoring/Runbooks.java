@@ -2,6 +2,8 @@ package org.laggard.alerts.monitoring;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import org.commonmark.Extension;
+import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 import org.laggard.alerts.files.Resources;
@@ -20,14 +22,15 @@ public final class Runbooks implements Handler {
       <meta charset="utf-8">
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <title>%1$s · laggard</title>
+      <link rel="stylesheet" href="%2$sassets/pages.css">
       <style>
-      :root { color-scheme: light dark; }
-      body { font: 16px/1.55 system-ui, sans-serif; max-width: 48rem; margin: 2rem auto; padding: 0 1rem; }
-      pre { background: #8882; padding: .75rem; overflow-x: auto; }
-      li { margin: .4rem 0; }
+      main { max-width: 56rem; }
+      pre { overflow-x: auto; }
       </style>
-      <nav><a href="%2$s">laggard</a> / <a href="%2$srunbooks">runbooks</a></nav>
-      <main>%3$s</main>
+      <main>
+      <p><a href="%2$s">laggard</a> / <a href="%2$srunbooks">runbooks</a></p>
+      <section>%3$s</section>
+      </main>
       </html>
       """;
 
@@ -56,7 +59,12 @@ public final class Runbooks implements Handler {
   }
 
   private static Response page(String title, String root, String markdown) {
-    String html = HtmlRenderer.builder().build().render(Parser.builder().build().parse(markdown));
+    List<Extension> tables = List.of(TablesExtension.create());
+    String html =
+        HtmlRenderer.builder()
+            .extensions(tables)
+            .build()
+            .render(Parser.builder().extensions(tables).build().parse(markdown));
     return Response.html(200, PAGE.formatted(title, root, html));
   }
 }

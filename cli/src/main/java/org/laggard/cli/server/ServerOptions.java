@@ -1,6 +1,5 @@
 package org.laggard.cli.server;
 
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Properties;
@@ -9,12 +8,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.ServerSettings;
 import org.laggard.alerts.http.HttpSettings;
+import org.laggard.cli.stack.Ports;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Option;
 
 /** The options that {@code laggard server} and {@code laggard up} share. */
 public final class ServerOptions {
-  private static final Pattern ADDRESS = Pattern.compile("\\[?(.+?)]?:(\\d{1,5})");
   private static final Pattern DAYS = Pattern.compile("([1-9]\\d{0,4})d?");
 
   @Option(
@@ -56,24 +55,12 @@ public final class ServerOptions {
   public ServerSettings settings(Properties kafka, Path dataDir, boolean expectAgent) {
     var http =
         new HttpSettings(
-            address(),
+            Ports.parse("--listen", listen),
             url == null ? null : HttpSettings.parseUrl("--url", url),
             tokenFile,
             open,
             tlsFiles());
     return new ServerSettings(kafka, dataDir, http, retention(), expectAgent);
-  }
-
-  private InetSocketAddress address() {
-    Matcher parts = ADDRESS.matcher(listen);
-    if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65_535) {
-      throw UserError.usage("--listen takes HOST:PORT, and not '" + listen + "'.");
-    }
-    var address = new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
-    if (address.isUnresolved()) {
-      throw UserError.usage("--listen names the host '" + parts.group(1) + "', which is unknown.");
-    }
-    return address;
   }
 
   private HttpSettings.@Nullable TlsFiles tlsFiles() {

@@ -41,7 +41,8 @@ groups:
             cost: >-
               {{ with printf "mpi_finding_lost_core_seconds{cluster=%q,kind=%q,severity=%q,run_id=%q,host=%q} / 3600"
               $labels.cluster $labels.kind $labels.severity $labels.run_id $labels.host | query }}
-              {{- . | first | value | humanize | reReplaceAll "^(.*)[mun]$" "under 1" }} core-hours so far
+              {{- if lt (. | first | value) 1.0 }}under 1 core-hour
+              {{- else }}{{ . | first | value | printf "%.1f" }} core-hours{{ end }} so far
               {{- else }}not known{{ end }}
             description: >-
               {{ with printf "mpi_finding_info{cluster=%q,kind=%q,severity=%q,run_id=%q,host=%q}"

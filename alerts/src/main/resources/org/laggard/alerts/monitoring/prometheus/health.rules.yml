@@ -57,7 +57,9 @@ groups:
           runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/LaggardNothingReporting'
 
       - alert: LaggardManyAgentsSilent
-        expr: max by (cluster) (laggard_nodes_silent_together) > 0
+        expr: |
+          max by (cluster) (laggard_nodes_silent_together) > 0
+          and max by (cluster) (laggard_nodes{state="reporting"}) > 0
         for: 2m
         labels: {service: laggard, scope: monitor, severity: critical}
         annotations:
@@ -90,12 +92,3 @@ groups:
           summary: The {{ $labels.stage }} could not use about {{ $value | printf "%.0f" }} record(s) in the last 15 minutes.
           description: Most often an agent or a Flink job is newer than its reader.
           runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/LaggardRecordsRejected'
-
-      - alert: LaggardClockSkew
-        expr: count by (cluster) (abs(laggard_node_clock_skew_seconds) > 60)
-        for: 15m
-        labels: {service: laggard, scope: monitor, severity: warning}
-        annotations:
-          summary: The clocks of {{ $value }} node(s) are over a minute from the broker's.
-          description: laggard's figures do not depend on them, but schedulers and authentication do.
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/LaggardClockSkew'

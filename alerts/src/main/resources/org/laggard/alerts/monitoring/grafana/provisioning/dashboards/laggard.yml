@@ -1,0 +1,7 @@
+apiVersion: 1
+providers:
+  - name: laggard
+    folder: laggard
+    type: file
+    options:
+      path: /var/lib/grafana/dashboards/laggard
