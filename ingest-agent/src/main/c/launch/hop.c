@@ -39,7 +39,8 @@ static _Noreturn void watch_hop(int errors, const char *target, uint64_t hop_id)
   publish_mark(&mark, false);
   char token[32];
   snprintf(token, sizeof token, TOKEN, hop_id);
-  append_number(&mark, relay_until(token) ? "arrived" : "ended", monotonic_ns());
+  bool arrived = relay_until(token);
+  append_number(&mark, arrived ? "arrived" : "ended", monotonic_ns());
   close(mark.fd);
   relay_until(NULL);
   _exit(0);
@@ -79,7 +80,7 @@ static bool errors_travel_apart(void) {
   return fstat(STDOUT_FILENO, &output) != 0 || output.st_ino != errors.st_ino;
 }
 
-void mark_daemon(void) {
+void mark_daemon(int argc, char **argv) {
   uint64_t hop_id = unpack_hop();
   if (hop_id && errors_travel_apart()) dprintf(STDERR_FILENO, TOKEN, hop_id);
   if (!getenv("LAGGARD_RUN") || switched_off()) return;
@@ -87,6 +88,7 @@ void mark_daemon(void) {
   struct mark mark;
   begin_mark(&mark, "daemon", program_started_ns(), NULL);
   if (hop_id) add_hop_id(&mark, hop_id);
+  if (hop_id) add_fact(&mark.facts, "subtree", option_value(argc, argv, "--subtree-size"));
   if (add_slurm_step(&mark)) add_fact(&mark.facts, "step", getenv("SLURM_STEP_ID"));
   publish_mark(&mark, true);
 }

@@ -11,6 +11,6 @@
 void time_hop(int argc, char **argv, int daemon_at);
 
 // In a launcher's daemon: marks its arrival, and answers the hop if there was one.
-void mark_daemon(void);
+void mark_daemon(int argc, char **argv);
 
 #endif

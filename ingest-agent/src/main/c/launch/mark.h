@@ -11,7 +11,7 @@
 //   command   `laggard run`; the first launcher appends `claimed`
 //   launcher  `launcher`; on exit `ended` and `status`
 //   hop       `hop`, an id in hexadecimal, and `target`; later `arrived` or `ended`
-//   daemon    `hop`, if a remote shell started it
+//   daemon    `hop`, if a remote shell started it; `subtree`, Intel's count of its hosts
 //   prolog    a Slurm task prolog
 //   task      `rank`, `size`, `executable`
 //

@@ -21,7 +21,7 @@ static void take_part(int argc, char **argv) {
   bool in_launch = variable_is(STAGE, STAGE_LAUNCH);
   int daemon_at = in_launch ? find_daemon(argc, argv) : 0;
   if (is_daemon(argv[0])) {
-    mark_daemon();
+    mark_daemon(argc, argv);
   } else if (daemon_at) {
     // Anything but a remote shell, such as srun, carries the environment itself and is left alone.
     if (is_remote_shell(argc, argv, daemon_at)) time_hop(argc, argv, daemon_at);

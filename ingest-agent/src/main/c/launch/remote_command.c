@@ -32,11 +32,16 @@ int find_daemon(int argc, char **argv) {
   return 0;
 }
 
-static bool has_option(int argc, char **argv, int from, const char *name, const char *value) {
-  for (int i = from; i + 1 < argc; i++) {
-    if (strcmp(argv[i], name) == 0 && strcmp(argv[i + 1], value) == 0) return true;
+const char *option_value(int argc, char **argv, const char *name) {
+  for (int i = 0; i + 1 < argc; i++) {
+    if (strcmp(argv[i], name) == 0) return argv[i + 1];
   }
-  return false;
+  return NULL;
+}
+
+static bool has_option(int argc, char **argv, int from, const char *name, const char *value) {
+  const char *found = option_value(argc - from, argv + from, name);
+  return found && strcmp(found, value) == 0;
 }
 
 static bool is_open_mpi(int argc, char **argv, int daemon_at) {

@@ -16,6 +16,9 @@ bool is_daemon(const char *word);
 // The index of the argument that ends in DAEMON, or 0.
 int find_daemon(int argc, char **argv);
 
+// The argument after the first that equals `name`, or NULL.
+const char *option_value(int argc, char **argv, const char *name);
+
 // Whether the daemon's options say that it is being started through a remote shell.
 bool is_remote_shell(int argc, char **argv, int daemon_at);
 

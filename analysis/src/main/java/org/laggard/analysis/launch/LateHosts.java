@@ -76,6 +76,12 @@ final class LateHosts {
       return;
     }
     double previous = parent.arrived();
+    double waited = pending(parent.now()) - previous;
+    if (parent.part.getExpectsHops()
+        && parent.children.isEmpty()
+        && limits.isLate(waited, usualHopSeconds)) {
+      add(new Delay(Cause.PARENT, parent, waited, Double.NaN, Double.NaN));
+    }
     for (double next : parent.children.stream().mapToDouble(Host::hopStarted).sorted().toArray()) {
       if (limits.isLate(next - previous, usualHopSeconds)) {
         add(new Delay(Cause.PARENT, parent, next - previous, Double.NaN, next));

@@ -74,8 +74,10 @@ final class SlowLaunch {
     return switch (delay.cause()) {
       case HOP, FAILED_HOP -> "the remote shell from " + parentName(host);
       case PARENT ->
-          "passing it on from %s to %s"
-              .formatted(host.name, list(host.children.stream().map(c -> c.name).toList()));
+          host.children.isEmpty()
+              ? "passing it on to the hosts below " + host.name
+              : "passing it on from %s to %s"
+                  .formatted(host.name, list(host.children.stream().map(c -> c.name).toList()));
       case DAEMON -> "the step from the daemon's arrival to the start of its processes";
       case SLURM -> "Slurm's start of the tasks, prolog included,";
     };

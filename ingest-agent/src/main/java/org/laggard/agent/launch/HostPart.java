@@ -52,6 +52,7 @@ final class HostPart {
         .setSchedulerHosts(
             schedulerHosts != null && schedulerHosts.length() < CUT_LENGTH ? schedulerHosts : null)
         .setExpectedTasks(expectedTasks == null ? null : expectedTasks.intValue())
+        .setExpectsHops(requireNonNullElse(firstNumber(with(Role.DAEMON), "subtree"), 1L) > 1)
         .setHops(with(Role.HOP).limit(MOST_HOPS).map(HostPart::hop).toList())
         .setTasks(with(Role.TASK).limit(MOST_TASKS).map(this::task).toList())
         .build();

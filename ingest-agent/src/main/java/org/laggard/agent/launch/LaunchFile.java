@@ -1,7 +1,5 @@
 package org.laggard.agent.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -10,16 +8,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.laggard.agent.files.Facts;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.schemas.LaunchPart;
 import org.laggard.schemas.Launcher;
 
 /** One process's mark in a launch, as {@code src/main/c/launch/mark.h} describes it. Untrusted. */
 public final class LaunchFile {
-  private static final String FIRST_ENTRY = "laggard-launch=1";
-  private static final int MOST_BYTES = 16 * 1024;
+  private static final String VERSION = "1";
   private static final Set<String> DECIMALS =
-      Set.of("started", "arrived", "ended", "stepd", "status", "rank", "size");
+      Set.of("started", "arrived", "ended", "stepd", "status", "rank", "size", "subtree");
 
   enum Role {
     COMMAND,
@@ -55,19 +53,9 @@ public final class LaunchFile {
    * out.
    */
   public static LaunchFile parse(ByteBuffer bytes) throws MalformedFileException {
-    if (bytes.remaining() > MOST_BYTES) {
-      throw new MalformedFileException("it is longer than " + MOST_BYTES + " bytes");
-    }
-    String[] texts = UTF_8.decode(bytes.duplicate()).toString().split("\0", -1);
-    if (!texts[0].equals(FIRST_ENTRY)) {
-      throw new MalformedFileException("it does not begin with " + FIRST_ENTRY);
-    }
-    Map<String, String> entries = new HashMap<>();
-    for (int i = 1; i < texts.length - 1; i++) {
-      String[] keyAndValue = texts[i].split("=", 2);
-      if (keyAndValue.length == 2) {
-        entries.putIfAbsent(keyAndValue[0], keyAndValue[1]);
-      }
+    Map<String, String> entries = Facts.parse(bytes.duplicate());
+    if (!VERSION.equals(entries.get("laggard-launch"))) {
+      throw new MalformedFileException("it is no launch file of version " + VERSION);
     }
     return new LaunchFile(entries);
   }
