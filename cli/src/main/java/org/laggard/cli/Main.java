@@ -10,6 +10,9 @@ import org.laggard.cli.report.CompareCommand;
 import org.laggard.cli.report.JobsCommand;
 import org.laggard.cli.report.NodesCommand;
 import org.laggard.cli.report.ReportCommand;
+import org.laggard.cli.server.BackupCommand;
+import org.laggard.cli.server.MonitoringCommand;
+import org.laggard.cli.server.ServerCommand;
 import org.laggard.cli.stack.PipelineCommand;
 import org.laggard.cli.stack.UpCommand;
 import picocli.CommandLine;
@@ -37,7 +40,11 @@ public final class Main {
           CapacityCommand.class,
           DoctorCommand.class,
           AgentCommand.class,
-          PipelineCommand.class);
+          PipelineCommand.class,
+          ServerCommand.class,
+          BackupCommand.class,
+          MonitoringCommand.class,
+          CompletionCommand.class);
 
   private Main() {}
 

@@ -154,7 +154,9 @@ public final class Codec {
   }
 
   private static SpecificData model(Schema schema) {
-    return SpecificData.getForSchema(schema);
+    SpecificData model = SpecificData.getForSchema(schema);
+    model.setCustomCoders(true);
+    return model;
   }
 
   static long fingerprint(Schema schema) {
