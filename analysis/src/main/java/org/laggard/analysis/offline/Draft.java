@@ -1,0 +1,94 @@
+package org.laggard.analysis.offline;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.run.FindingIds;
+import org.laggard.analysis.run.Suspicion;
+import org.laggard.schemas.Efficiency;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.Startup;
+import org.laggard.schemas.Units;
+
+/** An explanation while it is being written. */
+final class Draft {
+  private final String name;
+  private final Set<String> notes = new LinkedHashSet<>();
+  private final List<Finding> findings = new ArrayList<>();
+  private @Nullable Integer ranks;
+  private @Nullable Double mpiPercent;
+  private @Nullable Efficiency efficiency;
+  private @Nullable Startup launch;
+
+  Draft(String name) {
+    this.name = name;
+  }
+
+  void note(String sentence) {
+    notes.add(sentence);
+  }
+
+  /** A file has no clock, so its findings are never opened or resolved. */
+  void raise(Suspicion seen) {
+    findings.add(
+        new Finding(
+            FindingIds.of(name + "\n" + findings.size(), seen.kind(), seen.hosts(), seen.ranks()),
+            seen.kind(),
+            seen.severity(),
+            seen.hosts(),
+            seen.ranks(),
+            seen.summary(),
+            seen.evidence(),
+            seen.advice(),
+            seen.coreHoursLost(),
+            null,
+            null));
+  }
+
+  /** Raises a finding for which a file can name neither culprit nor cost. */
+  void raise(
+      FindingKind kind, Severity severity, String summary, Evidence evidence, String advice) {
+    raise(
+        new Suspicion(
+            kind, severity, List.of(), List.of(), summary, List.of(evidence), advice, null));
+  }
+
+  /** Settles the number of ranks: the file's word goes before the user's. */
+  @Nullable Integer ranks(@Nullable Integer inFile, Hints hints) {
+    if (inFile != null && hints.ranks() != null && !inFile.equals(hints.ranks())) {
+      note("The file says %s, so `--ranks` was not used.".formatted(Units.count(inFile, "rank")));
+    }
+    ranks = inFile != null ? inFile : hints.ranks();
+    return ranks;
+  }
+
+  void mpiPercent(double percent) {
+    mpiPercent = percent;
+  }
+
+  void efficiency(Efficiency ofRun) {
+    efficiency = ofRun;
+  }
+
+  void launch(Startup tree) {
+    launch = tree;
+  }
+
+  List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  List<Finding> findings() {
+    return List.copyOf(findings);
+  }
+
+  Explanation finish(Format format, Measurements measurements) {
+    return new Explanation(
+        name, format, measurements, ranks, mpiPercent, efficiency, launch, notes(), findings());
+  }
+}

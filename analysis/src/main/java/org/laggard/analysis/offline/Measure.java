@@ -1,0 +1,44 @@
+package org.laggard.analysis.offline;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** A column of a {@link SizeTable}. */
+public enum Measure {
+  NODES("Nodes"),
+  RANKS("Ranks"),
+  BYTES("Bytes"),
+  MICROSECONDS("µs each"),
+  MIN_MICROSECONDS("Min µs"),
+  MAX_MICROSECONDS("Max µs"),
+  PURE_MICROSECONDS("Pure µs"),
+  OVERLAP_PERCENT("Overlap %"),
+  /** A time printed without a unit. */
+  TIME("Time"),
+  MEGABYTES_PER_SECOND("MB/s"),
+  MESSAGES_PER_SECOND("Messages/s"),
+  SECONDS_PER_RANK("s per rank"),
+  PERCENT_OF_RUN("% of run"),
+  PERCENT_OF_MPI("% of MPI"),
+  TRANSFERS("Transfers"),
+  SECONDS_SUMMED("s, all ranks");
+
+  private static final Pattern WORD_START = Pattern.compile("_(.)");
+
+  private final String heading;
+
+  Measure(String heading) {
+    this.heading = heading;
+  }
+
+  public String heading() {
+    return heading;
+  }
+
+  /** Its name in JSON: {@code megabytesPerSecond}. */
+  public String field() {
+    return WORD_START
+        .matcher(name().toLowerCase(Locale.ROOT))
+        .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
+  }
+}

@@ -1,0 +1,72 @@
+package org.laggard.explain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.laggard.analysis.offline.Answer;
+import org.laggard.analysis.offline.Benchmark;
+import org.laggard.analysis.offline.Explanation;
+import org.laggard.analysis.offline.Hints;
+import org.laggard.analysis.offline.Measure;
+import org.laggard.analysis.offline.Profile;
+import org.laggard.analysis.offline.Reading;
+import org.laggard.analysis.offline.SizeTable;
+import org.laggard.analysis.offline.Source;
+
+/** Reads and explains a text as the command would. */
+final class Outputs {
+  private Outputs() {}
+
+  static Source source(String name, byte[] bytes) {
+    try {
+      return ToolOutput.read(name, new ByteArrayInputStream(bytes), bytes.length);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+  }
+
+  static List<Reading> readings(String text) {
+    return source("file", text.getBytes(UTF_8)).readings();
+  }
+
+  static Answer answer(Hints hints, String... texts) {
+    return Answer.of(
+        IntStream.range(0, texts.length)
+            .mapToObj(i -> source("file" + (i + 1), texts[i].getBytes(UTF_8)))
+            .toList(),
+        hints);
+  }
+
+  static Explanation explain(String text) {
+    return explain(text, Hints.NONE);
+  }
+
+  static Explanation explain(String text, Hints hints) {
+    List<Explanation> runs = answer(hints, text).runs();
+    assertThat(runs).hasSize(1);
+    return runs.get(0);
+  }
+
+  static String notes(Explanation run) {
+    return String.join("\n", run.notes());
+  }
+
+  static List<SizeTable> tables(Explanation run) {
+    return run.measurements() instanceof Profile profile
+        ? profile.sizes()
+        : ((Benchmark) run.measurements()).tables();
+  }
+
+  static List<Double> column(SizeTable table, Measure measure) {
+    return table.rows().stream().map(row -> row.get(measure)).toList();
+  }
+
+  static List<Double> column(String text, Measure measure) {
+    return column(tables(explain(text)).get(0), measure);
+  }
+}
