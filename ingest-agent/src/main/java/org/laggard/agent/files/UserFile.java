@@ -55,6 +55,11 @@ public final class UserFile implements Closeable {
     return status.uid();
   }
 
+  /** Tells this file from the others of its run, across restarts of the agent. */
+  public long mark() {
+    return Long.rotateLeft(inode(), Integer.SIZE) ^ name().hashCode();
+  }
+
   public long inode() {
     return status.inode();
   }

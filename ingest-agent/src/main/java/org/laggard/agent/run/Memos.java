@@ -2,23 +2,22 @@ package org.laggard.agent.run;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.Complaints;
+import org.laggard.agent.files.UserFile;
 import org.laggard.schemas.Codec;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
@@ -26,10 +25,9 @@ import org.laggard.schemas.Sample;
 /**
  * Notes on runs that outlast the agent's process, kept beside the probe's files.
  *
- * <p>While a run lives, its memo holds what no probe file does: the kernel's figures for ranks that
- * have gone, and how many records were dropped. When it ends, a memo of its totals and of the files
- * they came from is written before any is deleted. So a crash among the deletions cannot shrink the
- * totals, and files that turn up later are added to them.
+ * <pre>
+ * memo: version (4 bytes), number of files (4), their marks in order (8 each), an encoded Sample
+ * </pre>
  */
 final class Memos {
   static final Duration KEPT_FOR = Duration.ofMinutes(10);
@@ -37,11 +35,20 @@ final class Memos {
   private static final int VERSION = 1;
 
   enum Kind {
+    /** What no probe file holds: the kernel's figures for each rank, and the records dropped. */
     LIVE,
+    /** The last record, while it is on its way. */
+    ENDING,
+    /**
+     * The last record, from before the first of its files is deleted. So a crash among the
+     * deletions cannot shrink the totals, and files that turn up later are added to them.
+     */
     ENDED
   }
 
-  record Memo(RunSample sample, Set<String> fileNames) {}
+  /** {@code fileMarks} are those of the files summed in the sample, sorted. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Memo(RunSample sample, long[] fileMarks) {}
 
   private final Path directory;
   private final Complaints troubles;
@@ -59,46 +66,52 @@ final class Memos {
   }
 
   @Nullable Memo read(String runId, Kind kind) {
-    if (!usedNanosByRun.containsKey(runId)) {
-      return null;
-    }
-    try (var in =
-        new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(path(runId, kind))))) {
-      if (in.readInt() != VERSION) {
-        throw new IOException("its version is unknown");
+    try {
+      ByteBuffer in = ByteBuffer.wrap(Files.readAllBytes(path(runId, kind)));
+      int version = in.getInt();
+      int files = in.getInt();
+      if (version != VERSION || files < 0 || files > in.remaining()) {
+        throw new IOException("it is damaged, or from another release");
       }
-      var names = new HashSet<String>();
-      for (int left = in.readInt(); left > 0; left--) {
-        names.add(in.readUTF());
-      }
-      Object body = Codec.decode(in.readAllBytes(), Sample.class).getBody();
-      return body instanceof RunSample sample ? new Memo(sample, names) : null;
+      long[] marks = new long[files];
+      in.asLongBuffer().get(marks);
+      byte[] record = new byte[in.position(in.position() + files * Long.BYTES).remaining()];
+      in.get(record);
+      return Codec.decode(record, Sample.class).getBody() instanceof RunSample run
+          ? new Memo(run, marks)
+          : null;
     } catch (NoSuchFileException e) {
       return null;
-    } catch (IOException | Codec.UndecodableException e) {
+    } catch (IOException | BufferUnderflowException | Codec.UndecodableException e) {
       troubles.add("Could not read " + path(runId, kind) + ": " + e + ".");
       return null;
     }
   }
 
-  void write(Kind kind, RunSample sample, List<String> fileNames, long nowNanos) {
+  void write(Kind kind, RunSample sample, List<UserFile> files, long nowNanos) {
     String runId = sample.getIdentity().getRunId();
     usedNanosByRun.remove(runId);
     usedNanosByRun.put(runId, nowNanos);
-    Path draft = directory.resolve("draft");
+    byte[] record = Codec.encode(new Sample("", "", 0L, 0L, 0L, 0L, 0L, 0, sample));
+    ByteBuffer out =
+        ByteBuffer.allocate(2 * Integer.BYTES + files.size() * Long.BYTES + record.length);
+    out.putInt(VERSION).putInt(files.size());
+    files.stream().mapToLong(UserFile::mark).sorted().forEach(out::putLong);
     try {
-      try (var out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
-        out.writeInt(VERSION);
-        out.writeInt(fileNames.size());
-        for (String name : fileNames) {
-          out.writeUTF(name);
-        }
-        out.write(Codec.encode(new Sample("", "", 0L, 0L, 0L, 0L, 0L, 0, sample)));
-      }
-      Files.move(draft, path(runId, kind), ATOMIC_MOVE);
-      if (kind == Kind.ENDED) {
-        Files.deleteIfExists(path(runId, Kind.LIVE));
-      }
+      Files.move(
+          Files.write(directory.resolve("draft"), out.put(record).array()),
+          path(runId, kind),
+          ATOMIC_MOVE);
+    } catch (IOException e) {
+      troubles.add("Could not write in " + directory + ": " + e + ".");
+    }
+  }
+
+  /** The run's last record is safe. */
+  void markEnded(String runId) {
+    try {
+      Files.deleteIfExists(path(runId, Kind.LIVE));
+      Files.move(path(runId, Kind.ENDING), path(runId, Kind.ENDED), ATOMIC_MOVE);
     } catch (IOException e) {
       troubles.add("Could not write in " + directory + ": " + e + ".");
     }
@@ -123,6 +136,6 @@ final class Memos {
   }
 
   private Path path(String runId, Kind kind) {
-    return directory.resolve(runId + (kind == Kind.LIVE ? ".live" : ".ended"));
+    return directory.resolve(runId + "." + kind.name().toLowerCase(Locale.ROOT));
   }
 }

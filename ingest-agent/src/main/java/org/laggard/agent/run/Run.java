@@ -1,6 +1,7 @@
 package org.laggard.agent.run;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -8,38 +9,43 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
+import org.laggard.agent.run.Memos.Kind;
 import org.laggard.agent.run.Memos.Memo;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
 
-/** One run's files on this node. Each sample is summed afresh from all of them, ended or not. */
+/**
+ * One run's files on this node. Each sample is summed afresh from all of them, ended or not, and
+ * from the totals of files that were deleted when the run had seemed to end here.
+ */
 final class Run {
   /** With the limits on tables, this keeps a record within a broker's default limit of 1 MB. */
   static final int MAX_RANKS = 2048;
 
   private final String id;
   private final long uid;
-  private final @Nullable Memo earlier;
-  private final List<RankSample> remembered;
+  private final Memos memos;
+  private final long[] countedMarks;
+  private final List<RankSample> beforeRestart;
   private final Description description = new Description();
   private final List<UserFile> files = new ArrayList<>();
   private final List<Rank> ranks = new ArrayList<>();
+  private final Launch launch = new Launch();
   private final AtomicLong droppedRecords = new AtomicLong();
   private int ranksOverLimit;
 
-  /**
-   * @param earlier the totals of files that were deleted when the run seemed to have ended here
-   * @param live what the agent knew before it restarted
-   */
-  Run(String id, long uid, @Nullable Memo earlier, @Nullable Memo live) {
+  Run(String id, long uid, Memos memos) {
     this.id = id;
     this.uid = uid;
-    this.earlier = earlier;
-    this.remembered = live == null ? List.of() : live.sample().getRanks();
-    if (earlier != null) {
-      RunSample sample = earlier.sample();
+    this.memos = memos;
+    Memo ended = memos.read(id, Kind.ENDED);
+    Memo live = memos.read(id, Kind.LIVE);
+    this.countedMarks = ended == null ? new long[0] : ended.fileMarks();
+    this.beforeRestart = live == null ? List.of() : live.sample().getRanks();
+    if (ended != null) {
+      RunSample sample = ended.sample();
       description.resume(sample.getIdentity(), sample.getSoftware(), !sample.getRanks().isEmpty());
     }
     if (live != null) {
@@ -61,17 +67,17 @@ final class Run {
 
   /** Whether the file's contents are in the totals already. */
   boolean hasCounted(UserFile file) {
-    return earlier != null && earlier.fileNames().contains(file.name());
+    return Arrays.binarySearch(countedMarks, file.mark()) >= 0;
   }
 
   void addRank(UserFile file, RankFile content, Map<String, String> facts) {
     files.add(file);
-    if (ranks.size() + (earlier == null ? 0 : earlier.sample().getRanks().size()) >= MAX_RANKS) {
+    if (ranks.size() >= MAX_RANKS) {
       ranksOverLimit++;
       return;
     }
     RankSample known =
-        remembered.stream()
+        beforeRestart.stream()
             .filter(rank -> rank.getPid() == content.pid())
             .filter(rank -> rank.getInitEnteredNanos() == content.initEnteredNanos())
             .findFirst()
@@ -79,6 +85,11 @@ final class Run {
     ranks.add(
         new Rank(
             file, description.addRank(facts, content.family()), Cores.declaredIn(facts), known));
+  }
+
+  void addLaunch(UserFile file) {
+    files.add(file);
+    launch.add(file);
   }
 
   /** Safe to call from any thread. */
@@ -94,14 +105,17 @@ final class Run {
   RunSample sample(Readers readers, boolean last) {
     var sample = new RunSample();
     var tables = new Tables();
-    RunSample before = earlier == null ? null : earlier.sample();
+    RunSample earlier = earlier();
+    sample.setLaunch(
+        launch.read(
+            description, tables, readers.nowNanos(), earlier == null ? null : earlier.getLaunch()));
     ranks.forEach(rank -> rank.read(readers, tables));
     var rankSamples = new ArrayList<>(rankSamples());
     int worldSize = ranks.stream().mapToInt(Rank::worldSize).max().orElse(0);
-    if (before != null) {
-      tables.add(before);
-      rankSamples.addAll(before.getRanks());
-      worldSize = Math.max(worldSize, Objects.requireNonNullElse(before.getWorldSize(), 0));
+    if (earlier != null) {
+      tables.add(earlier);
+      rankSamples.addAll(earlier.getRanks());
+      worldSize = Math.max(worldSize, Objects.requireNonNullElse(earlier.getWorldSize(), 0));
     }
     tables.addGap(GapReason.UNREADABLE_FILE, ranksOverLimit);
     tables.addGap(GapReason.SPOOL_FULL, droppedRecords.get());
@@ -109,22 +123,32 @@ final class Run {
     sample.setIdentity(description.identity(id, uid, readers.userNames().nameOf(uid)));
     sample.setSoftware(description.software());
     sample.setWorldSize(worldSize > 0 ? worldSize : null);
-    sample.setRanks(RankSamples.oneForEachRank(rankSamples));
+    sample.setRanks(RankSamples.oneForEachRank(rankSamples).stream().limit(MAX_RANKS).toList());
     sample.setNode(readers.node());
     sample.setLast(last);
     addSurroundings(sample, readers);
     return sample;
   }
 
-  /** What a restarted agent could not work out from the files. */
-  RunSample liveMemo(RunSample sent) {
-    return RunSample.newBuilder()
-        .setIdentity(sent.getIdentity())
-        .setSoftware(sent.getSoftware())
-        .setNode(sent.getNode())
-        .setRanks(rankSamples())
-        .setGaps(List.of(new Gap(GapReason.SPOOL_FULL, droppedRecords.get())))
-        .build();
+  /** Notes what a restarted agent could not work out from the files. */
+  void remember(RunSample sent, long nowNanos) {
+    RunSample live =
+        RunSample.newBuilder()
+            .setIdentity(sent.getIdentity())
+            .setSoftware(sent.getSoftware())
+            .setNode(sent.getNode())
+            .setRanks(rankSamples())
+            .setGaps(List.of(new Gap(GapReason.SPOOL_FULL, droppedRecords.get())))
+            .build();
+    memos.write(Kind.LIVE, live, List.of(), nowNanos);
+    if (sent.getLast()) {
+      memos.write(Kind.ENDING, sent, files, nowNanos);
+    }
+  }
+
+  private @Nullable RunSample earlier() {
+    Memo ended = countedMarks.length == 0 ? null : memos.read(id, Kind.ENDED);
+    return ended == null ? null : ended.sample();
   }
 
   private List<RankSample> rankSamples() {

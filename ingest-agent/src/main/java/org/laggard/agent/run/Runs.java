@@ -15,7 +15,6 @@ import org.laggard.agent.files.Intake;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
-import org.laggard.agent.run.Memos.Kind;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
@@ -34,14 +33,14 @@ public final class Runs {
     boolean awaitsListing;
     int liveRanks;
     int liveCores;
-    @Nullable Ending ending;
+
+    /** Whether the last record is safe, once it has been sent. */
+    @Nullable CompletableFuture<Boolean> ending;
 
     Watched(Run run) {
       this.run = run;
     }
   }
-
-  private record Ending(RunSample sample, CompletableFuture<Boolean> kept) {}
 
   private final String cluster;
   private final Intake intake;
@@ -90,15 +89,9 @@ public final class Runs {
   /** Deletes the files of runs whose last record is safe. */
   public void retire() {
     for (Watched watched : List.copyOf(byId.values())) {
-      Ending ending = watched.ending;
-      if (ending != null && ending.kept().getNow(false)) {
-        List<UserFile> files = watched.run.files();
-        memos.write(
-            Kind.ENDED,
-            ending.sample(),
-            files.stream().map(UserFile::name).toList(),
-            readers.nowNanos());
-        files.forEach(intake::dispose);
+      if (watched.ending != null && watched.ending.getNow(false)) {
+        memos.markEnded(watched.run.id());
+        watched.run.files().forEach(intake::dispose);
         byId.remove(watched.run.id());
       }
     }
@@ -120,11 +113,11 @@ public final class Runs {
       Watched watched, boolean intervalDue, Function<RunSample, CompletableFuture<Boolean>> send) {
     Run run = watched.run;
     boolean last = run.hasEnded() && !intake.isOpening(run.uid());
-    Ending ending = watched.ending;
+    CompletableFuture<Boolean> ending = watched.ending;
     boolean due =
         ending == null
             ? last || intervalDue || !watched.reported
-            : intervalDue && !ending.kept().getNow(true);
+            : intervalDue && !ending.getNow(true);
     if (!due) {
       return;
     }
@@ -144,8 +137,8 @@ public final class Runs {
     watched.liveRanks = live.size();
     watched.liveCores = live.stream().mapToInt(RankSample::getCores).sum();
     watched.reported = true;
-    watched.ending = last ? new Ending(sample, kept) : null;
-    memos.write(Kind.LIVE, run.liveMemo(sample), List.of(), readers.nowNanos());
+    watched.ending = last ? kept : null;
+    run.remember(sample, readers.nowNanos());
   }
 
   private boolean take(UserFile file, boolean fromListing)
@@ -160,7 +153,7 @@ public final class Runs {
           fromListing,
           run -> run.addRank(file, content, facts));
     }
-    return false;
+    return join(file, Launch.parse(file).token(), fromListing, run -> run.addLaunch(file));
   }
 
   private boolean join(UserFile file, String token, boolean fromListing, Consumer<Run> add)
@@ -175,9 +168,7 @@ public final class Runs {
           >= MAX_RUNS_PER_USER) {
         return false;
       }
-      watched =
-          new Watched(
-              new Run(id, file.uid(), memos.read(id, Kind.ENDED), memos.read(id, Kind.LIVE)));
+      watched = new Watched(new Run(id, file.uid(), memos));
       watched.awaitsListing = fromListing;
       byId.put(id, watched);
       readers.userNames().learn(file.uid(), file.path());

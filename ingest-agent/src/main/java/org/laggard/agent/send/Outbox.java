@@ -14,10 +14,13 @@ import org.laggard.schemas.Codec;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
 
-/** Runs delivery on a thread of its own, so that a slow broker or disk never delays a sample. */
+/** Runs delivery on a thread of its own, so that an absent broker does not delay sampling. */
 public final class Outbox implements Outlet, AutoCloseable {
   private static final int MAX_QUEUED_BYTES = 8 << 20;
-  private static final Duration PATIENCE_AT_CLOSE = Duration.ofSeconds(12);
+
+  /** Longer than one attempt at sending can take. */
+  private static final Duration PATIENCE = Duration.ofSeconds(12);
+
   private static final Parcel END = new Parcel(new byte[0], false, new CompletableFuture<>());
 
   private final Delivery delivery;
@@ -40,7 +43,7 @@ public final class Outbox implements Outlet, AutoCloseable {
   public CompletableFuture<Boolean> submit(Sample sample) {
     boolean last = sample.getBody() instanceof RunSample run && run.getLast();
     var parcel = new Parcel(Codec.encode(sample), last, new CompletableFuture<>());
-    if (room.tryAcquire(parcel.record().length)) {
+    if (makeRoom(parcel.record().length)) {
       queue.add(parcel);
     } else {
       delivery.drop("too many are waiting to be sent or spooled");
@@ -59,9 +62,19 @@ public final class Outbox implements Outlet, AutoCloseable {
   public void close() {
     queue.add(END);
     try {
-      thread.join(PATIENCE_AT_CLOSE.toMillis());
+      thread.join(PATIENCE.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Waits, so that one user's flood of records does not push out the next user's. */
+  private boolean makeRoom(int bytes) {
+    try {
+      return room.tryAcquire(bytes, PATIENCE.toSeconds(), SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 

@@ -1,0 +1,93 @@
+package org.laggard.agent.run;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.laggard.agent.files.Intake;
+import org.laggard.agent.files.MalformedFileException;
+import org.laggard.agent.files.UserFile;
+import org.laggard.agent.launch.LaunchFile;
+import org.laggard.schemas.GapReason;
+import org.laggard.schemas.LaunchPart;
+
+/** The launcher hook's files of one run on this node. Nothing of them is kept between samples. */
+final class Launch {
+  private static final int MAX_FILE_BYTES = 16 << 10;
+
+  /**
+   * Bounds the heap that one sample takes; a real file is a few hundred bytes in a dozen entries.
+   */
+  private static final int MAX_RUN_BYTES = 2 << 20;
+
+  private static final int MAX_ENTRIES = 32;
+
+  private final List<UserFile> files = new ArrayList<>();
+
+  static LaunchFile parse(UserFile file) throws IOException, MalformedFileException {
+    return parse(file.readAll(MAX_FILE_BYTES));
+  }
+
+  void add(UserFile file) {
+    files.add(file);
+  }
+
+  /** {@code earlier} is the part of files that are gone. */
+  @Nullable LaunchPart read(
+      Description description, Tables tables, long nowNanos, @Nullable LaunchPart earlier) {
+    List<LaunchFile> contents = new ArrayList<>();
+    Set<LaunchFile> locked = Collections.newSetFromMap(new IdentityHashMap<>());
+    int bytesLeft = MAX_RUN_BYTES;
+    for (UserFile file : files) {
+      try {
+        boolean alive = file.isLocked();
+        ByteBuffer bytes = file.readAll(Math.min(bytesLeft, MAX_FILE_BYTES));
+        bytesLeft -= bytes.remaining();
+        LaunchFile content = parse(bytes);
+        description.addLaunch(content.environment(), content.launcher(), content.executable());
+        contents.add(content);
+        if (alive) {
+          locked.add(content);
+        }
+      } catch (IOException | MalformedFileException e) {
+        tables.addGap(GapReason.UNREADABLE_FILE, 1);
+      }
+    }
+    if (contents.isEmpty()) {
+      return earlier;
+    }
+    LaunchPart part = LaunchFile.merge(contents, locked::contains, nowNanos);
+    return earlier == null ? part : resumed(earlier, part);
+  }
+
+  private static LaunchFile parse(ByteBuffer bytes) throws MalformedFileException {
+    int entries = 0;
+    for (int i = bytes.position(); i < bytes.limit(); i++) {
+      entries += bytes.get(i) == 0 ? 1 : 0;
+    }
+    if (entries > MAX_ENTRIES) {
+      throw new MalformedFileException("it has more than " + MAX_ENTRIES + " entries");
+    }
+    return LaunchFile.parse(bytes);
+  }
+
+  /** What happened first stands, and later hops and tasks join it. */
+  private static LaunchPart resumed(LaunchPart earlier, LaunchPart later) {
+    for (int field = 0; field < later.getSchema().getFields().size(); field++) {
+      Object first = earlier.get(field);
+      if (first instanceof List<?> items && later.get(field) instanceof List<?> more) {
+        later.put(
+            field,
+            Stream.concat(items.stream(), more.stream()).limit(Intake.MAX_FILES_PER_USER).toList());
+      } else if (first != null) {
+        later.put(field, first);
+      }
+    }
+    return later;
+  }
+}
