@@ -35,7 +35,7 @@ final class HydraReader {
       Pattern.compile("\\[(?:mpiexec@|bstrap:|proxy:|\\d+] (?:MPI startup|ERROR))|real\\s+\\d");
 
   private static final Pattern COMMAND =
-      Pattern.compile("mpi(?:run|exec(?:\\.\\w+)?)  [^\\n]{0,300}?(?<= )-np? +(\\d{1,9})\\b");
+      Pattern.compile("mpi(?:run|exec(?:\\.\\w+)?) [^\\n]{0,300}?(?<= )-np? +(\\d{1,9})\\b");
   private static final Pattern LAUNCH =
       Pattern.compile(
           "\\[(?:mpiexec|(?:bstrap|proxy):(?:\\d+:)?(\\d+))@([^\\]\\s]+)]\\s+Launch\\s+arguments:([^\\[]{0,20000}+)");

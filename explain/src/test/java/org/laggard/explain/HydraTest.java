@@ -52,7 +52,8 @@ class HydraTest {
               assertThat(slow.getHosts()).containsExactly("n3");
               assertThat(slow.getAdvice()).contains("I_MPI_HYDRA_BRANCH_COUNT=0");
             });
-    assertThat(run.launch().getTimeline())
+    assertThat(run.ranks()).isEqualTo(6);
+ assertThat(run.launch().getTimeline())
         .filteredOn(HostTimeline::getSlow)
         .extracting(HostTimeline::getHost)
         .containsExactly("n4");

@@ -70,14 +70,15 @@ final class Waiting {
                   requireNonNullElse(least.host(), "an unnamed one")));
     }
     tellImbalance(profile, draft);
-    if (profile.ranks() == null || ranks.size() < profile.ranks()) {
+    boolean partial = profile.ranks() == null || ranks.size() < profile.ranks();
+ if (partial) {
       draft.note(
           "Only %s are listed, and the laggard may be among the others."
               .formatted(Units.count(ranks.size(), "rank")));
     }
     if (profile.wallSeconds() == null) {
       draft.note("Give `--wall` to judge whether that is an imbalance.");
-    } else if (!raiseImbalance(ranks, profile.wallSeconds(), draft)) {
+    } else if (!raiseImbalance(ranks, profile.wallSeconds(), draft) && !partial) {
       draft.note(
           least.outlier()
               ? "The profiler marks rank %d as a statistical outlier: a mild imbalance, too small for a finding."

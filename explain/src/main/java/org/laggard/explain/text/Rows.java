@@ -10,7 +10,7 @@ final class Rows {
   private static final Pattern RULE = Pattern.compile("[-=|+:#,;\"\\s─┼├┤]*+");
   private static final Pattern RULE_AHEAD = Pattern.compile("^\\s*+\\|?[-=]{4,}+");
   private static final Pattern END =
-      Pattern.compile("^[|\\s\"]*+(?i:total|sum)\\b|All processes entering|@-");
+      Pattern.compile("^[|\\s\"]*+(?i:total|sum)\\b|\\| TOTAL|All processes entering|@-");
   private static final Pattern GAVE_UP = Pattern.compile("(?i)time-?out|out-of-mem|overflow");
   private static final Pattern UNIT = Pattern.compile("[(\\[]?(" + Unit.ANY + ")[)\\]]?");
   private static final Pattern NO_VALUE = Pattern.compile("(?i)n/?a|-*");
