@@ -6,12 +6,12 @@ import org.laggard.schemas.FindingKind;
 public enum Fault {
   /** One rank takes twice as long over its work. */
   SLOW_RANK(FindingKind.STRAGGLER, 0.55),
-  /** One rank is stopped by a signal, and the others wait. */
+  /** One rank is stopped by a signal for a minute, and the others wait. */
   STOPPED_RANK(FindingKind.STALL, 0),
   /** One rank shares its core with a stray process. */
   SHARED_CORE(FindingKind.CPU_CONTENTION, 0.55),
   /** Every transfer takes many times as long. */
-  SLOW_NETWORK(FindingKind.SLOW_TRANSFER, 0.1),
+  SLOW_NETWORK(FindingKind.SLOW_TRANSFER, 0.12),
   /** One rank comes late to MPI_Init. */
   LATE_RANK(FindingKind.SLOW_INIT, 1);
 

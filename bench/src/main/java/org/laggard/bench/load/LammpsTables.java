@@ -39,8 +39,11 @@ final class LammpsTables {
     .08, .2, .25, .2, .12, .07, .04, .02, .01, .005, .003, .002
   };
 
-  /** A slow network moves every duration up by this many buckets, of which each doubles it. */
-  private static final int SLOW_BUCKETS = 9;
+  /** On a slow network every transfer falls in this bucket of the spread. */
+  private static final int SLOW_BUCKET = 10;
+
+  /** The halo exchange, which is most of the traffic. */
+  private static final int HALO_SIZE_CLASS = 15;
 
   private LammpsTables() {}
 
@@ -85,21 +88,22 @@ final class LammpsTables {
     for (int size : COLLECTIVE_SIZE_CLASSES) {
       rows.add(row(TransferKind.COLLECTIVE, Completion.BLOCKING, Locality.UNKNOWN, size));
     }
-    rows.forEach(row -> spread(row, quick / rows.size(), slowed / rows.size()));
+    double weights = rows.stream().mapToDouble(LammpsTables::weight).sum();
+    rows.forEach(row -> spread(row, quick * weight(row) / weights, slowed * weight(row) / weights));
     return rows;
   }
 
   private static TransferTotal row(
       TransferKind kind, Completion completion, Locality locality, int sizeClass) {
-    int firstBucket = 11 + sizeClass / 4;
+    int firstBucket = 9 + sizeClass / 4;
     return new TransferTotal(
         kind, completion, locality, sizeClass, 0L, 0L, 0L, firstBucket, List.of());
   }
 
   private static void spread(TransferTotal row, double quick, double slowed) {
     List<Long> histogram = new ArrayList<>();
-    for (int i = 0; i < SPREAD.length + (slowed > 0 ? SLOW_BUCKETS : 0); i++) {
-      long count = (long) (quick * share(i)) + (long) (slowed * share(i - SLOW_BUCKETS));
+    for (int i = 0; i < SPREAD.length; i++) {
+      long count = (long) (quick * SPREAD[i]) + (i == SLOW_BUCKET ? (long) slowed : 0);
       histogram.add(count);
       row.setCount(row.getCount() + count);
       row.setNanos(row.getNanos() + count * (3L << (row.getFirstBucket() + i - 2)));
@@ -108,8 +112,8 @@ final class LammpsTables {
     row.setHistogram(histogram);
   }
 
-  private static double share(int bucket) {
-    return bucket >= 0 && bucket < SPREAD.length ? SPREAD[bucket] : 0;
+  private static double weight(TransferTotal row) {
+    return row.getSizeClass() == HALO_SIZE_CLASS ? 50 : 1;
   }
 
   private static List<PeerTraffic> peers(SimulatedJob job, int firstRank, long bytes) {

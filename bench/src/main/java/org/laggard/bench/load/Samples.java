@@ -129,7 +129,7 @@ final class Samples {
     if (last) {
       return;
     }
-    double stalled = job.fault() == Fault.STOPPED_RANK ? job.secondsFaulty(seconds) : 0;
+    double stalled = job.secondsStalled(seconds);
     if (stalled > 0 && rank.getRank() == job.culprit()) {
       rank.setProcessState(ProcessState.STOPPED);
     } else if (stalled > 0) {

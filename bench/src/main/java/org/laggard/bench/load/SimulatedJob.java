@@ -17,6 +17,8 @@ public record SimulatedJob(
     double faultSeconds) {
   public static final int RANKS_PER_NODE = 128;
 
+  private static final double STOPPED_SECONDS = 60;
+
   public String runId() {
     return "run-" + name;
   }
@@ -39,6 +41,13 @@ public record SimulatedJob(
   }
 
   double secondsFaulty(double seconds) {
-    return fault == null ? 0 : Math.max(0, seconds - faultSeconds);
+    double since = fault == null ? 0 : Math.max(0, seconds - faultSeconds);
+    return fault == Fault.STOPPED_RANK ? Math.min(since, STOPPED_SECONDS) : since;
+  }
+
+  /** How long the job has been standing still; 0 if it is not. */
+  double secondsStalled(double seconds) {
+    boolean stopped = fault == Fault.STOPPED_RANK && seconds < faultSeconds + STOPPED_SECONDS;
+    return stopped ? secondsFaulty(seconds) : 0;
   }
 }

@@ -21,10 +21,10 @@ public final class Throughput implements Callable<Integer> {
   private List<Integer> sizes = List.of(100, 1_000, 10_000);
 
   @Option(names = "--intervals", description = "Samples of each node (default: ${DEFAULT-VALUE}).")
-  private int intervals = 18;
+  private int intervals = 15;
 
   @Option(names = "--parallelism", description = "Of the run job (default: ${DEFAULT-VALUE}).")
-  private int parallelism = 1;
+  private int parallelism = 2;
 
   @Option(names = "--seed", description = "Of job sizes and faults (default: ${DEFAULT-VALUE}).")
   private long seed = 1;

@@ -98,8 +98,14 @@ public final class FlinkCluster implements AutoCloseable {
     return jobManager;
   }
 
-  public List<Service> taskManagers() {
-    return taskManagers;
+  public Service taskManager() {
+    return taskManagers.get(0);
+  }
+
+  public void requireAlive() {
+    zooKeeper.requireAlive();
+    jobManager.requireAlive();
+    taskManagers.forEach(Service::requireAlive);
   }
 
   public int taskManagersRegistered() {

@@ -5,7 +5,7 @@ import org.laggard.bench.support.Command;
 
 /** A long-running process that can be killed, frozen and started again. */
 public final class Service implements AutoCloseable {
-  private final Command command;
+  private Command command;
   private Command.Running running;
 
   public Service(Command command) {
@@ -13,20 +13,15 @@ public final class Service implements AutoCloseable {
     running = command.start();
   }
 
-  /** With SIGKILL. */
-  public void kill() {
+  /** Kills it with SIGKILL, and starts it again. */
+  public void killAndRestart() {
+    replaceWith(command);
+  }
+
+  public void replaceWith(Command other) {
     running.close();
-  }
-
-  public void start() {
-    running = command.start();
-  }
-
-  /** Kills it, and starts it again after {@code pause}. */
-  public void killFor(Duration pause) throws InterruptedException {
-    kill();
-    Thread.sleep(pause.toMillis());
-    start();
+    command = other;
+    running = other.start();
   }
 
   public void freezeFor(Duration pause) throws InterruptedException {
@@ -51,7 +46,7 @@ public final class Service implements AutoCloseable {
 
   @Override
   public void close() {
-    kill();
+    running.close();
   }
 
   private static void signal(Process process, String name) {

@@ -16,6 +16,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.HeartbeatManagerOptions;
 import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.runtime.jobmaster.JobResult;
@@ -33,7 +34,7 @@ import org.slf4j.LoggerFactory;
 /** Both jobs on a MiniCluster in this JVM, resuming from the checkpoints in a directory. */
 public final class LocalPipeline implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(LocalPipeline.class);
-  private static final long LAST_CHECKPOINT_SECONDS = 5;
+  private static final long STOP_SECONDS = 5;
 
   private final MiniCluster cluster;
   private final Path directory;
@@ -107,13 +108,20 @@ public final class LocalPipeline implements AutoCloseable {
   @Override
   public void close() {
     try {
-      checkpoint().get(LAST_CHECKPOINT_SECONDS, TimeUnit.SECONDS);
+      checkpoint().thenCompose(unused -> cancel()).get(STOP_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException e) {
-      log.warn("No last checkpoint; the next start reads again from the one before: {}", "" + e);
+      log.warn("The next start reads again from an earlier checkpoint: {}", e.toString());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
     cluster.closeAsync().join();
+  }
+
+  private CompletableFuture<Void> cancel() {
+    return CompletableFuture.allOf(
+        jobs.values().stream()
+            .map(id -> cluster.cancelJob(id).thenCompose(unused -> cluster.requestJobResult(id)))
+            .toArray(CompletableFuture[]::new));
   }
 
   private void ended(Job job, JobResult result) {
@@ -137,6 +145,7 @@ public final class LocalPipeline implements AutoCloseable {
     MemorySize network = MemorySize.ofMebiBytes(8L + (long) parallelism * parallelism);
     settings.set(TaskManagerOptions.NETWORK_MEMORY_MIN, network);
     settings.set(TaskManagerOptions.NETWORK_MEMORY_MAX, network);
+    settings.set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
     // Its parts can only be silent together, as when the process is suspended.
     settings.set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(365));
     return settings;
