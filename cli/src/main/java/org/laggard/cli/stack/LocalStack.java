@@ -1,8 +1,10 @@
 package org.laggard.cli.stack;
 
 import java.io.IOException;
+import java.io.PrintStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -70,8 +72,8 @@ public final class LocalStack implements AutoCloseable {
   }
 
   /**
-   * Returns once a job that writes to {@code probes} would be seen. From here on the JVM logs to a
-   * file, provided that nothing has logged before.
+   * Returns once a job that writes to {@code probes} would be seen. From here on {@code System.err}
+   * is the log file, so {@code console} must hold the real one.
    */
   public static LocalStack start(UpOptions options, Path probes, Consumer<String> console)
       throws InterruptedException {
@@ -151,7 +153,7 @@ public final class LocalStack implements AutoCloseable {
     if (Files.exists(log)) {
       Files.move(log, data.resolve("laggard.log.1"), StandardCopyOption.REPLACE_EXISTING);
     }
-    System.setProperty("org.slf4j.simpleLogger.logFile", log.toString());
+    System.setErr(new PrintStream(Files.newOutputStream(log), true, StandardCharsets.UTF_8));
     Exit.setHaltProcedure(
         (status, message) -> {
           console.accept(
