@@ -56,14 +56,14 @@ build_node() {
   local pid
   pid=$(<"$folder/pid")
   mkdir -m 1777 "$folder/probe"
-  cp "$state/nsswitch.conf" "$folder/"
+  cp "$state/nsswitch.conf" "$state/hosts" "$folder/"
   : >"$folder/resolv.conf"
   nsenter --target "$switch" --net ip -batch - <<<"link add $node type veth peer name eth0 netns $pid
 link set $node master bridge up"
   nsenter --target "$pid" --net --uts --mount sh -e <<END
 hostname $node
 mount --bind $folder/probe $state/probe
-mount --bind $state/hosts /etc/hosts
+mount --bind $folder/hosts /etc/hosts
 mount --bind $folder/nsswitch.conf /etc/nsswitch.conf
 mount --bind $folder/resolv.conf /etc/resolv.conf
 mount --bind $state/ssh /usr/bin/ssh
@@ -120,6 +120,8 @@ up() {
   printf '127.0.0.1 localhost\n%s.254 %s\n' "$subnet" "$(hostname)" >"$state/hosts"
   for ((number = 1; number <= $1; number++)); do
     echo "$subnet.$number n$number" >>"$state/hosts"
+  done
+  for ((number = 1; number <= $1; number++)); do
     build_node "$number"
   done
   [[ -n $2 ]] || start_monitoring "$1"

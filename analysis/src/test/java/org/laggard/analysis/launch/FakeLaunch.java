@@ -1,0 +1,166 @@
+package org.laggard.analysis.launch;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.config.Thresholds;
+import org.laggard.analysis.run.NodeReducer;
+import org.laggard.analysis.run.RunView;
+import org.laggard.schemas.Baseline;
+import org.laggard.schemas.Hop;
+import org.laggard.schemas.LaunchPart;
+import org.laggard.schemas.Launcher;
+import org.laggard.schemas.LauncherProcess;
+import org.laggard.schemas.Lesson;
+import org.laggard.schemas.NodeFacts;
+import org.laggard.schemas.RankPhase;
+import org.laggard.schemas.RankSample;
+import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.RunSample;
+import org.laggard.schemas.RunState;
+import org.laggard.schemas.Sample;
+import org.laggard.schemas.Software;
+import org.laggard.schemas.TaskStart;
+import org.laggard.schemas.state.NodeDigest;
+
+/** A launch from the host "root", told in seconds. Every host has a monotonic clock of its own. */
+final class FakeLaunch {
+  static final double NEVER = Double.NaN;
+  private static final RunIdentity IDENTITY =
+      RunIdentity.newBuilder().setRunId("run").setUid(1).build();
+
+  private final Software software;
+  private final int tasks;
+  private final Map<String, RunSample> hosts = new TreeMap<>();
+  private final Map<String, Baseline> baselines = new HashMap<>();
+  private long hops;
+
+  FakeLaunch(Launcher launcher, int tasks) {
+    this.software = Software.newBuilder().setLauncher(launcher).build();
+    this.tasks = tasks;
+    part("root").setLauncher(new LauncherProcess(nanos("root", 0), nanos("root", 0), null, null));
+  }
+
+  FakeLaunch hop(String parent, String child, double started, double arrived) {
+    part(parent)
+        .getHops()
+        .add(new Hop(++hops, child, nanos(parent, started), nanos(parent, arrived), null));
+    if (!Double.isNaN(arrived)) {
+      part(child).setHopId(hops);
+      part(child).setArrivedNanos(nanos(child, arrived));
+    }
+    return this;
+  }
+
+  FakeLaunch failedHop(String child, double ended) {
+    part("root")
+        .getHops()
+        .add(new Hop(++hops, child, nanos("root", 0.1), null, nanos("root", ended)));
+    return this;
+  }
+
+  FakeLaunch step(String host, String allHosts, double arrived, double released) {
+    part(host).setSchedulerHost(host);
+    part(host).setSchedulerHosts(allHosts);
+    part(host).setArrivedNanos(nanos(host, arrived));
+    part(host).setReleasedNanos(nanos(host, released));
+    return this;
+  }
+
+  FakeLaunch task(String host, int rank, double started) {
+    part(host).setExpectedTasks(tasks);
+    part(host).getTasks().add(new TaskStart(rank, nanos(host, started), false));
+    return this;
+  }
+
+  FakeLaunch rank(String host, int rank, double started, double entered, double left) {
+    sample(host)
+        .getRanks()
+        .add(
+            RankSample.newBuilder()
+                .setRank(rank)
+                .setPid(1)
+                .setPhase(Double.isNaN(left) ? RankPhase.IN_INIT : RankPhase.RUNNING)
+                .setStartedNanos(nanos(host, started))
+                .setInitEnteredNanos(nanos(host, entered))
+                .setInitLeftNanos(nanos(host, left))
+                .build());
+    return this;
+  }
+
+  FakeLaunch ended(double seconds, int status) {
+    part("root").getLauncher().setEndedNanos(nanos("root", seconds));
+    part("root").getLauncher().setExitStatus(status);
+    return this;
+  }
+
+  FakeLaunch withoutAgent(String host) {
+    hosts.remove(host);
+    return this;
+  }
+
+  FakeLaunch afterThreeRunsLike(LaunchAssessment earlier) {
+    Map<String, List<Double>> measures = new HashMap<>();
+    for (Lesson lesson : earlier.lessons()) {
+      measures.put(
+          lesson.getMeasure(), List.of(lesson.getValue(), lesson.getValue(), lesson.getValue()));
+      baselines.put(
+          lesson.getBaselineKey(),
+          new Baseline(lesson.getBaselineKey(), Instant.EPOCH, List.of(), measures));
+    }
+    return this;
+  }
+
+  LaunchPart part(String host) {
+    return sample(host).getLaunch();
+  }
+
+  LaunchAssessment at(double seconds) {
+    long nowMillis = 1_700_000_000_000L + Math.round(seconds * 1000);
+    NodeReducer reducer = new NodeReducer(Settings.defaults());
+    List<NodeDigest> digests = new ArrayList<>();
+    hosts.forEach(
+        (host, run) -> {
+          Sample sample = new Sample("c", host, 1L, 1L, nanos(host, seconds), 0L, 0L, 1000, run);
+          digests.add(reducer.accept(NodeReducer.newMemory(), sample, nowMillis).digest());
+        });
+    return LaunchAnalysis.assess(
+        new RunView(
+            IDENTITY,
+            software,
+            null,
+            RunState.LAUNCHING,
+            nowMillis,
+            1000,
+            digests,
+            List.of(),
+            Thresholds.defaults(),
+            baselines::get));
+  }
+
+  private RunSample sample(String host) {
+    return hosts.computeIfAbsent(
+        host,
+        unused ->
+            RunSample.newBuilder()
+                .setIdentity(IDENTITY)
+                .setSoftware(software)
+                .setNode(NodeFacts.newBuilder().setCores(4).build())
+                .setRanks(new ArrayList<>())
+                .setLaunch(
+                    LaunchPart.newBuilder()
+                        .setHops(new ArrayList<>())
+                        .setTasks(new ArrayList<>())
+                        .build())
+                .build());
+  }
+
+  private static Long nanos(String host, double seconds) {
+    long bootSeconds = 1000L * (1 + Math.floorMod(host.hashCode(), 997));
+    return Double.isNaN(seconds) ? null : Long.valueOf(Math.round((bootSeconds + seconds) * 1e9));
+  }
+}

@@ -1,0 +1,60 @@
+package org.laggard.analysis.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.laggard.analysis.launch.FakeLaunch.NEVER;
+import static org.laggard.schemas.Launcher.MPICH_HYDRA;
+
+import org.junit.jupiter.api.Test;
+import org.laggard.analysis.run.Suspicion;
+import org.laggard.schemas.FindingKind;
+
+class SlowInitTest {
+  private final FakeLaunch launch =
+      new FakeLaunch(MPICH_HYDRA, 2).task("root", 0, 0.1).task("root", 1, 0.1);
+
+  private static Suspicion only(LaunchAssessment assessment) {
+    assertThat(assessment.suspicions())
+        .extracting(Suspicion::kind)
+        .containsExactly(FindingKind.SLOW_INIT);
+    return assessment.suspicions().get(0);
+  }
+
+  @Test
+  void namesARankThatIsStillAwaited() {
+    launch.rank("root", 0, 0.1, 0.2, NEVER);
+
+    assertThat(launch.at(1).suspicions()).isEmpty();
+    assertThat(only(launch.at(3)).ranks()).containsExactly(1);
+  }
+
+  @Test
+  void namesTheRankWhoseOwnWrapperWasSlow() {
+    launch.rank("root", 0, 0.1, 0.2, 4.3).rank("root", 1, 4.1, 4.2, 4.3);
+
+    assertThat(only(launch.at(5)).ranks()).containsExactly(1);
+  }
+
+  @Test
+  void blamesNoRankWhenAllAreSlow() {
+    launch.rank("root", 0, 0.1, 0.2, 15.2).rank("root", 1, 0.1, 0.2, 15.2);
+
+    assertThat(only(launch.at(16)).ranks()).isEmpty();
+    assertThat(only(launch.at(16)).summary()).contains("inside the call");
+    assertThat(launch.at(16).startup().getInitSeconds()).isEqualTo(15.1);
+  }
+
+  @Test
+  void staysQuietOnATaskThatTheOthersDidNotWaitFor() {
+    assertThat(launch.rank("root", 0, 0.1, 0.2, 0.3).at(30).suspicions()).isEmpty();
+  }
+
+  @Test
+  void leavesAHostThatTheLaunchMadeLateToTheLaunchFinding() {
+    var late = new FakeLaunch(MPICH_HYDRA, 2).hop("root", "a", 0.1, 0.2).hop("root", "b", 0.1, 8);
+    late.rank("a", 0, 0.3, 0.4, 8.4).rank("b", 1, 8.1, 8.2, 8.4);
+
+    assertThat(late.at(9).suspicions())
+        .extracting(Suspicion::kind)
+        .containsExactly(FindingKind.SLOW_LAUNCH);
+  }
+}
