@@ -53,7 +53,7 @@ class HydraTest {
               assertThat(slow.getAdvice()).contains("I_MPI_HYDRA_BRANCH_COUNT=0");
             });
     assertThat(run.ranks()).isEqualTo(6);
- assertThat(run.launch().getTimeline())
+    assertThat(run.launch().getTimeline())
         .filteredOn(HostTimeline::getSlow)
         .extracting(HostTimeline::getHost)
         .containsExactly("n4");

@@ -71,7 +71,7 @@ final class Waiting {
     }
     tellImbalance(profile, draft);
     boolean partial = profile.ranks() == null || ranks.size() < profile.ranks();
- if (partial) {
+    if (partial) {
       draft.note(
           "Only %s are listed, and the laggard may be among the others."
               .formatted(Units.count(ranks.size(), "rank")));
