@@ -5,6 +5,7 @@ import org.laggard.agent.AgentCommand;
 import org.laggard.agent.CommandLines;
 import org.laggard.agent.doctor.DoctorCommand;
 import org.laggard.cli.demo.DemoCommand;
+import org.laggard.cli.explain.ExplainCommand;
 import org.laggard.cli.report.CapacityCommand;
 import org.laggard.cli.report.CompareCommand;
 import org.laggard.cli.report.JobsCommand;
@@ -38,6 +39,7 @@ public final class Main {
           CompareCommand.class,
           NodesCommand.class,
           CapacityCommand.class,
+          ExplainCommand.class,
           DoctorCommand.class,
           AgentCommand.class,
           PipelineCommand.class,
