@@ -63,7 +63,7 @@ final class Intake {
     } else if (record.value() != null) {
       try {
         SpecificRecord decoded = Codec.decode(record.value());
-        batch.add(decoded);
+        batch.add(decoded, record.value());
         if (decoded instanceof NodeHeard heard) {
           heartbeats.accept(heard);
         }

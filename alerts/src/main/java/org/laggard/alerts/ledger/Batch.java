@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.OptionalLong;
 import org.apache.avro.specific.SpecificRecord;
+import org.laggard.schemas.Codec;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.NodeHeard;
@@ -26,14 +27,18 @@ public final class Batch {
     this.nodes = new NodeWriter(sql, daily, counters);
   }
 
-  /** Records that are meant for other readers of the topics are passed over. */
   public void add(SpecificRecord record) {
+    add(record, Codec.encode(record));
+  }
+
+  /** With the bytes that it came in. Records for the topics' other readers are passed over. */
+  public void add(SpecificRecord record, byte[] encoded) {
     if (record instanceof RunSnapshot snapshot) {
-      runs.add(snapshot);
+      runs.add(snapshot, encoded);
     } else if (record instanceof NodeDetail detail) {
-      runs.add(detail);
+      runs.add(detail, encoded);
     } else if (record instanceof NodeHeard heard) {
-      nodes.add(heard);
+      nodes.add(heard, encoded);
     } else if (record instanceof FleetSnapshot fleet) {
       findings.add(fleet);
     }

@@ -3,7 +3,6 @@ package org.laggard.alerts.ledger;
 import java.time.Duration;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.NodeHeard;
 
@@ -19,7 +18,7 @@ final class NodeWriter {
     this.counters = counters;
   }
 
-  void add(NodeHeard heard) {
+  void add(NodeHeard heard, byte[] encoded) {
     NodeHeard previous =
         sql.first(
                 "SELECT heard FROM nodes WHERE host = ?",
@@ -46,7 +45,7 @@ final class NodeWriter {
         heard.getHost(),
         heardAt,
         dropped > 0 ? heardAt : 0,
-        Codec.encode(heard));
+        encoded);
   }
 
   /** A silence counts as time offered and not observed. Time after a goodbye does not count. */

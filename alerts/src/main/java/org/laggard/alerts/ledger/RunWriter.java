@@ -37,21 +37,21 @@ final class RunWriter {
     this.counters = counters;
   }
 
-  void add(RunSnapshot snapshot) {
+  void add(RunSnapshot snapshot, byte[] encoded) {
     Stored stored = find(snapshot.getReport().getRunId()).orElse(null);
     if (stored == null && hasExpired(snapshot.getReport())) {
       return; // A replay must not count again what retention has deleted.
     }
     long id =
         stored == null || snapshot.getVersion() > stored.snapshot().getVersion()
-            ? store(snapshot.getVersion(), snapshot.getReport(), stored)
+            ? store(snapshot.getReport(), encoded, stored)
             : stored.id();
     for (String host : snapshot.getHosts()) {
       sql.update("INSERT OR IGNORE INTO run_hosts VALUES (?, ?)", id, host);
     }
   }
 
-  void add(NodeDetail detail) {
+  void add(NodeDetail detail, byte[] encoded) {
     List<RankRow> rows = detail.getRanks();
     IntSummaryStatistics ranks = rows.stream().mapToInt(RankRow::getRank).summaryStatistics();
     sql.update(
@@ -71,7 +71,7 @@ final class RunWriter {
         ranks.getMax(),
         rows.size(),
         rows.stream().filter(row -> ENDED.contains(row.getPhase())).count(),
-        Codec.encode(detail));
+        encoded);
   }
 
   /** The version stays, so the pipeline's next word on such a run, if any comes, takes over. */
@@ -86,7 +86,8 @@ final class RunWriter {
             receivedBefore.toEpochMilli());
     for (String runId : orphans) {
       Stored stored = find(runId).orElseThrow();
-      JobReport report = find(runId).orElseThrow().snapshot().getReport();
+      RunSnapshot closed = RunSnapshot.newBuilder(stored.snapshot()).build();
+      JobReport report = closed.getReport();
       if (RunColumns.isActive(report)) {
         report.setState(RunState.LOST);
         report.setRecentEfficiency(null);
@@ -94,7 +95,7 @@ final class RunWriter {
       report.getFindings().stream()
           .filter(finding -> finding.getResolvedAt() == null)
           .forEach(finding -> finding.setResolvedAt(now));
-      store(stored.snapshot().getVersion(), report, stored);
+      store(report, Codec.encode(closed), stored);
     }
   }
 
@@ -113,7 +114,7 @@ final class RunWriter {
     return report.getUpdatedAt().toEpochMilli() < sql.number("SELECT expired_before FROM cluster");
   }
 
-  private long store(long version, JobReport report, @Nullable Stored stored) {
+  private long store(JobReport report, byte[] snapshot, @Nullable Stored stored) {
     JobReport previous = stored == null ? null : stored.snapshot().getReport();
     Counted counted = stored == null ? new Counted() : stored.counted();
     long id = storeColumns(report);
@@ -122,7 +123,7 @@ final class RunWriter {
         "INSERT INTO reports VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET counted = ?2, snapshot = ?3",
         id,
         counted.toBytes(),
-        Codec.encode(new RunSnapshot(version, report, List.of(), List.of())));
+        snapshot);
     daily.add(report);
     if (previous != null) {
       daily.remove(previous);

@@ -25,7 +25,8 @@ public final class Runbooks implements Handler {
       <link rel="stylesheet" href="%2$sassets/pages.css">
       <style>
       main { max-width: 56rem; }
-      pre { overflow-x: auto; }
+      pre { margin: 0; padding: 0.6rem; overflow-x: auto; background: var(--page); }
+      th, td { white-space: normal; }
       </style>
       <main>
       <p><a href="%2$s">laggard</a> / <a href="%2$srunbooks">runbooks</a></p>

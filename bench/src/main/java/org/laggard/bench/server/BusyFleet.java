@@ -102,7 +102,7 @@ final class BusyFleet implements AutoCloseable {
         new FleetSnapshot(now.toEpochMilli(), now, List.of(), List.of()));
   }
 
-  private static NodeHeard heard(String host, Instant now) {
+  static NodeHeard heard(String host, Instant now) {
     int cores = MadeUpRuns.RANKS_PER_NODE;
     var facts = new NodeFacts(cores, 100_000_000 * now.getEpochSecond(), 0L, 0L, 0L, List.of());
     Heartbeat beat =

@@ -146,18 +146,17 @@ final class MadeUpRuns {
       for (int size = 0; size < SIZE_CLASSES; size++) {
         long bytes = 1L << 2 * size;
         rows.add(
-            TransferRow.newBuilder()
-                .setKind(kind)
-                .setCompletion(Completion.BLOCKING)
-                .setLocality(Locality.BETWEEN_NODES)
-                .setMinBytes(bytes)
-                .setMaxBytes(2 * bytes - 1)
-                .setCount(count)
-                .setBytes(count * bytes)
-                .setMicrosecondsPerTransfer(100)
-                .setSecondsPerRank(1)
-                .setSecondsSummed(seconds)
-                .build());
+            new TransferRow(
+                kind,
+                Completion.BLOCKING,
+                Locality.BETWEEN_NODES,
+                bytes,
+                2 * bytes - 1,
+                count,
+                count * bytes,
+                100.0,
+                1.0,
+                seconds));
       }
     }
     return rows;

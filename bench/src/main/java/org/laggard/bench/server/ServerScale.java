@@ -178,7 +178,7 @@ public final class ServerScale implements Callable<Integer> {
     return sum(get("/metrics"), name);
   }
 
-  private static double sum(String metrics, String start) {
+  static double sum(String metrics, String start) {
     return metrics
         .lines()
         .filter(line -> line.startsWith(start))
