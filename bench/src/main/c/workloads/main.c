@@ -15,6 +15,7 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   srand48((long)option("seed", 0) * ranks + rank);
+  start_clock();
   bool known = run_pattern();
   if (!known && rank == 0) fprintf(stderr, "%s: give a known pattern=NAME\n", argv[0]);
   close_file();

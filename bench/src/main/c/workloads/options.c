@@ -1,3 +1,5 @@
+#include <mpi.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -21,7 +23,15 @@ static const char *value_of(const char *name) {
 void read_options(int count, char **arguments) {
   argument_count = count;
   argument_list = arguments;
-  epoch = option("epoch", now());
+}
+
+void start_clock(void) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  epoch = now();
+  if (rank == 0) {
+    printf("started %.0f\n", 1000 * epoch);
+    fflush(stdout);
+  }
 }
 
 double option(const char *name, double fallback) {

@@ -18,7 +18,7 @@
 
 #include "workload.h"
 
-static const double NAP_SECONDS = 300e-6;
+static const double NAP_SECONDS = 0.001;
 
 void pause_for(double seconds) {
   struct timespec time = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)};

@@ -7,9 +7,10 @@
 extern int rank;
 extern int ranks;
 
-// options.c. Arguments are NAME=VALUE. Instants are seconds since `epoch`, a wall-clock time that
-// defaults to the program's start.
+// options.c. Arguments are NAME=VALUE. Instants are seconds since `start_clock`, which prints the
+// wall-clock time in milliseconds.
 void read_options(int count, char **arguments);
+void start_clock(void);
 double option(const char *name, double fallback);
 bool option_is(const char *name, const char *value);
 bool option_lists(const char *name, int number);

@@ -11,6 +11,7 @@ import org.laggard.schemas.Evidence;
 import org.laggard.schemas.state.Link;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.RunWatchMemory;
+import org.laggard.schemas.state.SlowLink;
 
 /**
  * Finds the host behind a slow link from what the nodes know themselves. Durations cannot, as
@@ -18,13 +19,11 @@ import org.laggard.schemas.state.RunWatchMemory;
  * the one host that has no quick round trip to any other.
  */
 final class Links {
-  private static final double SLOW_ROUND_TRIP_RATIO = 4;
+  private static final double SLOW_ROUND_TRIP_RATIO = 3;
   private static final double SLOW_ROUND_TRIP_SECONDS = 0.0005;
   private static final double MANY_ERRORS = 10;
   private static final double STEADY = 0.6;
-
-  /** {@code proven} says that the port's own counters show the fault. */
-  record SlowLink(String host, Evidence evidence, boolean proven) {}
+  private static final int MOST_COMPARED = 8;
 
   private final Moment moment;
   private final Map<String, Double> suspicion;
@@ -35,7 +34,7 @@ final class Links {
     this.suspicion = memory.getSuspectLinks();
     List<Float> roundTrips = sorted(Link::getRoundTripSeconds);
     // Two hosts share their one round trip, so it cannot tell them apart.
-    usualRoundTrip = roundTrips.size() < 3 ? 0 : roundTrips.get((roundTrips.size() - 1) / 2);
+    usualRoundTrip = roundTrips.size() < 3 ? 0 : roundTrips.get((roundTrips.size() - 2) / 2);
   }
 
   void vote() {
@@ -43,10 +42,29 @@ final class Links {
     suspicion.replaceAll((host, score) -> score * (1 - weight));
     suspicion.values().removeIf(score -> score < 0.05);
     double least = Math.max(SLOW_ROUND_TRIP_SECONDS, SLOW_ROUND_TRIP_RATIO * usualRoundTrip);
-    moment.nodes.stream()
-        .filter(node -> usualRoundTrip > 0 && roundTrip(node) >= least)
-        .max(Comparator.comparingDouble(Links::roundTrip))
+    List<NodeDigest> slow =
+        moment.nodes.stream()
+            .filter(node -> usualRoundTrip > 0 && roundTrip(node) >= least)
+            .sorted(Comparator.comparingDouble(Links::roundTrip).reversed())
+            .limit(MOST_COMPARED)
+            .toList();
+    slow.stream()
+        .filter(node -> slow.stream().noneMatch(other -> isExcused(node, other)))
+        .findFirst()
         .ifPresent(node -> suspicion.merge(node.getHost(), weight, Double::sum));
+  }
+
+  /** A host that sends only to another slow one has no way to show a quick round trip. */
+  private static boolean isExcused(NodeDigest node, NodeDigest other) {
+    return roundTrip(other) >= roundTrip(node) / SLOW_ROUND_TRIP_RATIO
+        && sendsOnlyTo(node, other)
+        && !sendsOnlyTo(other, node);
+  }
+
+  private static boolean sendsOnlyTo(NodeDigest sender, NodeDigest receiver) {
+    List<Integer> ranks = Culprits.ranksOf(receiver);
+    return !sender.getPeers().isEmpty()
+        && sender.getPeers().stream().allMatch(peer -> ranks.contains(peer.getRank()));
   }
 
   Optional<SlowLink> slowest() {
@@ -60,7 +78,8 @@ final class Links {
 
   private Optional<SlowLink> slowRoundTrip() {
     return moment.nodes.stream()
-        .filter(node -> suspicion.getOrDefault(node.getHost(), 0.0) >= STEADY)
+        .filter(
+            node -> suspicion.getOrDefault(node.getHost(), 0.0) >= STEADY && roundTrip(node) > 0)
         .findFirst()
         .map(
             node ->

@@ -118,8 +118,12 @@ public final class NodeWatch {
   private static Link link(NodeWatchMemory memory, RunSample run, double seconds) {
     var link = new Link();
     Long roundTripNanos = run.getLowestRoundTripNanos();
+    Float earlier = memory.getLink().getRoundTripSeconds();
     if (roundTripNanos != null) {
-      link.setRoundTripSeconds((float) (roundTripNanos / 1e9));
+      double latest = Math.max(1, roundTripNanos) / 1e9;
+      double kept = Math.pow(0.5, seconds);
+      link.setRoundTripSeconds(
+          (float) (earlier == null ? latest : latest * Math.pow(earlier / latest, kept)));
     }
     float rate = 0;
     for (FabricPort port : run.getNode().getPorts()) {

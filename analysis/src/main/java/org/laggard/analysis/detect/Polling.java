@@ -16,6 +16,8 @@ import org.laggard.schemas.Severity;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
 import org.laggard.schemas.Units;
+import org.laggard.schemas.state.ContentionCause;
+import org.laggard.schemas.state.Crowding;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.NodeSignals;
 import org.laggard.schemas.state.RunWatchMemory;
@@ -53,7 +55,7 @@ final class Polling {
       return;
     }
     Tally tally = memory.getPolling();
-    double share = moment.sum(NodeSignals::getPolling) / moment.running;
+    double share = moment.sum(Polling::ownPolling) / moment.running;
     boolean hit = share >= moment.threshold(Threshold.POLLING_SHARE) * (tally.getOpen() ? 0.7 : 1);
     Votes.cast(tally, hit, moment.seconds);
     if (hit) {
@@ -83,6 +85,13 @@ final class Polling {
     return measures;
   }
 
+  /** A loop lasts longer when something outside the job takes its core, which is not its fault. */
+  private static double ownPolling(NodeSignals node) {
+    Crowding crowding = node.getCrowding();
+    boolean disturbed = crowding != null && crowding.getCause() == ContentionCause.NEIGHBOUR;
+    return node.getPolling() * (disturbed ? 1 - node.getDelayed() / node.getRunning() : 1);
+  }
+
   private Suspicion describe() {
     var evidence = new ArrayList<Evidence>();
     evidence.add(new Evidence("time in polling loops", memory.getPollingShare(), null, "s/s"));
@@ -108,8 +117,9 @@ final class Polling {
     Messages own = bySize(moment.view, false).get(sizeClass);
     double waited =
         own != null ? own.secondsEach() : Earlier.median(moment.view, measure(sizeClass));
-    evidence.add(new Evidence("time per polled message", polled, waited > 0 ? waited : null, "s"));
-    if (waited <= 0 || polled < 1.1 * waited) {
+    boolean costsMore = waited > 0 && polled >= 1.1 * waited;
+    evidence.add(new Evidence("time per polled message", polled, costsMore ? waited : null, "s"));
+    if (!costsMore) {
       return "";
     }
     return "; a polled message of %s takes %s, which is %s (%s) more than one that was waited for%s"

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.laggard.analysis.config.Threshold;
@@ -94,7 +95,7 @@ public final class RunWatch {
     double forHabits =
         ending ? Math.min(forEffects, MOST_OF_THE_RUN * wallSeconds(moment)) : forEffects;
     var found = new ArrayList<Suspicion>();
-    stall(memory, moment, found);
+    stall(memory, moment).ifPresent(found::add);
     contention.confirm(lasting).ifPresent(found::add);
     stragglers.confirm(lasting).ifPresent(found::add);
     files.confirm(lasting, ending).ifPresent(found::add);
@@ -106,18 +107,22 @@ public final class RunWatch {
     return found;
   }
 
-  /** A stall stays open while a silent node hides whether it has ended. */
-  private static void stall(RunWatchMemory memory, Moment moment, List<Suspicion> found) {
-    new Stalls(moment, memory)
-        .assess()
-        .or(
-            () ->
-                open(moment.view).stream()
-                    .filter(finding -> finding.getKind() == FindingKind.STALL)
-                    .filter(finding -> !moment.seesEveryRank() && !moment.isProgressing())
-                    .findFirst()
-                    .map(RunWatch::unchanged))
-        .ifPresent(found::add);
+  /**
+   * A stall keeps its verdict while a silent node hides whether it has ended, and while the job is
+   * being killed, when the culprit may be the first to go.
+   */
+  private static Optional<Suspicion> stall(RunWatchMemory memory, Moment moment) {
+    Optional<Suspicion> now = new Stalls(moment, memory).assess();
+    boolean ranksGone =
+        moment.view.nodes().stream()
+            .anyMatch(node -> node.getPhases().getFailed() + node.getPhases().getExited() > 0);
+    boolean unclear = (ranksGone || !moment.seesEveryRank()) && !moment.isProgressing();
+    return open(moment.view).stream()
+        .filter(finding -> unclear && finding.getKind() == FindingKind.STALL)
+        .filter(finding -> now.filter(stall -> stall.ranks().equals(finding.getRanks())).isEmpty())
+        .findFirst()
+        .map(RunWatch::unchanged)
+        .or(() -> now);
   }
 
   private static void forget(RunWatchMemory memory, FindingKind kind) {

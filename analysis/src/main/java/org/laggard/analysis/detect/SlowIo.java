@@ -71,7 +71,10 @@ final class SlowIo {
           watch.getLostSeconds() >= moment.threshold(Threshold.SLOW_IO_SHARE) * tally.getSeconds();
       // A job that writes seldom cannot wait for three votes.
       double enoughLost =
-          ending && watch.getFromEarlierRuns() ? lastingSeconds / 5 : lastingSeconds;
+          lastingSeconds
+              / (ending && watch.getFromEarlierRuns()
+                  ? 5
+                  : Math.max(1, Math.min(2, tally.getVotes())));
       if (!tally.getOpen()
           && costly
           && (Votes.hasLasted(tally, 0.8 * lastingSeconds)
@@ -132,7 +135,9 @@ final class SlowIo {
 
   private void note(FileWatch watch, FileRound round, double lostSeconds) {
     boolean first = watch.getLostSeconds() == 0;
-    boolean singledOut = round.slowestSeconds() >= SINGLED_OUT_RATIO * round.medianSeconds();
+    // In a collective, the slowest rank is the one that writes for the others.
+    boolean singledOut =
+        !round.collective() && round.slowestSeconds() >= SINGLED_OUT_RATIO * round.medianSeconds();
     int lead =
         watch.getLead()
             + (singledOut && Objects.equals(watch.getRank(), round.slowestRank()) ? 1 : -1);

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import org.laggard.analysis.config.Threshold;
-import org.laggard.analysis.detect.Links.SlowLink;
 import org.laggard.analysis.run.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
@@ -16,6 +16,7 @@ import org.laggard.schemas.Locality;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
 import org.laggard.schemas.state.RunWatchMemory;
+import org.laggard.schemas.state.SlowLink;
 import org.laggard.schemas.state.Tally;
 import org.laggard.schemas.state.TransferFigures;
 import org.laggard.schemas.state.TransferWatch;
@@ -33,14 +34,20 @@ final class SlowTransfers {
   private static final long FORGET_MILLIS = 600_000;
   private static final double LEARNING_WEIGHT = 0.1;
   private static final double MEAN_RATIO = 1.5;
+  private static final double LEAST_PART_OF_ONE_SERIES = 0.1;
+
+  /** Of the time added to the mean. Quick transfers that stay far below it show lateness. */
+  private static final double LEAST_PART_OF_THE_EXTRA = 0.1;
 
   private final Moment moment;
   private final Map<String, TransferWatch> watches;
+  private final RunWatchMemory memory;
   private final Links links;
   private Optional<SlowLink> slowLink = Optional.empty();
 
   SlowTransfers(Moment moment, RunWatchMemory memory) {
     this.moment = moment;
+    this.memory = memory;
     this.watches = memory.getTransfers();
     this.links = new Links(moment, memory);
   }
@@ -77,20 +84,29 @@ final class SlowTransfers {
   }
 
   boolean isBrewing() {
-    return watches.values().stream().anyMatch(watch -> Votes.isBrewing(watch.getTally()));
+    return isCostly(matching(Votes::isBrewing));
   }
 
   Optional<Suspicion> confirm(double lastingSeconds) {
-    for (TransferWatch watch : watches.values()) {
+    List<TransferWatch> ripe =
+        matching(tally -> tally.getOpen() || Votes.hasLasted(tally, lastingSeconds));
+    double extraWait = ripe.stream().mapToDouble(this::extraWait).sum();
+    boolean costly = isCostly(ripe);
+    for (TransferWatch watch : ripe) {
       Tally tally = watch.getTally();
-      TransferFigures usual = watch.getUsual();
-      if (usual != null && !tally.getOpen() && Votes.hasLasted(tally, lastingSeconds)) {
-        if (isExplainedByComputing(watch.getSlow(), usual)) {
-          watch.setTally(Votes.newTally());
-        } else {
-          Votes.open(tally, tally.getSeconds() / tally.getVotes());
-        }
+      if (tally.getOpen()) {
+        continue;
       }
+      if (isExplainedByComputing(watch, extraWait) && !isExplainedByTheLink(watch)) {
+        watch.setTally(Votes.newTally());
+      } else if (costly) {
+        Votes.open(tally, tally.getSeconds() / tally.getVotes());
+      }
+    }
+    if (matching(Tally::getOpen).isEmpty()) {
+      memory.setBlamedLink(null);
+    } else if (memory.getBlamedLink() == null || slowLink.filter(SlowLink::getProven).isPresent()) {
+      memory.setBlamedLink(slowLink.orElse(null));
     }
     return watches.entrySet().stream()
         .filter(series -> series.getValue().getTally().getOpen())
@@ -146,7 +162,7 @@ final class SlowTransfers {
     TransferFigures usual = watch.getUsual();
     Tally tally = watch.getTally();
     double seconds = Math.min(watch.getWindowSeconds(), 5 * moment.seconds);
-    boolean hit = usual != null && isSlow(series, now, usual, tally.getOpen());
+    boolean hit = usual != null && isSlow(series, now, usual, watch);
     Votes.cast(tally, hit, seconds);
     if (usual != null && hit) {
       blend(watch.getSlow(), now, Math.max(0.15, seconds / tally.getTotalSeconds()));
@@ -156,8 +172,9 @@ final class SlowTransfers {
     }
   }
 
-  private boolean isSlow(Series series, TransferFigures now, TransferFigures usual, boolean open) {
-    double share = moment.threshold(Threshold.SLOW_TRANSFER_SHARE);
+  private boolean isSlow(
+      Series series, TransferFigures now, TransferFigures usual, TransferWatch watch) {
+    double share = moment.threshold(Threshold.SLOW_TRANSFER_SHARE) * LEAST_PART_OF_ONE_SERIES;
     if (now.getMeanSeconds() < MEAN_RATIO * usual.getMeanSeconds()
         || extraWait(now, usual) < share
         || now.getMeanBytes() > 1.8 * usual.getMeanBytes()) {
@@ -166,9 +183,30 @@ final class SlowTransfers {
     double ratio = moment.threshold(Threshold.SLOW_TRANSFER_RATIO);
     boolean noneQuick =
         now.getQuickSeconds() >= ratio * usual.getQuickSeconds()
-            && now.getQuickSeconds() * now.getPerSecond() / moment.running >= share / 2;
+            && now.getQuickSeconds()
+                >= LEAST_PART_OF_THE_EXTRA * (now.getMeanSeconds() - usual.getMeanSeconds());
     boolean onALink = slowLink.isPresent() && series.locality() != Locality.WITHIN_NODE;
-    return noneQuick || onALink || open;
+    double halfWay = Math.sqrt(usual.getMeanSeconds() * watch.getSlow().getMeanSeconds());
+    return watch.getTally().getOpen() ? now.getMeanSeconds() >= halfWay : noneQuick || onALink;
+  }
+
+  private List<TransferWatch> matching(Predicate<Tally> condition) {
+    return watches.values().stream().filter(watch -> condition.test(watch.getTally())).toList();
+  }
+
+  /** A slow network spreads its cost over every series that the job uses. */
+  private boolean isCostly(List<TransferWatch> slow) {
+    return slow.stream().mapToDouble(this::extraWait).sum()
+        >= moment.threshold(Threshold.SLOW_TRANSFER_SHARE);
+  }
+
+  private double extraWait(TransferWatch watch) {
+    return extraWait(watch.getSlow(), usual(watch));
+  }
+
+  /** Of a series that has had a vote, which it cannot without one. */
+  private static TransferFigures usual(TransferWatch watch) {
+    return Objects.requireNonNull(watch.getUsual());
   }
 
   /** The share of the average rank's time by which these transfers have grown. */
@@ -177,10 +215,19 @@ final class SlowTransfers {
     return Math.min(1, extraSeconds * now.getPerSecond() / Math.max(1, moment.running));
   }
 
-  private boolean isExplainedByComputing(TransferFigures slow, TransferFigures usual) {
+  private static boolean isExplainedByComputing(TransferWatch watch, double extraWait) {
+    TransferFigures slow = watch.getSlow();
+    TransferFigures usual = usual(watch);
     double expectedBusy = usual.getBusy() * slow.getPerSecond() / usual.getPerSecond();
-    return slow.getBusy() > 1.1 * expectedBusy
-        && slow.getBusy() - expectedBusy >= extraWait(slow, usual) / 2;
+    return slow.getBusy() > 1.1 * expectedBusy && slow.getBusy() - expectedBusy >= extraWait / 2;
+  }
+
+  /** The first stages of a pipeline compute on while the link holds the rest back. */
+  private boolean isExplainedByTheLink(TransferWatch watch) {
+    return slowLink
+        .filter(link -> !link.getProven())
+        .filter(link -> link.getEvidence().getValue() >= watch.getSlow().getMeanSeconds())
+        .isPresent();
   }
 
   /** The job goes on, but without these transfers. */
@@ -219,9 +266,8 @@ final class SlowTransfers {
 
   private Suspicion describe(Series series, TransferWatch watch) {
     TransferFigures slow = watch.getSlow();
-    TransferFigures usual = Optional.ofNullable(watch.getUsual()).orElseThrow();
-    @Nullable SlowLink link =
-        series.locality() == Locality.WITHIN_NODE ? null : slowLink.orElse(null);
+    TransferFigures usual = usual(watch);
+    SlowLink link = memory.getBlamedLink();
     List<Evidence> evidence = new ArrayList<>();
     evidence.add(
         new Evidence("time per transfer", slow.getMeanSeconds(), usual.getMeanSeconds(), "s"));
@@ -232,10 +278,10 @@ final class SlowTransfers {
     String advice =
         Advice.fallbackToTcp(moment.family()) + " " + Advice.eagerThreshold(moment.family());
     if (link != null) {
-      culprits.addHost(link.host());
-      evidence.add(link.evidence());
-      cause = "the link of " + link.host() + " is at fault";
-      advice = link.proven() ? Advice.degradedPort() : Advice.slowTcpLink();
+      culprits.addHost(link.getHost());
+      evidence.add(link.getEvidence());
+      cause = "the link of " + link.getHost() + " is at fault";
+      advice = link.getProven() ? Advice.degradedPort() : Advice.slowTcpLink();
     }
     String summary =
         "%s take %s each, against %s %s; %s."
@@ -247,10 +293,12 @@ final class SlowTransfers {
                 moment.view.nodes().size() > 1 ? cause : "no rank is late for them");
     return culprits.blame(
         FindingKind.SLOW_TRANSFER,
-        link != null && link.proven() ? Severity.CRITICAL : Severity.WARNING,
+        link != null && link.getProven() ? Severity.CRITICAL : Severity.WARNING,
         summary,
         evidence,
         advice,
-        watch.getTally().getCoreHoursLost());
+        matching(Tally::getOpen).stream()
+            .mapToDouble(open -> open.getTally().getCoreHoursLost())
+            .sum());
   }
 }

@@ -25,6 +25,8 @@ final class Stragglers extends PaceDetector {
   /** When the peers' cost changes by more, the application is in a new phase. */
   private static final double SAME_PHASE = 1.5;
 
+  private static final double UNKNOWN_SCATTER = 0.2;
+
   private final double ratio;
 
   Stragglers(Moment moment, Peers peers, RunWatchMemory memory) {
@@ -62,13 +64,13 @@ final class Stragglers extends PaceDetector {
             episode);
     double spans =
         1 / (1.0 / episode.getTally().getVotes() + 1 / Math.max(1, first.getPastSpans()));
-    double byChance = peers.chanceRatio(Math.max(peers.noise, first.getNoise()), spans);
+    double byChance = peers.chanceRatio(Math.max(peers.noise, scatter(first)), spans);
     boolean peersWait =
         busyGain >= Math.max(ratio, peers.ranks >= MANY_RANKS ? byChance : 1)
             && net(growth, episode) >= forOneSpan(ratio);
-    boolean scatterKnown = first.getPastSpans() >= 2.5 || first.getSeconds() >= 5;
+
     return episode.getBusy() * (1 - 1 / growth) >= LEAST_EXCESS
-        && (peersWait || (scatterKnown && ownGain >= Math.max(ratio, byChance)));
+        && (peersWait || ownGain >= Math.max(ratio, byChance));
   }
 
   @Override
@@ -91,6 +93,15 @@ final class Stragglers extends PaceDetector {
             ? Advice.hotHost()
             : Advice.straggler(culprits.coverAWholeHost(moment.view.nodes())),
         coreHoursLost);
+  }
+
+  /**
+   * A short past says little of its own scatter. Long spans scatter less, as they hold more steps.
+   */
+  private static double scatter(Pace first) {
+    double assumed =
+        first.getPastSpans() < 2.5 ? UNKNOWN_SCATTER / Math.max(1, first.getSeconds()) : 0;
+    return Math.max(first.getNoise(), assumed);
   }
 
   /** How much busier than its peers the rank is, over how much it was. 1 if they keep up. */

@@ -35,6 +35,16 @@ class StallsTest {
   }
 
   @Test
+  void keepsItsCulpritWhileTheJobIsBeingKilled() {
+    job.rank(2).sample.setProcessState(ProcessState.STOPPED);
+    job.standStill(40);
+    job.rank(2).sample.setProcessState(ProcessState.GONE);
+    job.rank(2).sample.setPhase(RankPhase.ABORTED);
+    job.standStill(3);
+    only(job, STALL, 2);
+  }
+
+  @Test
   void namesARankThatDied() {
     job.rank(1).sample.setPhase(RankPhase.DIED);
     job.standStill(11);
