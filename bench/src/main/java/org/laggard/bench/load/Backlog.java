@@ -14,7 +14,7 @@ import org.laggard.schemas.Topics;
  * Writes the past into the samples topic, as it would be had a fleet reported while the jobs were
  * down. For that time the topic keeps the sender's timestamps.
  */
-public final class Backlog {
+final class Backlog {
   private static final long TICK_MILLIS = 1000;
 
   private final SampleWriter writer;
@@ -26,18 +26,19 @@ public final class Backlog {
   }
 
   /**
-   * Writes what the fleet sends from {@code startMillis} until {@code endMillis}, which may be
-   * before its jobs end or long after. Returns the bytes of its samples.
+   * Writes what a fleet that began at {@code startMillis} sends between two times, and counts its
+   * bytes.
    */
-  public static long write(KafkaSettings kafka, Fleet fleet, long startMillis, long endMillis)
+  static long write(
+      KafkaSettings kafka, Fleet fleet, long startMillis, long fromMillis, long endMillis)
       throws ExecutionException, InterruptedException {
     setTimestampType(kafka, "CreateTime");
     try (var writer = new SampleWriter(kafka)) {
-      var backlog = new Backlog(writer, startMillis);
+      var backlog = new Backlog(writer, fromMillis);
       fleet.play(
           startMillis,
           (sample, millis) -> {
-            if (millis < endMillis) {
+            if (millis >= fromMillis && millis < endMillis) {
               backlog.tickUpTo(millis);
               writer.send(sample, millis);
             }
@@ -60,8 +61,11 @@ public final class Backlog {
     var topic = new ConfigResource(ConfigResource.Type.TOPIC, Topics.SAMPLES);
     var setting = new ConfigEntry("message.timestamp.type", type);
     try (Admin admin = Admin.create(kafka.properties())) {
-      var change = new AlterConfigOp(setting, AlterConfigOp.OpType.SET);
-      admin.incrementalAlterConfigs(Map.of(topic, List.of(change))).all().get();
+      var changes =
+          List.of(
+              new AlterConfigOp(setting, AlterConfigOp.OpType.SET),
+              new AlterConfigOp(new ConfigEntry("retention.ms", "-1"), AlterConfigOp.OpType.SET));
+      admin.incrementalAlterConfigs(Map.of(topic, changes)).all().get();
       // The controller has answered; the broker follows a moment later.
       do {
         Thread.sleep(100);

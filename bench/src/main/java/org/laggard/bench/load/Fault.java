@@ -3,7 +3,7 @@ package org.laggard.bench.load;
 import org.laggard.schemas.FindingKind;
 
 /** What can be planted in a simulated job, and the finding that it should lead to. */
-public enum Fault {
+enum Fault {
   /** One rank takes twice as long over its work. */
   SLOW_RANK(FindingKind.STRAGGLER, 0.55),
   /** One rank is stopped by a signal for a minute, and the others wait. */
@@ -23,7 +23,7 @@ public enum Fault {
     this.pace = pace;
   }
 
-  public FindingKind finding() {
+  FindingKind finding() {
     return finding;
   }
 

@@ -8,8 +8,8 @@ import java.util.function.ObjLongConsumer;
 import org.laggard.schemas.Sample;
 
 /** A full cluster of 128-rank nodes, as its agents would report it. A seed fixes all of it. */
-public final class Fleet {
-  public static final int INTERVAL_MILLIS = 10_000;
+final class Fleet {
+  static final int INTERVAL_MILLIS = 10_000;
 
   /** Most jobs are small, and most nodes are in large ones. */
   private static final int[] JOB_NODES = {
@@ -30,7 +30,7 @@ public final class Fleet {
   private final int intervals;
 
   /** The jobs last for {@code intervals} samples. The largest, and every tenth, has a fault. */
-  public Fleet(String name, int size, int intervals, long seed) {
+  Fleet(String name, int size, int intervals, long seed) {
     this.intervals = intervals;
     var random = new Random(seed);
     while (nodes.size() < size) {
@@ -48,20 +48,20 @@ public final class Fleet {
     nodes.sort(Comparator.comparingLong(Node::phaseMillis));
   }
 
-  public List<SimulatedJob> jobs() {
+  List<SimulatedJob> jobs() {
     return jobs;
   }
 
-  public long rankSamples() {
+  long rankSamples() {
     return (long) nodes.size() * intervals * SimulatedJob.RANKS_PER_NODE;
   }
 
-  public long durationMillis() {
+  long durationMillis() {
     return (long) intervals * INTERVAL_MILLIS;
   }
 
   /** Hands over every sample and heartbeat in order, with the time at which it is sent. */
-  public void play(long startMillis, ObjLongConsumer<Sample> agents) {
+  void play(long startMillis, ObjLongConsumer<Sample> agents) {
     var samples = new Samples(startMillis, intervals);
     for (int interval = 0; interval < intervals; interval++) {
       for (Node node : nodes) {

@@ -18,12 +18,12 @@ import org.laggard.schemas.Topics;
 /**
  * Stands in for every agent of a fleet. Its times only count on a topic that keeps the sender's.
  */
-public final class SampleWriter implements AutoCloseable {
+final class SampleWriter implements AutoCloseable {
   private final Producer<byte[], byte[]> producer;
   private final AtomicReference<Exception> failure = new AtomicReference<>();
   private long bytes;
 
-  public SampleWriter(KafkaSettings kafka) {
+  SampleWriter(KafkaSettings kafka) {
     Properties client = kafka.properties();
     // An agent compresses each record alone, and a batch this small holds no second one.
     client.put("compression.type", "lz4");
@@ -31,7 +31,7 @@ public final class SampleWriter implements AutoCloseable {
     producer = new KafkaProducer<>(client, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
-  public void send(Sample sample, long millis) {
+  void send(Sample sample, long millis) {
     byte[] key = Topics.keyOf(sample).getBytes(UTF_8);
     byte[] value = Codec.encode(sample);
     bytes += value.length;
@@ -39,7 +39,7 @@ public final class SampleWriter implements AutoCloseable {
   }
 
   /** What the run job would have written at this time, had it been running. */
-  public void tick(long millis) {
+  void tick(long millis) {
     byte[] key = Message.TICK_KEY.getBytes(UTF_8);
     byte[] value = Codec.encode(new Tick());
     for (var partition : producer.partitionsFor(Topics.SAMPLES)) {

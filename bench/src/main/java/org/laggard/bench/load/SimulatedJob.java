@@ -8,26 +8,26 @@ import org.jspecify.annotations.Nullable;
  * @param culprit the rank that a fault falls on, if it falls on one
  * @param faultSeconds when the fault begins, counted from the end of MPI_Init
  */
-public record SimulatedJob(
+record SimulatedJob(
     String name,
     int firstNode,
     int nodes,
     @Nullable Fault fault,
     int culprit,
     double faultSeconds) {
-  public static final int RANKS_PER_NODE = 128;
+  static final int RANKS_PER_NODE = 128;
 
   private static final double STOPPED_SECONDS = 60;
 
-  public String runId() {
+  String runId() {
     return "run-" + name;
   }
 
-  public int ranks() {
+  int ranks() {
     return nodes * RANKS_PER_NODE;
   }
 
-  public String culpritHost() {
+  String culpritHost() {
     return Fleet.host(firstNode + culprit / RANKS_PER_NODE);
   }
 

@@ -8,8 +8,8 @@ import org.laggard.alerts.api.JobSummary;
 import org.laggard.schemas.Finding;
 
 /** What the server says of a fleet's jobs, held against what was planted in them. */
-public record Verdicts(int planted, List<String> missed, List<String> unfounded) {
-  public static Verdicts of(Fleet fleet, List<JobSummary> reported) {
+record Verdicts(int planted, List<String> missed, List<String> unfounded) {
+  static Verdicts of(Fleet fleet, List<JobSummary> reported) {
     Map<String, List<Finding>> findings =
         reported.stream().collect(Collectors.toMap(JobSummary::runId, JobSummary::findings));
     int planted = 0;
@@ -30,7 +30,7 @@ public record Verdicts(int planted, List<String> missed, List<String> unfounded)
     return new Verdicts(planted, missed, unfounded);
   }
 
-  public boolean areRight() {
+  boolean areRight() {
     return missed.isEmpty() && unfounded.isEmpty();
   }
 

@@ -117,7 +117,7 @@ public final class FlinkCluster implements AutoCloseable {
     client("run", "--detached")
         .args(options)
         .args(Checkout.path("flink-jobs/target/laggard-job.jar"))
-        .args(job.name().toLowerCase(Locale.ROOT), "--kafka", kafka, "--partitions", 4)
+        .args(job.name().toLowerCase(Locale.ROOT), "--kafka", kafka)
         .run()
         .orThrow();
   }

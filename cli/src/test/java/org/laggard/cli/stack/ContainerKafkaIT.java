@@ -1,0 +1,27 @@
+package org.laggard.cli.stack;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.kafka.KafkaContainer;
+import org.testcontainers.utility.DockerImageName;
+
+/** The system property {@code laggard.kafka.image} names another image laid out as Apache's is. */
+@EnabledIf(value = "anEngineAnswers", disabledReason = "needs a Docker engine")
+class ContainerKafkaIT extends KafkaContract {
+  static boolean anEngineAnswers() {
+    boolean named =
+        System.getenv("DOCKER_HOST") != null || Files.exists(Path.of("/run/docker.sock"));
+    return named && DockerClientFactory.instance().isDockerAvailable();
+  }
+
+  @Override
+  Broker startBroker(Path folder) {
+    var image =
+        DockerImageName.parse(System.getProperty("laggard.kafka.image", "apache/kafka:4.2.0"));
+    var container = new KafkaContainer(image.asCompatibleSubstituteFor("apache/kafka"));
+    container.start();
+    return new Broker(container.getBootstrapServers(), container);
+  }
+}

@@ -1,0 +1,12 @@
+package org.laggard.cli.stack;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+class EmbeddedKafkaIT extends KafkaContract {
+  @Override
+  Broker startBroker(Path folder) throws IOException {
+    var broker = EmbeddedBroker.start(folder, Ports.free());
+    return new Broker(broker.address(), broker);
+  }
+}
