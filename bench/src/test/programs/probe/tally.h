@@ -4,7 +4,6 @@
 #define TALLY_H
 
 #include <mpi.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +31,6 @@ static struct {
   const char *call;
   long count, bytes;
 } tallies[512];
-static pthread_mutex_t tally_mutex = PTHREAD_MUTEX_INITIALIZER;
 static int rank, size, left, right;
 
 static inline void require(int holds, const char *what) {
@@ -41,14 +39,17 @@ static inline void require(int holds, const char *what) {
   exit(1);
 }
 
+// Relaxed, so that it puts no order between threads that would hide a race from the sanitizer.
 static inline void tally(const char *call, long bytes) {
-  pthread_mutex_lock(&tally_mutex);
-  int i = 0;
-  while (tallies[i].call && strcmp(tallies[i].call, call) != 0) i++;
-  tallies[i].call = call;
-  tallies[i].count++;
-  tallies[i].bytes += bytes;
-  pthread_mutex_unlock(&tally_mutex);
+  for (int i = 0;; i++) {
+    const char *found = NULL;
+    __atomic_compare_exchange_n(&tallies[i].call, &found, call, 0, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+    if (found && strcmp(found, call) != 0) continue;
+    __atomic_fetch_add(&tallies[i].count, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&tallies[i].bytes, bytes, __ATOMIC_RELAXED);
+    return;
+  }
 }
 
 static inline void begin(int thread_level) {

@@ -1,5 +1,7 @@
 // Threads that exchange messages at once, in waves, so that more come and go than the file has
 // rows.
+#include <pthread.h>
+
 #include "tally.h"
 
 enum { THREADS = 4, WAVES = 18, ROUNDS = 3 };

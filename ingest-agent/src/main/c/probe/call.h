@@ -145,16 +145,19 @@ static inline int forward(const struct call *call) {
   }
 }
 
-INLINE word stack_address(void) { return (word)__builtin_dwarf_cfa(); }
-
-// MPI calls itself, and other tools call PMPI, while a wrapper is on the stack. Comparing stack
-// addresses, rather than keeping a flag, recovers after an error handler has thrown or jumped out.
-INLINE bool is_nested(void) { return stack_address() < self.outer_frame; }
+// MPI calls itself, and other tools call PMPI, while a wrapper is on the stack. A flag would stay
+// set for ever once an error handler had thrown or jumped out of one. So the outermost wrapper
+// leaves a mark in its frame, which counts only while it is intact and above the current frame.
+INLINE bool is_nested(void) {
+  const volatile word *mark = self.outer_mark;
+  return (word)mark > (word)__builtin_dwarf_cfa() && *mark == ~(word)mark;
+}
 
 INLINE int as_outermost(struct call *call, handler *handle) {
-  self.outer_frame = stack_address();
+  volatile word mark = ~(word)&mark;
+  self.outer_mark = &mark;
   int result = handle(call);
-  self.outer_frame = 0;
+  self.outer_mark = NULL;
   return result;
 }
 

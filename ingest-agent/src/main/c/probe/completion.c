@@ -134,13 +134,22 @@ INLINE struct batch save_batch(const void *handles, int count, struct small_room
                         0};
 }
 
+// A loop may test an empty list between its other polls, and is a polling loop all the same.
+static int test_nothing(struct call *call) {
+  struct timer timer = {0};
+  if (poll_is_timed()) timer = enter_poll(row_of(call), NOBODY);
+  int result = forward(call);
+  poll_failed(call, &timer);
+  return result;
+}
+
 INLINE int complete(struct call *call, enum form form, bool tests) {
   unsigned arity = call->function->arity;
   const void *handles = pointer_argument(call, form == ONE ? 1 : 2);
   int count = form == ONE ? 1 : int_argument(call, 1);
   struct small_room small;
   struct batch batch = save_batch(handles, count, &small);
-  if (unlikely(!batch.count)) return on_other(call);
+  if (unlikely(!batch.count)) return tests ? test_nothing(call) : on_other(call);
   batch.statuses = demand_status(call, arity, batch.statuses);
   batch.newest = newest_request();
 

@@ -5,7 +5,7 @@
 #include "probe/call.h"
 
 // lifecycle.c
-handler on_initialized, on_init, on_finalize, on_abort, on_session_init, on_session_finalize;
+handler on_state_query, on_init, on_finalize, on_abort, on_session_init, on_session_finalize;
 
 // point_to_point.c
 handler on_send, on_receive, on_exchange, on_partitioned, on_matching_probe, on_matched_receive,

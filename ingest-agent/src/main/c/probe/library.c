@@ -100,8 +100,8 @@ static bool find_open_mpi_handles(void) {
 }
 
 static bool status_layout_holds(void) {
-  const word size = 0x12345678;
-  struct status room[4] = {0};
+  const word size = 0x512345678;
+  struct status room[4] = {0};  // more than any library would write
   pmpi.Status_set_elements_x(room, abi.byte_type, size);
   return status_size(room) == size && !status_cancelled(room);
 }

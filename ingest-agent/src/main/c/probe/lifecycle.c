@@ -9,6 +9,7 @@
 #include "probe/peers.h"
 #include "probe/software.h"
 #include "probe/storage.h"
+#include "probe/symbols.h"
 #include "probe/weak_references.h"
 
 static struct identity own_identity;
@@ -16,7 +17,10 @@ static bool init_was_called;
 static int open_sessions;
 static uint64_t loaded_ns;
 
-__attribute__((constructor)) static void note_start(void) { loaded_ns = monotonic_ns(); }
+__attribute__((constructor)) static void note_start(void) {
+  loaded_ns = monotonic_ns();
+  clear_false_references();
+}
 
 // Hydra and Open MPI say so before MPI_Init.
 static bool seems_spawned(void) {
@@ -108,9 +112,12 @@ static void start_recording(void) {
 
 static int forward_only(struct call *call) { return forward(call); }
 
-int on_initialized(struct call *call) {
+// MPI_Initialized and MPI_Finalized, which programs that may have no MPI look up with dlsym.
+int on_state_query(struct call *call) {
   if (!is_nested()) clear_false_references();
-  return forward(call);
+  if (call->next != unsupported) return forward(call);
+  *(int *)pointer_argument(call, 1) = 0;
+  return 0;
 }
 
 int on_init(struct call *call) {

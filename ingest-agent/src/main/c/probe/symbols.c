@@ -63,6 +63,8 @@ mpi_function find_next(const char *name) { return find(name, true); }
 
 mpi_function find_in_known_mpi(const char *name) { return find(name, false); }
 
+int unsupported(void) { return 16; }  // an error class in every ABI
+
 const char *library_of(mpi_function function) {
   Dl_info found;
   return dladdr((void *)function, &found) && found.dli_fname ? found.dli_fname : "";

@@ -10,6 +10,9 @@ mpi_function find_next(const char *name);
 // The same, but quick to fail: it looks only where find_next has found MPI before.
 mpi_function find_in_known_mpi(const char *name);
 
+// Stands in for a function that a program found with dlsym, although its MPI has none.
+int unsupported(void);
+
 bool is_in_probe(const void *address);
 
 // The path of the library that holds a function; empty when unknown.

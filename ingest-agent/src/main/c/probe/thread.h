@@ -23,7 +23,7 @@ struct polling {
 };
 
 struct thread {
-  word outer_frame;  // stack address of the wrapper that this thread is in, else 0
+  volatile word *outer_mark;  // in the frame of the wrapper that this thread is in, else NULL
   struct thread_row *row;
   uint64_t clock_offset_ns;
   uint64_t refreshed_ns;

@@ -1,7 +1,7 @@
 // A program built for several versions of MPI, as mpi4py is, refers weakly to the newer functions
 // and falls back where the reference is NULL. The probe exports them all, so with an older MPI the
 // program would call one that leads nowhere. The loader cannot export on a condition; instead, its
-// binding is undone here, when the program first asks about MPI or starts it.
+// binding is undone here, when the program starts and when it asks about MPI or starts it.
 #include "probe/weak_references.h"
 
 #include <link.h>

@@ -22,9 +22,6 @@
 #define PARAMETER(name) word name
 #define VALUE(name) name
 
-// For a program that found a function with dlsym, although its MPI has none.
-static int unsupported(void) { return 16; }  // an error class in every ABI
-
 COLD static mpi_function bind_next(const struct function *function, struct binding *binding,
                                    enum entry entry) {
   mpi_function next = find_next(function->profiling_name + (entry == PLAIN_ENTRY));

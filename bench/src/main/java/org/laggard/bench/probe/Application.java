@@ -1,0 +1,50 @@
+package org.laggard.bench.probe;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import org.laggard.bench.support.Checkout;
+import org.laggard.bench.support.Command;
+
+/** Debian's builds of two real programs, each with an input for two ranks of Open MPI 4. */
+enum Application {
+  HPCC {
+    @Override
+    List<String> run(Command launcher, Job job) throws IOException {
+      Path output = job.directory().resolve("hpccoutf.txt");
+      Files.deleteIfExists(output);
+      Files.copy(
+          input("hpccinf.txt"),
+          job.directory().resolve("hpccinf.txt"),
+          StandardCopyOption.REPLACE_EXISTING);
+      launcher.args("hpcc").run().orThrow();
+      return Files.readAllLines(output).stream()
+          .filter(
+              line -> line.matches("(Success|HPL_[A-Z]norm\\w+|PTRANS_residual|\\w+_Errors)=.*"))
+          .toList();
+    }
+  },
+
+  LAMMPS {
+    @Override
+    List<String> run(Command launcher, Job job) {
+      launcher.args("lmp", "-log", "none", "-var", "steps", 500, "-in", input("fluid.lammps"));
+      return launcher
+          .run()
+          .orThrow()
+          .out()
+          .lines()
+          .filter(line -> line.matches(" +\\d+( +-?[\\d.]+){3} *"))
+          .toList();
+    }
+  };
+
+  /** Returns the lines of its output that hold results rather than timings. */
+  abstract List<String> run(Command launcher, Job job) throws IOException;
+
+  private static Path input(String name) {
+    return Checkout.path("bench/src/main/inputs").resolve(name);
+  }
+}
