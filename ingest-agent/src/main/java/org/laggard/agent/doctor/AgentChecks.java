@@ -107,7 +107,7 @@ final class AgentChecks {
   static Check broker(KafkaSettings kafka) {
     var broker = new KafkaBroker(kafka);
     try (broker) {
-      broker.connect();
+      broker.connectPatiently();
       return Check.ok("broker", broker + " answers, and has the topic " + Topics.SAMPLES + ".");
     } catch (Broker.UnavailableException e) {
       return Check.fail(

@@ -9,9 +9,11 @@ import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,8 +21,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the lowest TCP round-trip time from ranks to other hosts. The kernel tells it over netlink
- * only, which Java cannot speak, so this runs iproute2's {@code ss}, once in a step at most.
+ * Finds the lowest TCP round-trip time from ranks to other hosts. Only their busy connections
+ * count: the kernel's estimate moves with each segment, so a quiet one still shows the link as it
+ * once was. The kernel tells it over netlink only, which Java cannot speak, so this runs iproute2's
+ * {@code ss}, once in a step at most.
  */
 public final class RoundTrips {
   private static final List<String> COMMAND =
@@ -37,63 +41,73 @@ public final class RoundTrips {
   private static final int MAX_RANKS = 8;
   private static final int MAX_DESCRIPTORS = 512;
   private static final int TIMEOUT_SECONDS = 2;
+  private static final double BUSY_SHARE_OF_BUSIEST = 0.25;
   private static final Pattern SOCKET =
       Pattern.compile(
           "\\d+ +\\d+ +(?<local>\\S+):\\d+ +(?<peer>\\S+):\\d+ .*\\bino:(?<inode>\\d+)");
   private static final Pattern ROUND_TRIP = Pattern.compile("\\brtt:(\\d+(\\.\\d+)?)/");
   private static final Pattern LOOPBACK = Pattern.compile("(\\[::ffff:)?127\\..*|\\[::1]");
 
+  /** {@code newBytes} were acknowledged since the listing before. */
+  private record Connection(long roundTripNanos, long ackedBytes, long newBytes) {}
+
   private final KernelFiles kernel;
   private final Duration recent;
-  private @Nullable Map<String, Long> nanosBySocket;
 
-  /** A connection that has not sent within {@code recent} says nothing of the link as it is now. */
+  /** Keyed as a descriptor's link reads. */
+  private Map<String, Connection> connections = Map.of();
+
+  private boolean listed;
+
+  /** A connection that has not sent within {@code recent} is never busy. */
   public RoundTrips(KernelFiles kernel, Duration recent) {
     this.kernel = kernel;
     this.recent = recent;
   }
 
   public void beginStep() {
-    nanosBySocket = null;
+    listed = false;
   }
 
   public @Nullable Long lowestNanos(List<Integer> pids) {
-    if (nanosBySocket == null) {
-      nanosBySocket = ask();
+    if (!listed) {
+      ask();
     }
-    Long lowest = null;
-    // Ranks from both ends of the node's block are the ones with neighbours elsewhere.
-    for (int i = 0; i < Math.min(pids.size(), MAX_RANKS) && !nanosBySocket.isEmpty(); i++) {
-      String folder = "/proc/" + pids.get(i % 2 == 0 ? i / 2 : pids.size() - 1 - i / 2) + "/fd/";
-      for (String descriptor : kernel.list(folder).stream().limit(MAX_DESCRIPTORS).toList()) {
-        Long nanos = nanosBySocket.get(target(folder + descriptor));
-        if (nanos != null && (lowest == null || nanos < lowest)) {
-          lowest = nanos;
-        }
-      }
-    }
-    return lowest;
+    List<Connection> theirs = connectionsOf(pids);
+    long busiest = theirs.stream().mapToLong(Connection::newBytes).max().orElse(0);
+    return theirs.stream()
+        .filter(each -> each.newBytes() > 0 && each.newBytes() >= BUSY_SHARE_OF_BUSIEST * busiest)
+        .map(Connection::roundTripNanos)
+        .min(Long::compare)
+        .orElse(null);
   }
 
-  /** Keyed as a descriptor's link reads. Each socket has a line, and its figures the next. */
-  static Map<String, Long> parse(Stream<String> lines, Duration recent) {
-    var nanosBySocket = new HashMap<String, Long>();
+  /** Each socket has a line, and its figures the next. */
+  void take(Stream<String> listing) {
+    var found = new HashMap<String, Connection>();
     String socket = null;
-    for (var rest = lines.limit(2L * MAX_SOCKETS).iterator(); rest.hasNext(); ) {
-      String line = rest.next();
+    for (var lines = listing.limit(2L * MAX_SOCKETS).iterator(); lines.hasNext(); ) {
+      String line = lines.next();
+      Matcher millis = ROUND_TRIP.matcher(line);
       if (!line.startsWith("\t")) {
         socket = socketToAnotherHost(line);
-        continue;
-      }
-      Matcher millis = ROUND_TRIP.matcher(line);
-      Long idleMillis = KernelFiles.labelled(line, " lastsnd:");
-      if (socket != null
-          && millis.find()
-          && (idleMillis == null || idleMillis <= recent.toMillis())) {
-        nanosBySocket.put(socket, Math.round(Double.parseDouble(millis.group(1)) * 1e6));
+      } else if (socket != null && millis.find()) {
+        long acked = figure(line, " bytes_acked:");
+        Connection before = connections.get(socket);
+        boolean idle = figure(line, " lastsnd:") > recent.toMillis();
+        long newBytes = idle ? 0 : acked - (before == null ? 0 : before.ackedBytes());
+        found.put(
+            socket,
+            new Connection(Math.round(Double.parseDouble(millis.group(1)) * 1e6), acked, newBytes));
       }
     }
-    return nanosBySocket;
+    connections = found;
+    listed = true;
+  }
+
+  /** ss leaves out a figure that is 0. */
+  private static long figure(String line, String label) {
+    return Objects.requireNonNullElse(KernelFiles.labelled(line, label), 0L);
   }
 
   private static @Nullable String socketToAnotherHost(String line) {
@@ -106,19 +120,33 @@ public final class RoundTrips {
     return local ? null : "socket:[" + socket.group("inode") + "]";
   }
 
-  private Map<String, Long> ask() {
+  private void ask() {
     try {
       Process ss = new ProcessBuilder(COMMAND).redirectError(Redirect.DISCARD).start();
       CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, SECONDS, Runnable::run)
           .execute(ss::destroyForcibly);
       try (BufferedReader output = ss.inputReader(ISO_8859_1)) {
-        return parse(output.lines(), recent);
+        take(output.lines());
       } finally {
         ss.destroyForcibly();
       }
     } catch (IOException | UncheckedIOException e) {
-      return Map.of();
+      take(Stream.empty());
     }
+  }
+
+  private List<Connection> connectionsOf(List<Integer> pids) {
+    var theirs = new ArrayList<Connection>();
+    // Ranks from both ends of the node's block are the ones with neighbours elsewhere.
+    for (int i = 0; i < Math.min(pids.size(), MAX_RANKS) && !connections.isEmpty(); i++) {
+      String folder = "/proc/" + pids.get(i % 2 == 0 ? i / 2 : pids.size() - 1 - i / 2) + "/fd/";
+      kernel.list(folder).stream()
+          .limit(MAX_DESCRIPTORS)
+          .map(descriptor -> connections.get(target(folder + descriptor)))
+          .filter(Objects::nonNull)
+          .forEach(theirs::add);
+    }
+    return theirs;
   }
 
   private String target(String link) {

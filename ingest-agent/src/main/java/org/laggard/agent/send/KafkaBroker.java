@@ -45,6 +45,8 @@ public final class KafkaBroker implements Broker {
           Map.entry("metric.reporters", ""),
           Map.entry("enable.metrics.push", "false"));
 
+  private static final int PATIENT_ATTEMPTS = 3;
+
   private final KafkaSettings settings;
   private @Nullable Producer<byte[], byte[]> producer;
 
@@ -66,8 +68,20 @@ public final class KafkaBroker implements Broker {
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.org.apache.kafka", "off");
   }
 
-  /** Returns once the broker has described the samples topic. */
-  public Producer<byte[], byte[]> connect() throws UnavailableException {
+  /** Returns once the broker has described the samples topic. A first handshake may be slow. */
+  public void connectPatiently() throws UnavailableException {
+    for (int attempt = 1; attempt < PATIENT_ATTEMPTS; attempt++) {
+      try {
+        connect();
+        return;
+      } catch (UnavailableException e) {
+        // The last attempt gives the cause.
+      }
+    }
+    connect();
+  }
+
+  private Producer<byte[], byte[]> connect() throws UnavailableException {
     try {
       if (producer == null) {
         producer = newProducer();

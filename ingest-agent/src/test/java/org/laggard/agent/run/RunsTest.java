@@ -1,0 +1,288 @@
+package org.laggard.agent.run;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.laggard.agent.FakeRank.SECOND;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.laggard.agent.FakeNode;
+import org.laggard.agent.FakeRank;
+import org.laggard.schemas.CallTotal;
+import org.laggard.schemas.Executable;
+import org.laggard.schemas.Gap;
+import org.laggard.schemas.GapReason;
+import org.laggard.schemas.PeerTraffic;
+import org.laggard.schemas.RankPhase;
+import org.laggard.schemas.RankSample;
+import org.laggard.schemas.RunSample;
+import org.laggard.schemas.Sample;
+
+class RunsTest {
+  @TempDir Path directory;
+  private FakeNode node;
+
+  @BeforeEach
+  void startAgent() throws IOException {
+    node = new FakeNode(directory);
+  }
+
+  @AfterEach
+  void stopAgent() throws IOException {
+    node.close();
+  }
+
+  @Test
+  void sumsTheTablesOfARunsRanks() throws IOException {
+    new FakeRank("a", 1, "executable=/opt/ocean").sent(5).start(directory);
+    new FakeRank("a", 0, "executable=/opt/air").sent(3).start(directory);
+
+    RunSample run = node.next();
+
+    assertThat(run.getRanks()).extracting(RankSample::getRank).containsExactly(0, 1);
+    assertThat(run.getRanks())
+        .extracting(rank -> run.getSoftware().getExecutables().get(rank.getExecutable()).getName())
+        .containsExactly("air", "ocean");
+    assertThat(run.getCalls()).containsExactly(new CallTotal("MPI_Send", 8L, 8000L, 8_000_000L));
+    assertThat(run.getPeers()).containsExactly(new PeerTraffic(7, 8L, 8000L));
+    assertThat(run.getBetweenNodesBytes()).isEqualTo(8000);
+    assertThat(run.getTransfers().get(0).getFirstBucket()).isEqualTo(20);
+    assertThat(run.getTransfers().get(0).getHistogram()).containsExactly(8L);
+    assertThat(node.heartbeat().getRanks()).isEqualTo(2);
+    assertThat(node.sent).extracting(Sample::getSequence).isSorted().doesNotHaveDuplicates();
+  }
+
+  @Test
+  void derivesTheSameRunIdOnEveryNodeOfOneClusterOnly(@TempDir Path peer, @TempDir Path foreign)
+      throws IOException {
+    for (Path each : List.of(directory, peer, foreign)) {
+      new FakeRank("slurm-7-0-0", 0).start(each);
+    }
+    try (var sameCluster = new FakeNode(peer);
+        var otherCluster = new FakeNode(foreign, "other")) {
+      assertThat(node.next().getIdentity().getRunId())
+          .isEqualTo(sameCluster.next().getIdentity().getRunId())
+          .isNotEqualTo(otherCluster.next().getIdentity().getRunId());
+    }
+  }
+
+  @Test
+  void countsACallInProgressAsMpiTime() throws IOException {
+    new FakeRank("a", 0).sent(1000).blockedSince(96, 1).start(directory);
+
+    RankSample rank = node.next().getRanks().get(0);
+
+    assertThat(rank.getElapsedNanos()).isEqualTo(10 * SECOND);
+    assertThat(rank.getMpiNanos()).isEqualTo(5 * SECOND);
+    assertThat(rank.getInProgress().getCall()).isEqualTo("MPI_Send");
+    assertThat(rank.getInProgress().getElapsedNanos()).isEqualTo(4 * SECOND);
+    assertThat(rank.getInProgress().getPeer()).isEqualTo(1);
+  }
+
+  @Test
+  void showsAPollingLoopOnlyWhileItStillPolls() throws IOException {
+    new FakeRank("a", 0).sent(1).polled(93, 100).start(directory);
+
+    assertThat(node.next().getRanks().get(0).getInProgress())
+        .matches(call -> call.getPolling() && call.getElapsedNanos() == 7 * SECOND);
+    node.clock.advance(Duration.ofSeconds(1));
+    assertThat(node.next().getRanks().get(0).getInProgress()).isNull();
+  }
+
+  @Test
+  void stopsTheClockOfAKilledRankAtItsLastSignOfLife() throws IOException {
+    FakeRank rank = new FakeRank("a", 0).sent(1000).blockedSince(96, 1).start(directory);
+    node.next();
+    rank.exit();
+    node.clock.advance(Duration.ofHours(1));
+
+    RankSample killed = node.next(RunSample::getLast).getRanks().get(0);
+
+    assertThat(killed.getPhase()).isEqualTo(RankPhase.DIED);
+    assertThat(killed.getElapsedNanos()).isEqualTo(10 * SECOND);
+    assertThat(killed.getMpiNanos()).isEqualTo(5 * SECOND);
+    assertThat(killed.getInProgress()).isNull();
+  }
+
+  @Test
+  void reportsAJobShorterThanTheIntervalWholeWithoutWaitingForIt() throws IOException {
+    node.step(true);
+    new FakeRank("a", 0).sent(3).finalizedAt(91).start(directory).exit();
+    new FakeRank("a", 1).sent(4).finalizedAt(91).start(directory).exit();
+
+    node.stepUntil(false, () -> node.rankFiles().isEmpty());
+
+    assertThat(node.runs()).singleElement().matches(RunSample::getLast);
+    assertThat(sends(node.runs().get(0))).isEqualTo(7);
+    assertThat(node.runs().get(0).getRanks()).allMatch(rank -> rank.getPhase() == RankPhase.EXITED);
+  }
+
+  @Test
+  void sendsNothingBetweenIntervalsForARunThatGoesOn() throws IOException {
+    new FakeRank("a", 0).start(directory);
+    node.next();
+    node.sent.clear();
+
+    node.step(false);
+
+    assertThat(node.sent).isEmpty();
+  }
+
+  @Test
+  void keepsEndedRanksInTheTotalsAcrossARestart() throws IOException {
+    FakeRank early = new FakeRank("a", 0).sent(3).start(directory);
+    new FakeRank("a", 1).sent(4).start(directory);
+    node.next();
+    early.exit();
+    node.next();
+    node.clock.advance(Duration.ofSeconds(30));
+
+    node.restart();
+    RunSample run = node.next();
+
+    assertThat(sends(run)).isEqualTo(7);
+    assertThat(run.getLast()).isFalse();
+    assertThat(run.getRanks())
+        .extracting(RankSample::getElapsedNanos)
+        .containsExactly(10 * SECOND, 40 * SECOND);
+  }
+
+  @Test
+  void deletesFilesOnlyOnceTheLastRecordIsSafe() throws IOException {
+    node.answer = new CompletableFuture<>();
+    new FakeRank("a", 0).finalizedAt(91).start(directory).exit();
+    node.next(RunSample::getLast);
+    node.step(true);
+    assertThat(node.rankFiles()).hasSize(1);
+
+    node.answer.complete(true);
+    node.step(true);
+
+    assertThat(node.rankFiles()).isEmpty();
+    assertThat(node.runs()).hasSize(1);
+  }
+
+  @Test
+  void repeatsADroppedLastRecordAndShowsTheLossEvenAfterARestart() throws IOException {
+    node.answer = completedFuture(false);
+    new FakeRank("a", 0).sent(3).finalizedAt(91).start(directory).exit();
+    node.next();
+    node.next();
+    node.answer = completedFuture(true);
+
+    node.restart();
+    RunSample run = node.next(RunSample::getLast);
+
+    assertThat(sends(run)).isEqualTo(3);
+    assertThat(run.getGaps()).containsExactly(new Gap(GapReason.SPOOL_FULL, 2L));
+  }
+
+  @Test
+  void addsFilesThatTurnUpAfterTheLastRecordToTheEarlierTotals() throws IOException {
+    new FakeRank("a", 0).sent(3).finalizedAt(91).start(directory).exit();
+    node.stepUntil(true, () -> node.rankFiles().isEmpty());
+    node.restart();
+
+    new FakeRank("a", 0).sent(10).finalizedAt(92).start(directory).exit();
+    new FakeRank("a", 1).sent(4).finalizedAt(92).start(directory).exit();
+    RunSample run = node.next(RunSample::getLast);
+
+    assertThat(sends(run)).isEqualTo(17);
+    assertThat(run.getTransfers().get(0).getHistogram()).containsExactly(17L);
+    assertThat(run.getRanks()).extracting(RankSample::getCalls).containsExactly(13L, 4L);
+    assertThat(run.getRanks())
+        .extracting(RankSample::getElapsedNanos)
+        .containsExactly(3 * SECOND, 2 * SECOND);
+  }
+
+  @Test
+  void sendsNoPartialTotalsAfterACrashAmongTheDeletions(@TempDir Path aside) throws IOException {
+    node.answer = new CompletableFuture<>();
+    new FakeRank("a", 0).sent(3).finalizedAt(91).start(directory).exit();
+    Path survivor = new FakeRank("a", 1).sent(4).finalizedAt(91).start(directory).exit().path();
+    node.next(RunSample::getLast);
+    Files.move(survivor, aside.resolve("survivor"));
+    node.answer.complete(true);
+
+    node.restart();
+    Files.move(aside.resolve("survivor"), survivor);
+    node.stepUntil(true, () -> node.rankFiles().isEmpty());
+
+    assertThat(node.runs()).isEmpty();
+  }
+
+  @Test
+  void forgetsAnEndedRunInTime() throws IOException {
+    new FakeRank("a", 0).sent(3).finalizedAt(91).start(directory).exit();
+    node.stepUntil(true, () -> node.rankFiles().isEmpty());
+
+    node.clock.advance(Memos.KEPT_FOR);
+    node.step(true);
+
+    try (var left = Files.walk(directory)) {
+      assertThat(left.filter(Files::isRegularFile)).allMatch(file -> file.endsWith("status"));
+    }
+  }
+
+  @Test
+  void reportsALaunchThatHasNoRanks() throws IOException {
+    Files.writeString(
+        directory.resolve("x.launch"),
+        String.join(
+            "\0",
+            "laggard-launch=1",
+            "role=task",
+            "started=5",
+            "run=a",
+            "rank=0",
+            "name=hi",
+            "executable=/bin/hostname",
+            ""));
+
+    RunSample run = node.next(RunSample::getLast);
+
+    assertThat(run.getRanks()).isEmpty();
+    assertThat(run.getWorldSize()).isNull();
+    assertThat(run.getIdentity().getName()).isEqualTo("hi");
+    assertThat(run.getLaunch().getTasks()).hasSize(1);
+    assertThat(run.getSoftware().getExecutables())
+        .extracting(Executable::getName)
+        .containsExactly("hostname");
+  }
+
+  @Test
+  void showsRanksOfAnUnknownMpiAsAGapAndNotAsIdle() throws IOException {
+    new FakeRank("a", 0).phase(FakeRank.IN_INIT).gaps(1 << 1).start(directory);
+
+    RunSample run = node.next();
+
+    assertThat(run.getRanks()).isEmpty();
+    assertThat(run.getGaps()).containsExactly(new Gap(GapReason.UNKNOWN_MPI, 1L));
+  }
+
+  @Test
+  void makesTheDirectoryAgainWhenACleanerRemovesIt() throws IOException {
+    node.step(true);
+    try (var files = Files.walk(directory)) {
+      files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+    }
+
+    node.step(true);
+    new FakeRank("a", 0).start(directory);
+
+    assertThat(node.next().getRanks()).hasSize(1);
+  }
+
+  private static long sends(RunSample run) {
+    return run.getCalls().get(0).getCount();
+  }
+}

@@ -1,0 +1,28 @@
+package org.laggard.schemas;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import org.apache.avro.specific.SpecificRecord;
+
+/** What must hold whatever a topic contains. Property tests and the fuzzer both check it. */
+final class AnyBytes {
+  /** Far more than loading a reader takes, and far less than a forged length would. */
+  private static final long MAX_ALLOCATED_BYTES = 64 << 20;
+
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+  private AnyBytes() {}
+
+  static void areRefusedOrDecodeSoundly(byte[] bytes) {
+    long before = THREADS.getCurrentThreadAllocatedBytes();
+    try {
+      SpecificRecord record = Codec.decode(bytes);
+      assertThat(Codec.encode(record)).isNotEmpty();
+    } catch (Codec.UndecodableException refused) {
+      assertThat(refused).message().isNotBlank();
+    }
+    assertThat(THREADS.getCurrentThreadAllocatedBytes() - before).isLessThan(MAX_ALLOCATED_BYTES);
+  }
+}
