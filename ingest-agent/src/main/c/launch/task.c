@@ -10,13 +10,23 @@
 #include "launch/environment.h"
 #include "launch/program_start.h"
 
-bool add_slurm_step(struct mark *mark) {
+static bool is_child_of_stepd(void) {
   static const char STEPD[] = "slurmstepd";
   char name[32];
-  pid_t parent = getppid();
-  read_process_file(parent, "comm", name, sizeof name);
-  if (strncmp(name, STEPD, strlen(STEPD)) != 0) return false;
-  add_number(mark, "stepd", process_started_ns(parent));
+  read_process_file(getppid(), "comm", name, sizeof name);
+  return strncmp(name, STEPD, strlen(STEPD)) == 0;
+}
+
+// The prolog is the child of the process that will become the task. Its context alone does not
+// tell, as Slurm leaves that in the task's environment too.
+static bool is_task_prolog(void) {
+  const char *task_pid = getenv("SLURM_TASK_PID");
+  return task_pid && atoi(task_pid) == getppid() && is_child_of_stepd();
+}
+
+bool add_slurm_step(struct mark *mark) {
+  if (!is_child_of_stepd()) return false;
+  add_number(mark, "stepd", process_started_ns(getppid()));
   add_fact(&mark->facts, "node", getenv("SLURMD_NODENAME"));
   add_fact(&mark->facts, "nodes", getenv("SLURM_STEP_NODELIST"));
   return true;
@@ -44,14 +54,14 @@ void mark_if_task(void) {
   if (!getenv("OMPI_COMM_WORLD_RANK") && !getenv("MPI_LOCALNRANKS") && !getenv("SLURM_STEP_ID")) {
     return;
   }
-  const char *slurm_script = getenv("SLURM_SCRIPT_CONTEXT");
-  bool prolog = variable_is("SLURM_SCRIPT_CONTEXT", "prolog_task");
-  if ((slurm_script && !prolog) || switched_off()) return;
+  bool other_slurm_script =
+      getenv("SLURM_SCRIPT_CONTEXT") && !variable_is("SLURM_SCRIPT_CONTEXT", "prolog_task");
+  if (other_slurm_script || switched_off()) return;
   struct identity identity = read_identity();
   if (identity.rank < 0) return;
   set_variable(STAGE, STAGE_TASK);
   if (getenv(NODE_DIRECTORY)) set_variable("LAGGARD_DIR", getenv(NODE_DIRECTORY));
-  if (prolog) {
+  if (is_task_prolog()) {
     mark_prolog(&identity);
   } else {
     mark_task(&identity);
