@@ -107,7 +107,7 @@ public record CapacityText(Capacity capacity) {
   }
 
   private static Table usageTable(String firstColumn) {
-    Table table = new Table().text(firstColumn).number("Runs", "Core-hours", "Lost");
+    Table table = new Table().text(firstColumn).number("Runs", "Used", "Lost");
     Arrays.stream(TimeSpent.values()).forEach(part -> table.number(part.label()));
     return table;
   }
@@ -117,8 +117,8 @@ public record CapacityText(Capacity capacity) {
     List<Object> row = new ArrayList<>();
     row.add(name);
     row.add(Units.count(usage.runs()));
-    row.add(Figures.hours(hours.getUsed()));
-    row.add(Figures.hours(TimeSpent.lost(hours)));
+    row.add(Figures.briefCoreTime(hours.getUsed()));
+    row.add(Figures.briefCoreTime(TimeSpent.lost(hours)));
     for (TimeSpent part : TimeSpent.values()) {
       row.add(Figures.share(part.of(hours), hours.getUsed()));
     }

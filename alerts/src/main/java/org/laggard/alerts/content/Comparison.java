@@ -30,7 +30,6 @@ public record Comparison(
     List<Part> calls,
     List<Transfer> transfers,
     List<SetUp.Change> changes) {
-  private static final double SECONDS_PER_HOUR = 3600;
 
   public record Run(String runId, String job, String state, double wallSeconds, String verdict) {
     static Run of(JobReport report) {
@@ -80,7 +79,7 @@ public record Comparison(
         new Part("MPI_Init", a.getStartup().getInitSeconds(), b.getStartup().getInitSeconds()));
     for (TimeSpent part : TimeSpent.values()) {
       if (part != TimeSpent.STARTUP) {
-        parts.add(new Part(part.label(), secondsPerCore(a, part), secondsPerCore(b, part)));
+        parts.add(new Part(part.label(), part.secondsPerCore(a), part.secondsPerCore(b)));
       }
     }
     double aKnown = parts.stream().mapToDouble(part -> orZero(part.aSeconds)).sum();
@@ -92,12 +91,6 @@ public record Comparison(
             Math.max(0, b.getWallSeconds() - bKnown)));
     parts.removeIf(part -> orZero(part.aSeconds) == 0 && orZero(part.bSeconds) == 0);
     return parts;
-  }
-
-  private static @Nullable Double secondsPerCore(JobReport report, TimeSpent part) {
-    return report.getCores() == 0 || report.getEfficiency().getParallel() == null
-        ? null
-        : part.of(report.getCoreHours()) * SECONDS_PER_HOUR / report.getCores();
   }
 
   private static List<Part> calls(JobReport a, JobReport b) {

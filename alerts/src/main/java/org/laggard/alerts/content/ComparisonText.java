@@ -77,7 +77,7 @@ public final class ComparisonText {
     both(table, "Started", run -> Figures.moment(run.getStartedAt()));
     both(table, "Ranks", JobReport::getRanks);
     both(table, "Nodes", JobReport::getNodes);
-    both(table, "Core-hours", run -> hours(run.getCoreHours().getUsed()));
+    both(table, "Used", run -> hours(run.getCoreHours().getUsed()));
     both(table, "Parallel efficiency", run -> Figures.percent(run.getEfficiency().getParallel()));
     both(table, "Sent within nodes", run -> bytes(run.getTraffic().getWithinNodeBytes()));
     both(table, "Sent between nodes", run -> bytes(run.getTraffic().getBetweenNodesBytes()));
@@ -109,8 +109,7 @@ public final class ComparisonText {
     Section section = new Section("What changed");
     if (comparison.changes().isEmpty()) {
       return section.say(
-          "Nothing that was recorded: program, MPI library, settings, binding and nodes are the"
-              + " same. Input files and arguments are not recorded.");
+          "Nothing that both runs recorded. Input files and arguments are not recorded.");
     }
     Facts facts = new Facts();
     comparison.changes().forEach(one -> facts.add(one.what(), one.a() + "  ->  " + one.b()));
@@ -165,7 +164,7 @@ public final class ComparisonText {
   }
 
   private static @Nullable String hours(double coreHours) {
-    return coreHours > 0 ? Figures.hours(coreHours) : null;
+    return coreHours > 0 ? Figures.briefCoreTime(coreHours) : null;
   }
 
   private static @Nullable String bytes(@Nullable Long bytes) {

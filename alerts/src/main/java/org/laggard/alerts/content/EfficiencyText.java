@@ -18,30 +18,26 @@ public final class EfficiencyText {
     CoreHours hours = report.getCoreHours();
     if (hours.getUsed() > 0) {
       section.say(
-          "The job has used %s on %s."
+          "The job %s %s on %s."
               .formatted(
-                  Figures.coreTime(hours.getUsed()), Units.count(report.getCores(), "core")));
+                  Verdict.isLive(report.getState()) ? "has used" : "used",
+                  Figures.coreTime(hours.getUsed()),
+                  Units.count(report.getCores(), "core")));
       section.show(coreHours(report));
     }
     return section.show(efficiencies(report));
   }
 
-  /** The share of the core-hours, as a share of the run's length. */
-  private static double secondsPerCore(JobReport report, TimeSpent part) {
-    CoreHours hours = report.getCoreHours();
-    return hours.getUsed() > 0 ? report.getWallSeconds() * part.of(hours) / hours.getUsed() : 0;
-  }
-
   private static Table coreHours(JobReport report) {
     CoreHours hours = report.getCoreHours();
-    Table table = new Table().text("Spent on").number("Share", "Per core", "Core-hours").prose("");
+    Table table = new Table().text("Spent on").number("Share", "Per core", "All cores").prose("");
     for (TimeSpent part : TimeSpent.values()) {
       if (part.of(hours) > 0) {
         table.row(
             part.label(),
             Figures.share(part.of(hours), hours.getUsed()),
-            Units.seconds(secondsPerCore(report, part)),
-            Figures.hours(part.of(hours)),
+            Figures.seconds(part.secondsPerCore(report)),
+            Figures.briefCoreTime(part.of(hours)),
             part.meaning());
       }
     }

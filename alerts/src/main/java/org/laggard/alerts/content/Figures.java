@@ -12,7 +12,7 @@ import org.laggard.schemas.Units;
 public final class Figures {
   private static final DateTimeFormatter MOMENT =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss z", Locale.ROOT);
-  private static final double SECONDS_PER_HOUR = 3600;
+  static final double SECONDS_PER_HOUR = 3600;
   private static final double FEWEST_HOURS_SHOWN = 0.1;
 
   private Figures() {}
@@ -41,9 +41,9 @@ public final class Figures {
         : Units.number(coreHours) + " core-hours";
   }
 
-  /** For a column headed "core-hours". */
-  public static String hours(double coreHours) {
-    return coreHours > 0 && coreHours < 0.0001 ? "<0.0001" : Units.number(coreHours);
+  /** {@link #coreTime} for a table. */
+  public static String briefCoreTime(double coreHours) {
+    return coreTime(coreHours).replace("-seconds", "-s").replace("-hours", "-h");
   }
 
   /** Bytes over seconds, or unknown where either is nothing. */
@@ -54,7 +54,9 @@ public final class Figures {
   /** "8 ms (67%) more", from one time to another. */
   public static String moreOrLess(double beforeSeconds, double afterSeconds) {
     double change = Math.abs(afterSeconds - beforeSeconds);
-    String relative = beforeSeconds > 0 ? " (" + Units.percent(change / beforeSeconds) + ")" : "";
+    double ratio = change / beforeSeconds;
+    String size = ratio < 10 ? Units.percent(ratio) : Units.number(ratio) + " times";
+    String relative = beforeSeconds > 0 ? " (" + size + ")" : "";
     return Units.seconds(change) + relative + (afterSeconds < beforeSeconds ? " less" : " more");
   }
 

@@ -26,7 +26,7 @@ public final class JobList {
 
   public static Table table(List<JobSummary> jobs) {
     Table table = new Table().text("Job", "Id", "Run", "User", "State", "Started");
-    table.number("Time", "Ranks", "Efficiency", "Core-h lost").prose("Verdict");
+    table.number("Time", "Ranks", "Efficiency", "Lost").prose("Verdict");
     for (JobSummary job : jobs) {
       Integer ranks = job.ranks();
       table.row(
@@ -39,7 +39,7 @@ public final class JobList {
           Units.seconds(job.wallSeconds()),
           ranks == null ? null : Units.count(ranks),
           Figures.share(job.efficiency().getParallel()),
-          job.coreHoursUsed() > 0 ? Figures.hours(job.coreHoursLost()) : null,
+          job.coreHoursUsed() > 0 ? Figures.briefCoreTime(job.coreHoursLost()) : null,
           verdict(job));
     }
     return table.withoutUnknownColumns();

@@ -148,6 +148,11 @@ public final class JobText {
     if (within == null || between == null || (within + between == 0 && pairs().isEmpty())) {
       return section;
     }
+    if (report.getNodes() == 1) {
+      return section.say(
+          "The job has one node, within which point-to-point messages carried %s."
+              .formatted(Units.bytes(within)));
+    }
     section.say(
         "Point-to-point messages carried %s within nodes and %s between them."
             .formatted(Units.bytes(within), Units.bytes(between)));

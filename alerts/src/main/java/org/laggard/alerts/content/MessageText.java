@@ -16,6 +16,9 @@ import org.laggard.schemas.Units;
  * before a sum over ranks, which is so easily read as time on the clock.
  */
 public final class MessageText {
+  /** Transfers that take less of the run than this get no sentence of their own. */
+  private static final double NOTABLE_SHARE = 0.005;
+
   private final JobReport report;
   private final List<TransferRow> rows;
 
@@ -58,6 +61,7 @@ public final class MessageText {
       return section;
     }
     Transfers.grouped(messages, Transfers::kindAndSize).values().stream()
+        .filter(alike -> alike.secondsPerRank() >= NOTABLE_SHARE * report.getWallSeconds())
         .sorted(Transfers.MOST_TIME_FIRST)
         .flatMap(alike -> pollingCost(alike).stream())
         .limit(3)
@@ -92,8 +96,7 @@ public final class MessageText {
         Transfers.grouped(rows, Transfers::kindAndSize).values().stream()
             .min(Transfers.MOST_TIME_FIRST)
             .orElseThrow();
-    String rate =
-        most.bytes() > 0 ? " (" + Figures.rate(most.bytes(), most.secondsSummed()) + ")" : "";
+    String rate = most.rate() == null ? "" : " (" + most.rate() + ")";
     String sentence =
         "The most time went to %s: %s each%s, %s per rank, %s of the run."
             .formatted(
@@ -120,7 +123,7 @@ public final class MessageText {
           spansNodes() ? peer(group.first().getLocality()) : null,
           Units.count(group.count()),
           Units.seconds(group.secondsEach()),
-          Figures.rate(group.bytes(), group.secondsSummed()),
+          group.rate(),
           Units.seconds(group.secondsPerRank()),
           shareOfRun(group),
           Units.seconds(group.secondsSummed()));
@@ -188,7 +191,7 @@ public final class MessageText {
     return switch (completion) {
       case BLOCKING -> "MPI_Send, MPI_Recv and the like";
       case WAIT -> "MPI_Wait and its forms";
-      case POLL -> "MPI_Test loops; gaps in a tight loop count as waiting";
+      case POLL -> "MPI_Test loops, with the gaps in them";
       case UNKNOWN -> "";
     };
   }

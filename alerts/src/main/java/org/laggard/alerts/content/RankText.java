@@ -15,6 +15,9 @@ import org.laggard.schemas.RankPhase;
 public final class RankText {
   private static final int EXTREMES_SHOWN = 3;
 
+  /** Ranks are even when the least busy computes this share of what the busiest does. */
+  private static final double EVEN_SHARE = 0.9;
+
   private RankText() {}
 
   /** The ranks on a job's page and on the pages after it, at least as far as {@code lastRank}. */
@@ -54,9 +57,10 @@ public final class RankText {
               .formatted(ranks.get(0).rank(), ranks.get(ranks.size() - 1).rank()));
     }
     section.show(table(shown, culprits));
-    return ranks.size() == 1
-        ? section
-        : section.say("Ranks with the most time in MPI are usually waiting for those with least.");
+    double least = useful(busiestFirst.get(busiestFirst.size() - 1));
+    return least < EVEN_SHARE * useful(busiestFirst.get(0))
+        ? section.say("Ranks with the most time in MPI are usually waiting for those with least.")
+        : section;
   }
 
   private static List<Job.Rank> selection(

@@ -47,7 +47,11 @@ public final class SetUp {
     differ("Launcher", job -> launcher(job.report().getSoftware().getLauncher()));
   }
 
+  /** Only ranks record them, so a run without any has nothing to compare. */
   private void compareSettings() {
+    if (hadRanks(a) != hadRanks(b)) {
+      return;
+    }
     SortedSet<String> names = new TreeSet<>(settings(a).keySet());
     names.addAll(settings(b).keySet());
     names.forEach(
@@ -100,6 +104,10 @@ public final class SetUp {
       changes.add(new Change(what, first, second));
     }
     return differs;
+  }
+
+  private static boolean hadRanks(Job job) {
+    return job.report().getEfficiency().getParallel() != null;
   }
 
   private static Map<String, String> settings(Job job) {

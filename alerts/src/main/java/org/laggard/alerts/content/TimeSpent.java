@@ -1,7 +1,9 @@
 package org.laggard.alerts.content;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CoreHours;
+import org.laggard.schemas.JobReport;
 
 /** The parts that a run's core-hours divide into. They do not overlap. */
 public enum TimeSpent {
@@ -34,6 +36,13 @@ public enum TimeSpent {
 
   public String meaning() {
     return meaning;
+  }
+
+  /** What this part adds to a run's length; null when no rank was recorded. */
+  @Nullable Double secondsPerCore(JobReport report) {
+    return report.getCores() == 0 || report.getEfficiency().getParallel() == null
+        ? null
+        : of(report.getCoreHours()) * Figures.SECONDS_PER_HOUR / report.getCores();
   }
 
   public double of(CoreHours hours) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.Completion;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferRow;
@@ -22,6 +23,7 @@ record Transfers(List<TransferRow> rows) {
           .thenComparing(group -> group.first().getCompletion())
           .thenComparing(group -> group.first().getLocality());
 
+  private static final long SMALLEST_RATED_BYTES = 1024;
   private static final long LARGEST_EXACT_BYTES = 9_999_999;
 
   static <K> Map<K, Transfers> grouped(Collection<TransferRow> rows, Function<TransferRow, K> key) {
@@ -79,6 +81,11 @@ record Transfers(List<TransferRow> rows) {
   String size() {
     long mean = Math.round(bytes() / count());
     return mean > LARGEST_EXACT_BYTES ? Units.bytes(mean) : Units.count(mean) + " B";
+  }
+
+  /** Null for messages so small that their time is all latency. */
+  @Nullable String rate() {
+    return bytes() / count() < SMALLEST_RATED_BYTES ? null : Figures.rate(bytes(), secondsSummed());
   }
 
   String kind() {

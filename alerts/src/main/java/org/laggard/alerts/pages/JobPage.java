@@ -93,15 +93,15 @@ public record JobPage(
         new Tile(
             "Efficiency",
             Figures.percent(report.getEfficiency().getParallel()),
-            "time spent computing"),
+            "time computing, after start-up"),
         new Tile(
             "Load balance",
             Figures.percent(report.getEfficiency().getLoadBalance()),
             "average against busiest rank"),
         new Tile(
-            "Core-hours lost",
-            Figures.hours(TimeSpent.lost(report.getCoreHours())),
-            "of " + Figures.hours(used) + " used"),
+            "Lost",
+            Figures.briefCoreTime(TimeSpent.lost(report.getCoreHours())),
+            "of " + Figures.briefCoreTime(used) + " used"),
         new Tile(
             "Run time",
             Units.seconds(report.getWallSeconds()),

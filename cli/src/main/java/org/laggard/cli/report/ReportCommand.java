@@ -69,6 +69,7 @@ public final class ReportCommand extends ReadingCommand {
     JobText text = new JobText(job, RankText.fetch(queries, job, Integer.MAX_VALUE), rows);
     Verdict verdict = text.verdict();
     terminal.headline(verdict.sentence(), verdict.tone());
+    terminal.blankLine();
     terminal.paragraph("Job " + job.report().getJob() + ": " + text.outline() + ".");
     if (verdict.finding() != null) {
       terminal.evidence(verdict.finding());

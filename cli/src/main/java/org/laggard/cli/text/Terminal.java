@@ -61,10 +61,10 @@ public final class Terminal {
     heading(section.title());
     boolean afterTable = false;
     for (Block block : section.blocks()) {
+      if (afterTable) {
+        blankLine();
+      }
       if (block instanceof Table table) {
-        if (afterTable) {
-          blankLine();
-        }
         table(INDENT, table);
       } else if (block instanceof Block.Paragraph paragraph) {
         paragraph(INDENT, paragraph.text());
