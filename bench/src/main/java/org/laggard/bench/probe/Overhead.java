@@ -54,7 +54,7 @@ public final class Overhead {
       Path program = job.directory().resolve("call_cost");
       mpi.compile(sources.resolve("call_cost.c"), program, sources.resolve("two_readings.c"));
       for (int ranks = 2; ranks >= 1; ranks--) {
-        Command launcher = job.probed(mpi, ranks).args(program);
+        Command launcher = pinned(job.probed(mpi, ranks)).args(program);
         System.out.printf("%n%s, ranks: %d%n%s", mpi, ranks, launcher.run().orThrow().out());
       }
     }
@@ -70,8 +70,7 @@ public final class Overhead {
               APPLICATION_PAIRS,
               probed -> {
                 long start = System.nanoTime();
-                application.run(
-                    probed ? job.probed(Mpi.OPEN_MPI_4, 2) : job.bare(Mpi.OPEN_MPI_4, 2), job);
+                application.run(twoRanks(probed), job);
                 return secondsSince(start);
               });
       double percent = 100 / runs.bare();
@@ -92,7 +91,7 @@ public final class Overhead {
     }
     Path samples = job.directory().resolve("perf.data");
     Command perf = Command.of("perf", "record", "--no-buildid", "-F", 10_000, "-o", samples, "--");
-    application.run(perf.wrapping(job.probed(Mpi.OPEN_MPI_4, 2)), job);
+    application.run(perf.wrapping(twoRanks(true)), job);
     Command report = Command.of("perf", "report", "--stdio", "--sort", "dso", "-i", samples);
     return report
         .run()
@@ -118,6 +117,16 @@ public final class Overhead {
     System.out.printf(
         "%nA process that is not MPI starts in %.2f ms, and %.2f ms later with the probe.%n",
         runs.bare() * 1e3, runs.added() * 1e3);
+  }
+
+  private Command twoRanks(boolean probed) {
+    return pinned(probed ? job.probed(Mpi.OPEN_MPI_4, 2) : job.bare(Mpi.OPEN_MPI_4, 2));
+  }
+
+  /** A core each, and no yielding of it: a slow poll would hide what the probe adds. */
+  private static Command pinned(Command launcher) {
+    String onOwnCore = "exec taskset -c ${PMI_RANK:-$OMPI_COMM_WORLD_RANK} \"$@\"";
+    return launcher.args("OMPI_MCA_mpi_yield_when_idle=0", "sh", "-c", onOwnCore, "sh");
   }
 
   private static Comparison compare(int pairs, Trial trial) throws IOException {
