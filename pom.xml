@@ -17,6 +17,7 @@
     <module>explain</module>
     <module>cli</module>
     <module>bench</module>
+    <module>deploy</module>
   </modules>
 
   <properties>

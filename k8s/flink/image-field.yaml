@@ -1,0 +1,3 @@
+# Tells Kustomize where a FlinkDeployment names its image.
+images:
+  - {kind: FlinkDeployment, path: spec/image}
