@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -54,6 +55,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         "CLIENTS://%s,LOCAL://%s,CONTROLLER://%s".formatted(Ports.text(listen), local, controller));
     settings.put("advertised.listeners", "CLIENTS://%s,LOCAL://%s".formatted(advertised, local));
     settings.put("controller.quorum.voters", NODE_ID + "@" + controller);
+    settings.put("broker.session.timeout.ms", sessionMillis(directory));
     settings.putAll(overrides);
 
     format(directory.toAbsolutePath().toString());
@@ -95,11 +97,18 @@ public final class EmbeddedBroker implements AutoCloseable {
         Map.entry("num.io.threads", "2"),
         Map.entry("background.threads", "2"),
         Map.entry("log.cleaner.dedupe.buffer.size", Integer.toString(8 << 20)),
-        // After SIGKILL the new broker may register only once the old one's session has run out.
-        Map.entry("broker.session.timeout.ms", "2000"),
-        Map.entry("broker.heartbeat.interval.ms", "250"),
-        // There is no other broker to hand partitions to.
-        Map.entry("controlled.shutdown.enable", "false"));
+        Map.entry("broker.heartbeat.interval.ms", "250"));
+  }
+
+  /**
+   * After SIGKILL the new broker may register only once the old one's session has run out, so it is
+   * short then. Otherwise it is long, or a broker starved by the jobs beside it would be fenced.
+   */
+  private static String sessionMillis(Path directory) {
+    boolean killed =
+        Files.exists(directory.resolve("meta.properties"))
+            && !Files.exists(directory.resolve(".kafka_cleanshutdown"));
+    return killed ? "3000" : "20000";
   }
 
   private static void format(String directory) throws IOException {

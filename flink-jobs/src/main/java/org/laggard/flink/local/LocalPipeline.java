@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
 /** Both jobs on a MiniCluster in this JVM, resuming from the checkpoints in a directory. */
 public final class LocalPipeline implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(LocalPipeline.class);
-  private static final long STOP_SECONDS = 5;
+  private static final long STOP_SECONDS = 10;
 
   private final MiniCluster cluster;
   private final Path directory;
