@@ -24,6 +24,9 @@ public final class NodeWatch {
   /** After a longer gap, differences of 32 bits could be wrong. */
   private static final double LONGEST_GAP_SECONDS = 1800;
 
+  /** The time before the first sample is a span too, unless it is little more than start-up. */
+  private static final double SHORTEST_FIRST_SPAN_SECONDS = 3;
+
   private static final double ERROR_HALF_LIFE_SECONDS = 60;
 
   private NodeWatch() {}
@@ -66,7 +69,12 @@ public final class NodeWatch {
     memory.setRanks(RankTrack.emptyRows(run.getRanks().size()));
     memory.setQuietSeconds(0);
     memory.setLifelessSeconds(0);
-    RankTrack.advanceAll(memory.getRanks(), run.getRanks(), 1);
+    double seconds = run.getRanks().get(0).getElapsedNanos() / 1e9;
+    List<RankTrack> ranks =
+        RankTrack.advanceAll(memory.getRanks(), run.getRanks(), Math.max(1, seconds));
+    if (seconds >= SHORTEST_FIRST_SPAN_SECONDS && seconds <= LONGEST_GAP_SECONDS) {
+      ranks.forEach(Spans::extend);
+    }
     TransferMeter.measure(memory, run.getTransfers());
     remember(memory.getCounters(), run);
   }

@@ -126,6 +126,7 @@ abstract class PaceDetector {
     episode.setEndedNanos(pace.getEndedNanos() - (long) (pace.getSeconds() * 1e9));
     episode.setTally(Votes.newTally());
     episode.setPeerPastBusy(peers.of(pace).pastBusy());
+    episode.setPeerCostAtRest(peers.pastCostWithout(pace));
     return episode;
   }
 
@@ -148,13 +149,11 @@ abstract class PaceDetector {
     }
   }
 
-  /** The peers' own pasts move on during a long finding, so it compares with their cost at rest. */
+  /** The peers' pasts move on while this rank's is frozen, so their growth counts from then too. */
   private double peerGrowth(PaceEpisode episode, Pace pace) {
-    double cost = peers.costWithout(pace);
-    boolean known = episode.getPeerCostAtRest() > 0 && cost > 0;
-    return episode.getTally().getOpen() && known
-        ? cost / episode.getPeerCostAtRest()
-        : peers.growth;
+    double pastCost = peers.pastCostWithout(pace);
+    boolean known = episode.getPeerCostAtRest() > 0 && pastCost > 0;
+    return peers.growth * (known ? pastCost / episode.getPeerCostAtRest() : 1);
   }
 
   private void average(PaceEpisode episode, Pace pace, double peerGrowth, double seconds) {
@@ -170,10 +169,6 @@ abstract class PaceDetector {
     episode.setPeerBusy(Votes.blend(episode.getPeerBusy(), norm.busy(), weight));
     episode.setPeerDelayed(Votes.blend(episode.getPeerDelayed(), norm.delayed(), weight));
     episode.setPeerGrowth(Votes.blend(episode.getPeerGrowth(), peerGrowth, weight));
-    if (!episode.getTally().getOpen()) {
-      double atRest = peers.costWithout(pace) / peerGrowth;
-      episode.setPeerCostAtRest(Votes.blend(episode.getPeerCostAtRest(), atRest, weight));
-    }
   }
 
   /** The peers' wait, or where nobody waits, the work that the rank itself fails to do. */

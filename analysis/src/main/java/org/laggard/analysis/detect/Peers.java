@@ -42,13 +42,13 @@ final class Peers {
     Map<Integer, List<Pace>> programs = new HashMap<>();
     for (Pace pace : all) {
       programs.computeIfAbsent(pace.getProgram(), key -> new ArrayList<>()).add(pace);
-      if (isWorking(pace)) {
-        logCosts += pace.getRanks() * Math.log(pace.getCost());
+      if (wasWorking(pace)) {
+        logCosts += pace.getRanks() * Math.log(pace.getPastCost());
         workingRanks += pace.getRanks();
       }
     }
     programs.forEach((program, paces) -> byProgram.put(program, norm(paces)));
-    all.removeIf(pace -> !isWorking(pace) && pace.getPastBusy() < WORKING_BUSY);
+    all.removeIf(pace -> !wasWorking(pace));
     growth = median(all, PaceMeter::growth, 1);
     noise = median(all, Pace::getNoise, 0);
   }
@@ -59,10 +59,10 @@ final class Peers {
     return norm != null ? norm : norm(new ArrayList<>(List.of(pace)));
   }
 
-  /** The geometric mean of the other working ranks' costs, or 0 if there are none. */
-  double costWithout(Pace pace) {
-    int own = isWorking(pace) ? pace.getRanks() : 0;
-    double ownLogs = own == 0 ? 0 : own * Math.log(pace.getCost());
+  /** The geometric mean of the other working ranks' past costs, or 0 if there are none. */
+  double pastCostWithout(Pace pace) {
+    int own = wasWorking(pace) ? pace.getRanks() : 0;
+    double ownLogs = own == 0 ? 0 : own * Math.log(pace.getPastCost());
     return workingRanks > own ? Math.exp((logCosts - ownLogs) / (workingRanks - own)) : 0;
   }
 
@@ -75,8 +75,8 @@ final class Peers {
     return 1 + deviations * spread / Math.sqrt(spans);
   }
 
-  private static boolean isWorking(Pace pace) {
-    return pace.getBusy() >= WORKING_BUSY && pace.getCost() > 0;
+  private static boolean wasWorking(Pace pace) {
+    return pace.getPastBusy() >= WORKING_BUSY && pace.getPastCost() > 0;
   }
 
   private static Norm norm(List<Pace> paces) {

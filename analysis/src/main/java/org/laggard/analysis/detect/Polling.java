@@ -31,6 +31,10 @@ import org.laggard.schemas.state.Tally;
 final class Polling {
   private static final int FEWEST_TO_COMPARE = 10;
 
+  // For each operation. HPC Challenge's RandomAccess works through 1,024 tests in up to 1 ms.
+  private static final double LONG_LOOP_POLLS = 1500;
+  private static final double LONG_LOOP_SECONDS = 0.002;
+
   /** Time in completing sends and receives, for each message received. */
   private record Messages(long count, double seconds) {
     Messages plus(Messages other) {
@@ -56,7 +60,8 @@ final class Polling {
     }
     Tally tally = memory.getPolling();
     double share = moment.sum(Polling::ownPolling) / moment.running;
-    boolean hit = share >= moment.threshold(Threshold.POLLING_SHARE) * (tally.getOpen() ? 0.7 : 1);
+    double limit = moment.threshold(Threshold.POLLING_SHARE) * (tally.getOpen() ? 0.7 : 1);
+    boolean hit = share >= limit && areLoopsLong();
     Votes.cast(tally, hit, moment.seconds);
     if (hit) {
       double weight = Math.max(0.1, moment.seconds / tally.getTotalSeconds());
@@ -83,6 +88,15 @@ final class Polling {
         .limit(4)
         .forEach(size -> measures.put(measure(size.getKey()), size.getValue().secondsEach()));
     return measures;
+  }
+
+  /** Work in tiny steps with a test after each looks like a loop too, but a short one. */
+  private boolean areLoopsLong() {
+    double operations = moment.sum(node -> node.getOperations() / node.getSeconds());
+    double polls = moment.sum(node -> node.getFailedPolls() / node.getSeconds());
+    double onTheCore = 1 - moment.sum(NodeSignals::getDelayed) / moment.running;
+    return polls >= LONG_LOOP_POLLS * operations
+        || moment.sum(NodeSignals::getPolling) * onTheCore >= LONG_LOOP_SECONDS * operations;
   }
 
   /** A loop lasts longer when something outside the job takes its core, which is not its fault. */

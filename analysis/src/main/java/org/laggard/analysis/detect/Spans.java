@@ -16,7 +16,7 @@ final class Spans {
   private static final double FADE = 0.9;
   private static final double ODD_RATIO = 2.5;
   private static final int ODD_SPANS_FOR_A_NEW_PHASE = 3;
-  private static final int POLLING_SPANS_FOR_A_NEW_PHASE = 20;
+  private static final int POLLING_SPANS_FOR_A_NEW_PHASE = 300;
   private static final double IDLE_BUSY = 0.1;
 
   /** The probe itself counts quicker loops as time in MPI. */

@@ -25,7 +25,8 @@ final class Stragglers extends PaceDetector {
   /** When the peers' cost changes by more, the application is in a new phase. */
   private static final double SAME_PHASE = 1.5;
 
-  private static final double UNKNOWN_SCATTER = 0.2;
+  private static final double UNKNOWN_SCATTER = 0.25;
+  private static final double LONG_SPAN_SECONDS = 8;
 
   private final double ratio;
 
@@ -100,7 +101,9 @@ final class Stragglers extends PaceDetector {
    */
   private static double scatter(Pace first) {
     double assumed =
-        first.getPastSpans() < 2.5 ? UNKNOWN_SCATTER / Math.max(1, first.getSeconds()) : 0;
+        first.getPastSpans() < 2.5
+            ? UNKNOWN_SCATTER / (first.getSeconds() >= LONG_SPAN_SECONDS ? 5 : 1)
+            : 0;
     return Math.max(first.getNoise(), assumed);
   }
 

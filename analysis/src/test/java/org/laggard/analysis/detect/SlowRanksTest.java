@@ -82,6 +82,17 @@ class SlowRanksTest {
   }
 
   @Test
+  void staysQuietWhenOneRankEntersANewPhaseJustAheadOfItsPeers() {
+    job.coupled = false;
+    job.run(10);
+    job.rank(2).workSeconds *= 3;
+    job.run(2);
+    List.of(0, 1, 3).forEach(rank -> job.rank(rank).workSeconds *= 3);
+    job.run(40);
+    none(job);
+  }
+
+  @Test
   void opensNothingOnRecordsFromTheSpool() {
     job.nodes.forEach(node -> node.ageMillis = 60_000);
     job.rank(2).workSeconds *= 2;

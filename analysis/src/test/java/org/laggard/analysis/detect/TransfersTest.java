@@ -95,6 +95,15 @@ class TransfersTest {
   }
 
   @Test
+  void staysQuietOnTestsBetweenTinyPiecesOfWork() {
+    job.all(rank -> rank.workSeconds = 0.0003);
+    job.completion = Completion.POLL;
+    job.transferSeconds = 0.001;
+    job.run(30);
+    none(job);
+  }
+
+  @Test
   void doesNotReportTheVictimsOfAStragglerForPolling() {
     job.completion = Completion.POLL;
     job.run(10);

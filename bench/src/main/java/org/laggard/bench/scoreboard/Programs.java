@@ -88,7 +88,7 @@ final class Programs {
   private static Command hpcc(Path home, int ranks) throws IOException {
     String input =
         Files.readString(HPCC_INPUT)
-            .replaceFirst("(?m)^\\d+ +Ns", "3500 Ns")
+            .replaceFirst("(?m)^\\d+ +Ns", "2000 Ns")
             .replaceFirst("(?m)^\\d+ +Ps", "1 Ps")
             .replaceFirst("(?m)^\\d+ +Qs", ranks + " Qs");
     Files.writeString(home.resolve("hpccinf.txt"), input);

@@ -32,7 +32,7 @@ import org.laggard.schemas.Topics;
 final class Recorder {
   private static final int NODES_PER_JOB = 4;
   private static final int GROUPS_OF_OWN_NODES = 3;
-  private static final long STAGGER_MILLIS = 2_000;
+  private static final long STAGGER_MILLIS = 1_500;
 
   private final Stack stack;
   private final TestCluster cluster;

@@ -167,8 +167,8 @@ final class Scenarios {
     if (job.ranks() < 4 || job.ranks() > 6) {
       job.on(4, 1);
     }
-    job.onsetSeconds = between(12, 19);
-    job.liftSeconds = job.onsetSeconds + between(34, 37);
+    job.onsetSeconds = between(17, 23);
+    job.liftSeconds = job.onsetSeconds + between(37, 40);
     job.seconds = job.liftSeconds + 9;
     job.with("seed", random.nextInt(1000)).with("step", between(0.05, 0.25));
     job.with("bytes", 8 << random.nextInt(3, 12)).with("pattern", pattern);
