@@ -9,6 +9,7 @@ import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
+import org.laggard.schemas.state.ContentionCause;
 import org.laggard.schemas.state.Crowding;
 import org.laggard.schemas.state.CrowdingEpisode;
 import org.laggard.schemas.state.NodeDigest;
@@ -17,7 +18,7 @@ import org.laggard.schemas.state.Tally;
 
 /**
  * Ranks wait for a core, by the kernel's own count. It is no finding while they are only spinning
- * for a rank that has its core, or while the job stands still for another reason.
+ * for a rank that has its core, for a slow link or file, or in a job that stands still.
  */
 final class Contention {
   private static final double SETS_THE_PACE = 0.7;
@@ -30,7 +31,10 @@ final class Contention {
     this.byHost = memory.getCrowding();
   }
 
-  void vote() {
+  /**
+   * {@code longWaits} says that slow transfers or files, and not the scheduler, keep ranks in MPI.
+   */
+  void vote(boolean longWaits) {
     double undelayedBusy =
         moment.nodes.stream()
             .mapToDouble(n -> n.getSignals().getTopUndelayedBusy())
@@ -40,7 +44,9 @@ final class Contention {
     for (NodeDigest node : moment.nodes) {
       Crowding crowding = node.getSignals().getCrowding();
       CrowdingEpisode episode = byHost.get(node.getHost());
-      if (crowding != null && holdsTheJobBack(crowding, undelayedBusy, progressing)) {
+      if (crowding != null
+          && holdsTheJobBack(
+              crowding, undelayedBusy, progressing && !(longWaits && isUnbound(crowding)))) {
         hit(node.getHost(), crowding);
       } else if (episode != null && node.getSignals().getRunning() > 0) {
         Votes.cast(episode.getTally(), false, moment.seconds);
@@ -77,6 +83,11 @@ final class Contention {
     boolean waitingForAnother =
         undelayedBusy >= SETS_THE_PACE && undelayedBusy >= 1.15 * delayed.getBusy();
     return !waitingForAnother && (progressing || delayed.getBusy() >= 0.5);
+  }
+
+  private static boolean isUnbound(Crowding crowding) {
+    return crowding.getCause() == ContentionCause.OVERSUBSCRIBED
+        || crowding.getCause() == ContentionCause.NEIGHBOUR;
   }
 
   private void hit(String host, Crowding crowding) {

@@ -80,28 +80,29 @@ public final class RunWatch {
     var imbalance = new Imbalance(moment, peers, memory);
     var polling = new Polling(moment, memory);
     boolean mayLearn = open(moment.view).stream().allMatch(RunWatch::isTheApplicationsHabit);
-    contention.vote();
+    contention.vote(files.isBrewing() || transfers.areBeyondTimeSlices());
     stragglers.vote();
     imbalance.vote();
     polling.vote();
-    files.vote(mayLearn, stragglers.isBrewing() || peers.growth > 1.15);
+    boolean computingMore = peers.growth > moment.threshold(Threshold.STRAGGLER_RATIO);
+    files.vote(mayLearn, stragglers.isBrewing() || computingMore);
     if (moment.running > 0) {
       transfers.vote(mayLearn);
     }
 
     double lasting = moment.threshold(Threshold.LASTING);
+    // An effect waits while a possible cause is gathering votes.
     boolean causeBrewing = stragglers.isBrewing() || files.isBrewing() || transfers.isBrewing();
     double forEffects = causeBrewing ? 2 * lasting + 2 * moment.seconds : lasting;
     double forHabits =
         ending ? Math.min(forEffects, MOST_OF_THE_RUN * wallSeconds(moment)) : forEffects;
+    double forTransfers = contention.isBrewing() || files.isBrewing() ? 1.3 * lasting : lasting;
     var found = new ArrayList<Suspicion>();
     stall(memory, moment).ifPresent(found::add);
     contention.confirm(lasting).ifPresent(found::add);
     stragglers.confirm(lasting).ifPresent(found::add);
     files.confirm(lasting, ending).ifPresent(found::add);
-    transfers
-        .confirm(contention.isBrewing() || files.isBrewing() ? 1.3 * lasting : lasting)
-        .ifPresent(found::add);
+    transfers.confirm(forTransfers).ifPresent(found::add);
     imbalance.confirm(forHabits).ifPresent(found::add);
     polling.confirm(forHabits).ifPresent(found::add);
     return found;

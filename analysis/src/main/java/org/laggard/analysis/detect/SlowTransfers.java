@@ -34,6 +34,7 @@ final class SlowTransfers {
   private static final long FORGET_MILLIS = 600_000;
   private static final double LEARNING_WEIGHT = 0.1;
   private static final double MEAN_RATIO = 1.5;
+  private static final double SEVERAL_TIME_SLICES_SECONDS = 0.02;
   private static final double LEAST_PART_OF_ONE_SERIES = 0.1;
 
   /** Of the time added to the mean. Quick transfers that stay far below it show lateness. */
@@ -85,6 +86,12 @@ final class SlowTransfers {
 
   boolean isBrewing() {
     return isCostly(matching(Votes::isBrewing));
+  }
+
+  /** Whether even the quickest transfers take longer than waiting for a core could make them. */
+  boolean areBeyondTimeSlices() {
+    return matching(Votes::isBrewing).stream()
+        .anyMatch(watch -> watch.getSlow().getQuickSeconds() >= SEVERAL_TIME_SLICES_SECONDS);
   }
 
   Optional<Suspicion> confirm(double lastingSeconds) {

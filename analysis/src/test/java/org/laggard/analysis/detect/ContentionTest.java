@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.laggard.analysis.detect.Verdicts.none;
 import static org.laggard.analysis.detect.Verdicts.only;
 import static org.laggard.schemas.FindingKind.CPU_CONTENTION;
+import static org.laggard.schemas.FindingKind.SLOW_TRANSFER;
 import static org.laggard.schemas.FindingKind.STRAGGLER;
 
 import org.junit.jupiter.api.BeforeEach;
@@ -69,6 +70,16 @@ class ContentionTest {
     job.rank(2).workSeconds *= 4;
     job.run(30);
     assertThat(job.findings()).flatExtracting(Finding::getRanks).containsExactly(2);
+  }
+
+  @Test
+  void doesNotBlameRanksThatCrowdEachOtherWhileTheNetworkIsSlow() {
+    job.transferSeconds = 0.2;
+    // They wait for a core only inside MPI, so their work takes no longer.
+    job.all(rank -> rank.delayed = 0.5);
+    job.all(rank -> rank.workSeconds /= 2);
+    job.run(30);
+    only(job, SLOW_TRANSFER);
   }
 
   @Test

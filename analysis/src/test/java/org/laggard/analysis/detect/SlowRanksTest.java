@@ -7,6 +7,7 @@ import static org.laggard.analysis.detect.Verdicts.only;
 import static org.laggard.schemas.FindingKind.IMBALANCE;
 import static org.laggard.schemas.FindingKind.STRAGGLER;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
