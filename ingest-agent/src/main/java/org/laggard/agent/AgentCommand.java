@@ -10,6 +10,7 @@ import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.node.KernelFiles;
 import org.laggard.agent.send.KafkaBroker;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.Units;
 import org.laggard.schemas.UserError;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -68,7 +69,10 @@ public final class AgentCommand implements Callable<Integer> {
     Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
     LoggerFactory.getLogger(Agent.class)
         .info(
-            "Watching {} and sending to {} every {}.", settings.probeDirectory(), kafka, interval);
+            "Watching {} and sending to {} every {}.",
+            settings.probeDirectory(),
+            kafka,
+            Units.seconds(settings.interval().toMillis() / 1000.0));
     return agent.awaitEnd() ? 0 : 1;
   }
 

@@ -104,7 +104,7 @@ public final class Intake implements AutoCloseable {
         sweep(path);
       }
     } catch (NoSuchFileException | AccessDeniedException e) {
-      // Gone already, or meant for another user's agent.
+      // It went, or was closed to the agent, while being looked at.
     } catch (MalformedFileException e) {
       refusals.add("Refused the file " + name + ": " + e.getMessage() + ".");
       unlink(path);
@@ -118,6 +118,9 @@ public final class Intake implements AutoCloseable {
     FileStatus status = FileStatus.of(path);
     if (!status.isPlainFile() || status.bytes() == 0) {
       throw new MalformedFileException("it is empty, or not a regular file with one link");
+    }
+    if (!Files.isReadable(path)) {
+      return; // Meant for another user's agent.
     }
     if (held.size() >= MAX_FILES || heldByUid.getOrDefault(status.uid(), 0) >= MAX_FILES_PER_USER) {
       overLimit = true;

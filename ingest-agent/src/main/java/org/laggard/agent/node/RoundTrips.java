@@ -49,7 +49,7 @@ public final class RoundTrips {
   private static final Pattern LOOPBACK = Pattern.compile("(\\[::ffff:)?127\\..*|\\[::1]");
 
   /** {@code newBytes} were acknowledged since the listing before. */
-  private record Connection(long roundTripNanos, long ackedBytes, long newBytes) {}
+  private record Connection(long uid, long roundTripNanos, long ackedBytes, long newBytes) {}
 
   private final KernelFiles kernel;
   private final Duration recent;
@@ -69,11 +69,11 @@ public final class RoundTrips {
     listed = false;
   }
 
-  public @Nullable Long lowestNanos(List<Integer> pids) {
+  public @Nullable Long lowestNanos(List<Integer> pids, long uid) {
     if (!listed) {
       ask();
     }
-    List<Connection> theirs = connectionsOf(pids);
+    List<Connection> theirs = connectionsOf(pids, uid);
     long busiest = theirs.stream().mapToLong(Connection::newBytes).max().orElse(0);
     return theirs.stream()
         .filter(each -> each.newBytes() > 0 && each.newBytes() >= BUSY_SHARE_OF_BUSIEST * busiest)
@@ -86,11 +86,13 @@ public final class RoundTrips {
   void take(Stream<String> listing) {
     var found = new HashMap<String, Connection>();
     String socket = null;
+    long uid = 0;
     for (var lines = listing.limit(2L * MAX_SOCKETS).iterator(); lines.hasNext(); ) {
       String line = lines.next();
       Matcher millis = ROUND_TRIP.matcher(line);
       if (!line.startsWith("\t")) {
         socket = socketToAnotherHost(line);
+        uid = figure(line, " uid:");
       } else if (socket != null && millis.find()) {
         long acked = figure(line, " bytes_acked:");
         Connection before = connections.get(socket);
@@ -98,7 +100,8 @@ public final class RoundTrips {
         long newBytes = idle ? 0 : acked - (before == null ? 0 : before.ackedBytes());
         found.put(
             socket,
-            new Connection(Math.round(Double.parseDouble(millis.group(1)) * 1e6), acked, newBytes));
+            new Connection(
+                uid, Math.round(Double.parseDouble(millis.group(1)) * 1e6), acked, newBytes));
       }
     }
     connections = found;
@@ -135,7 +138,11 @@ public final class RoundTrips {
     }
   }
 
-  private List<Connection> connectionsOf(List<Integer> pids) {
+  private List<Connection> connectionsOf(List<Integer> pids, long uid) {
+    if (kernel.list("/proc/" + pids.get(0) + "/fd").isEmpty()) {
+      // Without privilege the ranks' descriptors are hidden. Their owner's connections stand in.
+      return connections.values().stream().filter(each -> each.uid() == uid).toList();
+    }
     var theirs = new ArrayList<Connection>();
     // Ranks from both ends of the node's block are the ones with neighbours elsewhere.
     for (int i = 0; i < Math.min(pids.size(), MAX_RANKS) && !connections.isEmpty(); i++) {

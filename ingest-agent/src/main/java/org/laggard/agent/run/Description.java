@@ -92,12 +92,7 @@ final class Description {
       NAMES.forEach(key -> name(key, facts.get(key)));
       launcher = LAUNCHERS.getOrDefault(facts.getOrDefault("launcher", ""), launcher);
       family = rankFamily;
-      facts.forEach(
-          (key, value) -> {
-            if (key.startsWith(SETTING)) {
-              settings.put(key.substring(SETTING.length()), value);
-            }
-          });
+      takeSettings(facts);
     }
     Executable executable =
         executable(facts.getOrDefault("executable", "unknown"), facts.get("fingerprint"));
@@ -111,6 +106,9 @@ final class Description {
     NAMES.stream().filter(key -> !names.containsKey(key)).forEach(key -> name(key, facts.get(key)));
     if (launcher == Launcher.UNKNOWN) {
       launcher = seen;
+    }
+    if (settings.isEmpty()) {
+      takeSettings(facts);
     }
     if (task == null && taskProgram != null) {
       task = executable(Facts.printable(taskProgram), null);
@@ -137,6 +135,16 @@ final class Description {
     List<Executable> programs =
         executables.isEmpty() && task != null ? List.of(task) : List.copyOf(executables);
     return new Software(programs, family, names.get("library"), launcher, new TreeMap<>(settings));
+  }
+
+  private void takeSettings(Map<String, String> facts) {
+    settings.clear();
+    facts.forEach(
+        (key, value) -> {
+          if (key.startsWith(SETTING)) {
+            settings.put(Facts.printable(key.substring(SETTING.length())), Facts.printable(value));
+          }
+        });
   }
 
   private void name(String key, @Nullable String value) {

@@ -20,12 +20,11 @@ import org.laggard.schemas.LaunchPart;
 final class Launch {
   private static final int MAX_FILE_BYTES = 16 << 10;
 
-  /**
-   * Bounds the heap that one sample takes; a real file is a few hundred bytes in a dozen entries.
-   */
-  private static final int MAX_RUN_BYTES = 2 << 20;
+  /** Bounds the heap that one sample takes; a real file needs about 1.5 KiB of it. */
+  private static final int MAX_RUN_HEAP_BYTES = 16 << 20;
 
-  private static final int MAX_ENTRIES = 32;
+  private static final int HEAP_BYTES_PER_ENTRY = 128;
+  private static final int MAX_ENTRIES = 128;
 
   private final List<UserFile> files = new ArrayList<>();
 
@@ -42,13 +41,13 @@ final class Launch {
       Description description, Tables tables, long nowNanos, @Nullable LaunchPart earlier) {
     List<LaunchFile> contents = new ArrayList<>();
     Set<LaunchFile> locked = Collections.newSetFromMap(new IdentityHashMap<>());
-    int bytesLeft = MAX_RUN_BYTES;
+    int heapLeft = MAX_RUN_HEAP_BYTES;
     for (UserFile file : files) {
       try {
         boolean alive = file.isLocked();
-        ByteBuffer bytes = file.readAll(Math.min(bytesLeft, MAX_FILE_BYTES));
-        bytesLeft -= bytes.remaining();
+        ByteBuffer bytes = file.readAll(Math.min(heapLeft, MAX_FILE_BYTES));
         LaunchFile content = parse(bytes);
+        heapLeft -= bytes.limit() + HEAP_BYTES_PER_ENTRY * content.environment().size();
         description.addLaunch(content.environment(), content.launcher(), content.executable());
         contents.add(content);
         if (alive) {
@@ -68,7 +67,11 @@ final class Launch {
   private static LaunchFile parse(ByteBuffer bytes) throws MalformedFileException {
     int entries = 0;
     for (int i = bytes.position(); i < bytes.limit(); i++) {
-      entries += bytes.get(i) == 0 ? 1 : 0;
+      if (bytes.get(i) == 0) {
+        entries++;
+      } else if (Character.isISOControl(bytes.get(i))) {
+        bytes.put(i, (byte) ' ');
+      }
     }
     if (entries > MAX_ENTRIES) {
       throw new MalformedFileException("it has more than " + MAX_ENTRIES + " entries");

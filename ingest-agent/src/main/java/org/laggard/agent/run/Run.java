@@ -160,7 +160,7 @@ final class Run {
     if (!pids.isEmpty()) {
       sample.setQuotaThrottledNanos(readers.processes().quotaThrottledNanos(pids.get(0)));
       if (Objects.requireNonNullElse(sample.getWorldSize(), 0) > sample.getRanks().size()) {
-        sample.setLowestRoundTripNanos(readers.roundTrips().lowestNanos(pids));
+        sample.setLowestRoundTripNanos(readers.roundTrips().lowestNanos(pids, uid));
       }
     }
   }

@@ -99,7 +99,13 @@ public final class KafkaBroker implements Broker {
     try {
       long sentMillis = System.currentTimeMillis();
       List<Future<RecordMetadata>> answers = new ArrayList<>();
-      samples.forEachRemaining(sample -> answers.add(connected.send(record(sample, sentMillis))));
+      while (samples.hasNext()) {
+        Future<RecordMetadata> answer = connected.send(record(samples.next(), sentMillis));
+        if (answer.isDone()) {
+          stampOf(answer); // Once the broker is gone, each further send would wait in vain.
+        }
+        answers.add(answer);
+      }
       return await(answers, sentMillis);
     } catch (KafkaException | ExecutionException e) {
       // Whatever the producer still holds would arrive later than its age says.
@@ -129,19 +135,29 @@ public final class KafkaBroker implements Broker {
     int refused = 0;
     Long clockAheadMillis = null;
     for (Future<RecordMetadata> answer : answers) {
-      try {
-        // The broker stamped the record between our two readings, if the clocks agree.
-        long stamped = answer.get().timestamp();
-        long answered = System.currentTimeMillis();
-        clockAheadMillis = Math.max(sentMillis, Math.min(stamped, answered)) - stamped;
-      } catch (ExecutionException e) {
-        if (!(e.getCause() instanceof RecordTooLargeException)) {
-          throw e;
-        }
+      Long stamp = stampOf(answer);
+      if (stamp == null) {
         refused++;
+      } else {
+        // The broker stamped the record between our two readings, if the clocks agree.
+        long answeredMillis = System.currentTimeMillis();
+        clockAheadMillis = Math.max(sentMillis, Math.min(stamp, answeredMillis)) - stamp;
       }
     }
     return new Receipt(refused, clockAheadMillis);
+  }
+
+  /** The broker's time for a record, or null if it is too large ever to be sent. */
+  private static @Nullable Long stampOf(Future<RecordMetadata> answer)
+      throws ExecutionException, InterruptedException {
+    try {
+      return answer.get().timestamp();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof RecordTooLargeException) {
+        return null;
+      }
+      throw e;
+    }
   }
 
   private Producer<byte[], byte[]> newProducer() {

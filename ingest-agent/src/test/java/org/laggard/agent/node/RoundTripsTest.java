@@ -43,6 +43,9 @@ class RoundTripsTest {
         """;
 
     assertThat(lowest(listing)).isEqualTo(250_000);
+    assertThat(roundTrips.lowestNanos(List.of(8), 1000))
+        .as("by owner, for a rank whose descriptors are hidden")
+        .isEqualTo(12_000_000);
   }
 
   @Test
@@ -62,6 +65,6 @@ class RoundTripsTest {
 
   private Long lowest(String listing) {
     roundTrips.take(listing.lines());
-    return roundTrips.lowestNanos(List.of(7));
+    return roundTrips.lowestNanos(List.of(7), 1000);
   }
 }
