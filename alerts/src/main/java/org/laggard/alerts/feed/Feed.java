@@ -100,8 +100,9 @@ public final class Feed implements AutoCloseable {
       }
       List<Long> lags = new ArrayList<>();
       layout.partitions().forEach(each -> consumer.currentLag(each).ifPresent(lags::add));
-      if (!records.isEmpty() || lags.size() == layout.partitions().size()) {
-        status.progressed(lags.stream().mapToLong(Long::longValue).sum());
+      long left = lags.stream().mapToLong(Long::longValue).sum();
+      if (!records.isEmpty() || (left == 0 && lags.size() == layout.partitions().size())) {
+        status.progressed(left);
       }
     }
   }

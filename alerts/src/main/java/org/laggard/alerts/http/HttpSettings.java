@@ -1,5 +1,6 @@
 package org.laggard.alerts.http;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -36,7 +37,8 @@ public record HttpSettings(
   }
 
   public static HttpSettings loopback(int port) {
-    return new HttpSettings(new InetSocketAddress("127.0.0.1", port), null, null, false, null);
+    var address = new InetSocketAddress(InetAddress.getLoopbackAddress().getHostAddress(), port);
+    return new HttpSettings(address, null, null, false, null);
   }
 
   /** A server's address as a person gave it to a setting, less any slash at its end. */

@@ -21,13 +21,17 @@ final class CapacityReader {
   private static final String SUMS =
       """
       , total(runs), total(useful), total(imbalance), total(communication), total(startup),
-      total(stall), total(io) FROM daily WHERE day BETWEEN ?1 AND ?2
+      total(stall), total(io)
       """;
   private static final String FILTERS =
       """
+      FROM daily WHERE day BETWEEN ?1 AND ?2
       AND (?3 IS NULL OR partition_name = ?3) AND (?4 IS NULL OR account = ?4)
       AND (?5 IS NULL OR application = ?5) AND (?6 IS NULL OR user = ?6)
+      GROUP BY 1
       """;
+  private static final String BY_ONE_NAME =
+      "FROM daily_by WHERE day BETWEEN ? AND ? AND dimension = ? GROUP BY 1";
 
   private final Sql sql;
   private final CapacityQuery query;
@@ -88,11 +92,11 @@ final class CapacityReader {
         || query.user() != null;
   }
 
+  /** Sums by {@code day}, or by the column of one of the four names. */
   private void forEachSum(String column, boolean filtered, Sql.Visitor visitor) {
-    String select = "SELECT " + column + SUMS;
     if (filtered) {
       sql.forEach(
-          select + FILTERS + "GROUP BY 1",
+          "SELECT " + column + SUMS + FILTERS,
           visitor,
           from,
           to,
@@ -100,8 +104,11 @@ final class CapacityReader {
           query.account(),
           query.application(),
           query.user());
+    } else if (column.equals("day")) {
+      // Any one dimension holds all the hours, and this one has the fewest rows.
+      sql.forEach("SELECT day" + SUMS + BY_ONE_NAME, visitor, from, to, "partition_name");
     } else {
-      sql.forEach(select + "GROUP BY 1", visitor, from, to);
+      sql.forEach("SELECT name" + SUMS + BY_ONE_NAME, visitor, from, to, column);
     }
   }
 

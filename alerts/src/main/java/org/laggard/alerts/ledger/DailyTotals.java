@@ -3,8 +3,11 @@ package org.laggard.alerts.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.laggard.schemas.JobReport;
 
 /**
@@ -16,8 +19,31 @@ final class DailyTotals {
   static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
 
   private static final long LONGEST_RUN_MILLIS = 1000 * DAY_MILLIS;
+  private static final String OR_ADD =
+      """
+      ON CONFLICT DO UPDATE SET
+        runs = runs + excluded.runs,
+        useful = useful + excluded.useful,
+        imbalance = imbalance + excluded.imbalance,
+        communication = communication + excluded.communication,
+        startup = startup + excluded.startup,
+        stall = stall + excluded.stall,
+        io = io + excluded.io
+      """;
 
-  private record Key(long day, String partition, String account, String application, String user) {}
+  private record Key(long day, String partition, String account, String application, String user) {
+    List<Object> columns() {
+      return List.of(day, partition, account, application, user);
+    }
+
+    List<List<Object>> byOneName() {
+      return List.of(
+          List.of("partition_name", partition, day),
+          List.of("account", account, day),
+          List.of("application", application, day),
+          List.of("user", user, day));
+    }
+  }
 
   /** The count of runs, then core-milliseconds for each {@link Cause}. */
   private final Map<Key, long[]> runs = new HashMap<>();
@@ -85,32 +111,16 @@ final class DailyTotals {
   }
 
   void flush(Sql sql) {
+    Map<List<Object>, long[]> byOneName = new HashMap<>();
     runs.forEach(
-        (key, sums) ->
-            sql.update(
-                """
-                INSERT INTO daily VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT DO UPDATE SET
-                  runs = runs + excluded.runs,
-                  useful = useful + excluded.useful,
-                  imbalance = imbalance + excluded.imbalance,
-                  communication = communication + excluded.communication,
-                  startup = startup + excluded.startup,
-                  stall = stall + excluded.stall,
-                  io = io + excluded.io
-                """,
-                key.day(),
-                key.partition(),
-                key.account(),
-                key.application(),
-                key.user(),
-                sums[0],
-                sums[1],
-                sums[2],
-                sums[3],
-                sums[4],
-                sums[5],
-                sums[6]));
+        (key, sums) -> {
+          addTo(sql, "daily", key.columns(), sums);
+          for (List<Object> single : key.byOneName()) {
+            long[] total = byOneName.computeIfAbsent(single, unused -> new long[sums.length]);
+            Arrays.setAll(total, column -> total[column] + sums[column]);
+          }
+        });
+    byOneName.forEach((key, sums) -> addTo(sql, "daily_by", key, sums));
     nodes.forEach(
         (day, sums) ->
             sql.update(
@@ -122,5 +132,12 @@ final class DailyTotals {
                 day,
                 sums[0],
                 sums[1]));
+  }
+
+  private static void addTo(Sql sql, String table, List<Object> key, long[] sums) {
+    Object[] values = Stream.concat(key.stream(), Arrays.stream(sums).boxed()).toArray();
+    sql.update(
+        "INSERT INTO " + table + " VALUES (?" + ", ?".repeat(values.length - 1) + ") " + OR_ADD,
+        values);
   }
 }

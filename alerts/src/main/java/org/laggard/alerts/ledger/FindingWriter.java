@@ -41,7 +41,7 @@ final class FindingWriter {
     Map<String, Finding> gone = byId(before);
     for (Finding finding : byId(after).values()) {
       Finding previous = gone.remove(finding.getId());
-      if (!finding.equals(previous)) {
+      if (previous == null || !finding.equals(previous)) {
         long id = store(run, finding);
         if (previous == null || !previous.getHosts().equals(finding.getHosts())) {
           storeHosts(id, finding.getHosts());

@@ -101,15 +101,12 @@ public final class LedgerQueries implements Queries {
   }
 
   private Cluster cluster(Sql sql) {
-    List<Readings.Host> hosts = nodeReader(sql).all();
-    List<Heartbeat> reporting =
-        hosts.stream()
-            .filter(host -> host.state() == Node.State.REPORTING)
-            .map(host -> host.heard().getHeartbeat())
-            .toList();
-    int silent = (int) hosts.stream().filter(host -> host.state() == Node.State.SILENT).count();
-    Optional<NodeHeard> latest =
-        hosts.stream().map(Readings.Host::heard).max(comparing(NodeHeard::getHeardAt));
+    NodeReader nodes = nodeReader(sql);
+    Map<Node.State, NodeReader.Totals> totals = nodes.totals();
+    NodeReader.Totals reporting = totals.getOrDefault(Node.State.REPORTING, NodeReader.Totals.NONE);
+    int silent = totals.getOrDefault(Node.State.SILENT, NodeReader.Totals.NONE).hosts();
+    int all = totals.values().stream().mapToInt(NodeReader.Totals::hosts).sum();
+    Optional<NodeHeard> latest = nodes.lastHeard();
     Readings.Running running =
         Readings.running(sql).values().stream()
             .reduce(Readings.Running.NOTHING, Readings.Running::plus);
@@ -118,11 +115,11 @@ public final class LedgerQueries implements Queries {
         ledger.clock().instant(),
         latest.map(NodeHeard::getHeardAt).orElse(null),
         problem.get().orElse(null),
-        reporting.size(),
+        reporting.hosts(),
         silent,
-        hosts.size() - reporting.size() - silent,
-        reporting.stream().mapToLong(beat -> beat.getNode().getCores()).sum(),
-        reporting.stream().mapToLong(Heartbeat::getObservedCores).sum(),
+        all - reporting.hosts() - silent,
+        reporting.cores(),
+        reporting.observedCores(),
         running.jobs(),
         running.ranks(),
         running.measuredCores() > 0 ? running.usefulCores() / running.measuredCores() : null,

@@ -2,60 +2,71 @@ package org.laggard.alerts.ledger;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.laggard.alerts.api.Node;
 import org.laggard.schemas.NodeHeard;
 
 /** Hosts, and the state of each at a given time. */
 final class NodeReader {
-  private static final Duration LEAST_SILENCE = Duration.ofSeconds(30);
-  private static final int MISSED_INTERVALS = 3;
+  /** A scheduler lists short names, where a node may give its full one. */
+  private static final String STATE =
+      """
+      CASE
+        WHEN host IN drained OR substr(host, 1, instr(host, '.') - 1) IN drained THEN 'DRAINED'
+        WHEN leaving THEN 'STOPPED'
+        WHEN silent_after < ?1 THEN 'SILENT'
+        ELSE 'REPORTING'
+      END
+      """;
+
+  private static final String HOSTS = "SELECT heard, dropped_at, " + STATE + " FROM nodes ";
 
   private final Sql sql;
-  private final Instant asOf;
-  private final Set<String> drained;
+  private final long asOfMillis;
+
+  record Totals(int hosts, long cores, long observedCores) {
+    static final Totals NONE = new Totals(0, 0, 0);
+  }
 
   NodeReader(Sql sql, Instant asOf) {
     this.sql = sql;
-    this.asOf = asOf;
-    this.drained = new HashSet<>(sql.texts("SELECT host FROM drained"));
+    this.asOfMillis = asOf.toEpochMilli();
   }
 
   List<Readings.Host> all() {
-    return sql.list("SELECT heard, dropped_at FROM nodes ORDER BY host", this::read);
+    return sql.list(HOSTS + "ORDER BY host", NodeReader::read, asOfMillis);
   }
 
   Optional<Readings.Host> one(String host) {
-    return sql.first("SELECT heard, dropped_at FROM nodes WHERE host = ?", this::read, host);
+    return sql.first(HOSTS + "WHERE host = ?2", NodeReader::read, asOfMillis, host);
   }
 
-  private Readings.Host read(ResultSet row) throws SQLException {
-    NodeHeard heard = Sql.decode(row.getBytes(1), NodeHeard.class);
-    return new Readings.Host(heard, state(heard), Instant.ofEpochMilli(row.getLong(2)));
+  Optional<NodeHeard> lastHeard() {
+    return sql.first(
+        "SELECT heard FROM nodes WHERE heard_at = (SELECT max(heard_at) FROM nodes) LIMIT 1",
+        row -> Sql.decode(row.getBytes(1), NodeHeard.class));
   }
 
-  private Node.State state(NodeHeard heard) {
-    if (isDrained(heard.getHost())) {
-      return Node.State.DRAINED;
-    }
-    if (heard.getHeartbeat().getLeaving()) {
-      return Node.State.STOPPED;
-    }
-    long patienceMillis =
-        Math.max(LEAST_SILENCE.toMillis(), (long) MISSED_INTERVALS * heard.getIntervalMillis());
-    return heard.getHeardAt().plusMillis(patienceMillis).isBefore(asOf)
-        ? Node.State.SILENT
-        : Node.State.REPORTING;
+  Map<Node.State, Totals> totals() {
+    Map<Node.State, Totals> totals = new EnumMap<>(Node.State.class);
+    sql.forEach(
+        "SELECT " + STATE + ", count(*), sum(cores), sum(observed_cores) FROM nodes GROUP BY 1",
+        row ->
+            totals.put(
+                Node.State.valueOf(row.getString(1)),
+                new Totals(row.getInt(2), row.getLong(3), row.getLong(4))),
+        asOfMillis);
+    return totals;
   }
 
-  /** A scheduler lists short names, where a node may give its full one. */
-  private boolean isDrained(String host) {
-    int dot = host.indexOf('.');
-    return drained.contains(host) || (dot > 0 && drained.contains(host.substring(0, dot)));
+  private static Readings.Host read(ResultSet row) throws SQLException {
+    return new Readings.Host(
+        Sql.decode(row.getBytes(1), NodeHeard.class),
+        Node.State.valueOf(row.getString(3)),
+        Instant.ofEpochMilli(row.getLong(2)));
   }
 }

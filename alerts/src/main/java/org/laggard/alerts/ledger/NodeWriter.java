@@ -8,6 +8,9 @@ import org.laggard.schemas.NodeHeard;
 
 /** Keeps each host's latest heartbeat, and counts what happened since the one before. */
 final class NodeWriter {
+  private static final Duration LEAST_SILENCE = Duration.ofSeconds(30);
+  private static final int MISSED_INTERVALS = 3;
+
   private final Sql sql;
   private final DailyTotals daily;
   private final Counters counters;
@@ -36,15 +39,27 @@ final class NodeWriter {
     counters.add(
         Counter.REFUSED_FILES, (double) growth(previous, heard, Heartbeat::getRefusedFiles));
     counters.add(Counter.FAILED_STEPS, (double) growth(previous, heard, Heartbeat::getFailedSteps));
+    store(heard, encoded, dropped > 0);
+  }
+
+  private void store(NodeHeard heard, byte[] encoded, boolean dropped) {
     long heardAt = heard.getHeardAt().toEpochMilli();
+    long patienceMillis =
+        Math.max(LEAST_SILENCE.toMillis(), (long) MISSED_INTERVALS * heard.getIntervalMillis());
     sql.update(
         """
-        INSERT INTO nodes VALUES (?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET heard_at = ?2, dropped_at = max(dropped_at, ?3), heard = ?4
+        INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET
+          (heard_at, dropped_at, silent_after, leaving, cores, observed_cores, heard)
+          = (?2, max(dropped_at, ?3), ?4, ?5, ?6, ?7, ?8)
         """,
         heard.getHost(),
         heardAt,
-        dropped > 0 ? heardAt : 0,
+        dropped ? heardAt : 0,
+        heardAt + patienceMillis,
+        heard.getHeartbeat().getLeaving(),
+        heard.getHeartbeat().getNode().getCores(),
+        heard.getHeartbeat().getObservedCores(),
         encoded);
   }
 

@@ -109,6 +109,10 @@ CREATE TABLE nodes (
   host TEXT PRIMARY KEY,
   heard_at INTEGER NOT NULL,
   dropped_at INTEGER NOT NULL,
+  silent_after INTEGER NOT NULL,
+  leaving INTEGER NOT NULL,
+  cores INTEGER NOT NULL,
+  observed_cores INTEGER NOT NULL,
   heard BLOB NOT NULL
 ) WITHOUT ROWID;
 
@@ -129,6 +133,21 @@ CREATE TABLE daily (
   stall INTEGER NOT NULL,
   io INTEGER NOT NULL,
   PRIMARY KEY (day, partition_name, account, application, user)
+) WITHOUT ROWID;
+
+-- The same again by one of its four names at a time, which is far less to add up.
+CREATE TABLE daily_by (
+  dimension TEXT NOT NULL,
+  name TEXT NOT NULL,
+  day INTEGER NOT NULL,
+  runs INTEGER NOT NULL,
+  useful INTEGER NOT NULL,
+  imbalance INTEGER NOT NULL,
+  communication INTEGER NOT NULL,
+  startup INTEGER NOT NULL,
+  stall INTEGER NOT NULL,
+  io INTEGER NOT NULL,
+  PRIMARY KEY (dimension, name, day)
 ) WITHOUT ROWID;
 
 CREATE TABLE daily_nodes (

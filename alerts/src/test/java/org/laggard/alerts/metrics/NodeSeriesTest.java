@@ -10,6 +10,7 @@ import static org.laggard.alerts.fixtures.Records.heard;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.laggard.alerts.api.Cluster;
 import org.laggard.alerts.api.Node;
 import org.laggard.alerts.fixtures.WithLedger;
 import org.laggard.schemas.FindingKind;
@@ -29,6 +30,10 @@ class NodeSeriesTest extends WithLedger {
     ledger.write(batch -> batch.setDrained(List.of("drained")));
     ledger.write(batch -> batch.retire("retired"));
 
+    assertThat(queries.cluster())
+        .extracting(
+            Cluster::nodesSilent, Cluster::nodesOutOfService, Cluster::cores, Cluster::lastHeardAt)
+        .containsExactly(1, 2, 8L, NOON);
     assertThat(series(SILENT)).containsExactly(SILENT + "{host=\"silent\",} 600.0");
     assertThat(queries.nodes())
         .extracting(Node::host, Node::state)

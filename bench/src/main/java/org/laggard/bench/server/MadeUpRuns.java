@@ -144,7 +144,7 @@ final class MadeUpRuns {
     long count = (long) (1e4 * seconds);
     for (var kind : List.of(TransferKind.SEND, TransferKind.RECEIVE, TransferKind.COLLECTIVE)) {
       for (int size = 0; size < SIZE_CLASSES; size++) {
-        long bytes = 1L << 2 * size;
+        long bytes = 1L << (2 * size);
         rows.add(
             new TransferRow(
                 kind,

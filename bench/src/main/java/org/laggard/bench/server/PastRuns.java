@@ -1,43 +1,94 @@
 package org.laggard.bench.server;
 
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.laggard.alerts.ledger.Batch;
 import org.laggard.alerts.ledger.Ledger;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
 
-/** Fills a ledger with runs that ended over the last 85 days, through the server's own writer. */
+/**
+ * Fills a ledger with 80 days of runs. The last four days go through the server's own writer, and
+ * their rows are then copied back in time, which is several times quicker.
+ */
 final class PastRuns {
-  private static final Duration SPAN = Duration.ofDays(85);
-  private static final int PER_TRANSACTION = 20_000;
+  private static final int BLOCKS = 20;
+  private static final Duration BLOCK = Duration.ofDays(4);
 
-  /**
-   * Rows for every rank of a million runs would take some 30 GB, and no page reads more than one
-   * run's.
-   */
+  /** A page reads the ranks of one run at most, so the others' would only fill the disk. */
   private static final int WITH_RANKS_ONE_IN = 200;
+
+  /** How the rows of each table move one block back. */
+  private static final Map<String, String> SHIFTS =
+      Map.of(
+          "runs",
+          "id = id - :runs, run_id = hex(randomblob(16)),"
+              + " started_at = started_at - :millis, updated_at = updated_at - :millis",
+          "reports",
+          "run = run - :runs",
+          "aliases",
+          "run = run - :runs, started_at = started_at - :millis,"
+              + " alias = iif(alias GLOB '[0-9]*', '1' || alias, alias)",
+          "run_hosts",
+          "run = run - :runs",
+          "findings",
+          "id = id - :runs, run = run - :runs",
+          "finding_hosts",
+          "finding = finding - :runs",
+          "daily",
+          "day = day - :days",
+          "daily_by",
+          "day = day - :days");
 
   private PastRuns() {}
 
-  static void store(Path folder, int runs) {
-    Instant first = Instant.now().minus(SPAN);
+  static void store(Path folder, int runs) throws SQLException {
+    int perBlock = runs / BLOCKS;
+    Instant first = Instant.now().minus(BLOCK);
     try (Ledger ledger = Ledger.open(folder, Clock.systemUTC())) {
-      for (int from = 0; from < runs; from += PER_TRANSACTION) {
-        int start = from;
-        ledger.write(
-            batch -> {
-              for (int run = start; run < Math.min(runs, start + PER_TRANSACTION); run++) {
-                add(batch, run, first.plus(SPAN.dividedBy(runs).multipliedBy(run)));
-              }
-            });
-        System.err.printf("\rStored %,d runs", Math.min(runs, from + PER_TRANSACTION));
-      }
-      System.err.println();
+      ledger.write(
+          batch -> {
+            for (int run = 0; run < perBlock; run++) {
+              add(batch, run, first.plus(BLOCK.dividedBy(perBlock).multipliedBy(run)));
+            }
+          });
     }
+    try (Connection ledger =
+            DriverManager.getConnection("jdbc:sqlite:" + folder.resolve(Ledger.FILE_NAME));
+        Statement sql = ledger.createStatement()) {
+      sql.executeUpdate(
+          """
+          PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+          PRAGMA cache_size = -1000000; PRAGMA temp_store = MEMORY;
+          """);
+      for (Map.Entry<String, String> shift : SHIFTS.entrySet()) {
+        copyBack(sql, shift.getKey(), shift.getValue(), perBlock);
+      }
+    }
+  }
+
+  private static void copyBack(Statement sql, String table, String shift, int perBlock)
+      throws SQLException {
+    String assignments =
+        shift
+            .replace(":runs", Integer.toString(perBlock))
+            .replace(":millis", Long.toString(BLOCK.toMillis()))
+            .replace(":days", Long.toString(BLOCK.toDays()));
+    sql.executeUpdate("CREATE TEMP TABLE block AS SELECT * FROM " + table);
+    for (int block = 1; block < BLOCKS; block++) {
+      sql.executeUpdate("UPDATE block SET " + assignments);
+      // Blocks share the day on which they meet.
+      sql.executeUpdate("INSERT OR IGNORE INTO " + table + " SELECT * FROM block");
+    }
+    sql.executeUpdate("DROP TABLE block");
   }
 
   private static void add(Batch batch, int number, Instant end) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -55,9 +56,10 @@ public final class ServerScale implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws IOException, SQLException {
     Path ledger = data.resolve(runs + "-runs");
     if (!Files.exists(ledger)) {
+      FileUtils.deleteDirectory(data.resolve("filling").toFile());
       PastRuns.store(data.resolve("filling"), runs);
       Files.move(data.resolve("filling"), ledger);
     }
@@ -76,7 +78,7 @@ public final class ServerScale implements Callable<Integer> {
     return 0;
   }
 
-  private void measure(KafkaSettings kafka, Path scratch) throws IOException, InterruptedException {
+  private void measure(KafkaSettings kafka, Path scratch) throws IOException {
     TopicSetup.ensure(kafka, 12);
     Instant now = Instant.now();
     ExecutorService player = Executors.newSingleThreadExecutor();

@@ -40,7 +40,6 @@ import org.laggard.schemas.UserError;
 /** The server against a real broker, with this test in the place of the Flink jobs. */
 class ServerIT {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
-  private static final Instant START = Instant.now().minusSeconds(3600);
 
   @TempDir Path folder;
 
@@ -149,7 +148,8 @@ class ServerIT {
   }
 
   private static byte[] snapshot(int number) {
-    JobReport report = MadeUpRuns.report(number, List.of("n1"), START, START.plusSeconds(60), true);
+    Instant end = Instant.now();
+    JobReport report = MadeUpRuns.report(number, List.of("n1"), end.minusSeconds(60), end, true);
     return Codec.encode(new RunSnapshot(1L, report, List.of(), List.of()));
   }
 
