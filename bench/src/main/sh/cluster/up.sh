@@ -80,7 +80,7 @@ END
 }
 
 start_monitoring() {
-  local url=http://$subnet.254:9470 kafka=$subnet.254:9092 number
+  local url=http://127.${subnet#10.}.1:9470 kafka=$subnet.254:9092 number
   LAGGARD_DIR=$state/probe setpriv --pdeathsig TERM "$checkout/laggard" up --data "$state/stack" \
     --listen "${url#http://}" --kafka-listen "$kafka" 9>&- &
   stack=$!

@@ -1,0 +1,206 @@
+package org.laggard.bench.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.laggard.bench.launch.Reports.onlyFinding;
+import static org.laggard.bench.launch.Reports.startupFindings;
+import static org.laggard.bench.launch.Reports.texts;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.laggard.bench.cluster.TestCluster;
+import org.laggard.bench.support.Checkout;
+import org.laggard.bench.support.Command;
+import org.laggard.bench.support.Mpi;
+import org.laggard.bench.support.Stack;
+
+/** Real launchers across twenty nodes, through the whole pipeline, with the default thresholds. */
+class StartupIT {
+  private static final String SKEWED = "n2";
+  private static final Map<Mpi, Path> PROGRAMS = new EnumMap<>(Mpi.class);
+
+  @TempDir static Path folder;
+  private static TestCluster cluster;
+  private static Stack stack;
+
+  @BeforeAll
+  static void start() {
+    assumeTrue(TestCluster.isPossible(), "needs root");
+    assumeTrue(Arrays.stream(Mpi.values()).allMatch(Mpi::isInstalled), "needs micromamba");
+    for (Mpi mpi : Mpi.values()) {
+      Path source = Checkout.path("bench/src/test/c/launch/late_rank.c");
+      PROGRAMS.put(mpi, mpi.compile(source, folder.resolve("late-" + mpi)));
+    }
+    cluster = TestCluster.start(21);
+    stack = Stack.startOn(cluster.bridgeAddress(), folder);
+    cluster.startAgent(SKEWED, cluster.agent(SKEWED, stack.kafka()).env("CLOCK_SKEW", "+600"));
+    cluster.startAgents(stack);
+  }
+
+  @AfterAll
+  static void stop() {
+    if (stack != null) {
+      stack.close();
+    }
+    if (cluster != null) {
+      cluster.close();
+    }
+  }
+
+  @Test
+  void namesTheTwoSlowParentsOfIntelsTreeAndNotTheirChildren() {
+    // From 17 hosts on, each further host makes a parent of one more: first n2, then n4, n6 and n8.
+    Function<Integer, Command> hostname =
+        hosts -> TestCluster.mpirun(Mpi.INTEL_MPI, computeNodes(hosts), 1).args("hostname");
+    cluster.apply("slow-resolver", "n6", 5);
+    cluster.apply("slow-resolver", "n8", 5);
+    try {
+      run("on-18", hostname.apply(18));
+      run("on-20", hostname.apply(20));
+      run("flat", hostname.apply(20).env("I_MPI_HYDRA_BRANCH_COUNT", 0));
+    } finally {
+      cluster.apply("mend", "n6");
+      cluster.apply("mend", "n8");
+    }
+
+    assertThat(startupFindings(report("on-18"))).isEmpty();
+    assertThat(startupFindings(report("flat"))).isEmpty();
+    JsonNode finding = onlyFinding(report("on-20"), "slow_launch");
+    assertThat(texts(finding.path("hosts"))).containsExactlyInAnyOrder("n6", "n8");
+    assertThat(finding.path("advice").asText()).contains("I_MPI_HYDRA_BRANCH_COUNT=0");
+    assertThat(report("on-20").at("/startup/timeline").valueStream())
+        .filteredOn(host -> host.path("slow").asBoolean())
+        .extracting(host -> host.path("parent").asText() + ">" + host.path("host").asText())
+        .containsExactlyInAnyOrder("n6>n7", "n8>n9");
+  }
+
+  @Test
+  void namesALeafWhoseHopIsSlow() {
+    cluster.apply("slow-ssh", "n4", 6);
+    try {
+      Arrays.stream(Mpi.values())
+          .map(mpi -> start("hop-" + mpi, onThreeNodes(mpi).args("hostname")))
+          .toList()
+          .forEach(StartupIT::finish);
+    } finally {
+      cluster.apply("mend", "n4");
+    }
+
+    for (Mpi mpi : Mpi.values()) {
+      assertThat(texts(onlyFinding(report("hop-" + mpi), "slow_launch").path("hosts")))
+          .containsExactly("n4");
+    }
+  }
+
+  @Test
+  void namesAHostThatDoesNotAnswerWhileTheLaunchIsStillStuck() {
+    List<Command.Running> launches;
+    cluster.apply("cut", "n4");
+    try {
+      launches =
+          Arrays.stream(Mpi.values())
+              .map(mpi -> start("stuck-" + mpi, onThreeNodes(mpi).args("hostname")))
+              .toList();
+      for (Mpi mpi : Mpi.values()) {
+        JsonNode report =
+            stack.awaitJson(
+                "/api/jobs/stuck-" + mpi,
+                job -> job.path("findings").findValuesAsText("severity").contains("critical"));
+        assertThat(texts(onlyFinding(report, "slow_launch").path("hosts"))).containsExactly("n4");
+        assertThat(texts(report.at("/startup/missingHosts"))).containsExactly("n4");
+      }
+    } finally {
+      cluster.apply("mend", "n4");
+    }
+    launches.forEach(StartupIT::finish);
+    report("stuck-" + Mpi.MPICH); // n4's agent has found the broker again
+  }
+
+  @ParameterizedTest
+  @EnumSource(Mpi.class)
+  void namesAHostThatALaunchFailedToReach(Mpi mpi) {
+    cluster.apply("refuse-ssh", "n4");
+    // MPICH's launcher may wait for the host for ever, so the finding is awaited and not the end.
+    try (Command.Running launch = start("failed-" + mpi, onThreeNodes(mpi).args("hostname"))) {
+      JsonNode finding = stack.awaitFinding("failed-" + mpi, "slow_launch");
+      assertThat(texts(finding.path("hosts"))).as(launch.err()).containsExactly("n4");
+      assertThat(finding.path("summary").asText()).contains("never arrived");
+    } finally {
+      cluster.apply("mend", "n4");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Mpi.class)
+  void namesTheLastRankIntoInitAndNotThoseThatWait(Mpi mpi) {
+    run("late-" + mpi, onThreeNodes(mpi).args(PROGRAMS.get(mpi), 1, 4));
+
+    JsonNode finding = onlyFinding(report("late-" + mpi), "slow_init");
+    assertThat(texts(finding.path("ranks"))).containsExactly("1");
+    assertThat(texts(finding.path("hosts"))).containsExactly("n3");
+  }
+
+  @Test
+  void staysQuietOnTwentyHealthyLaunchesWithOneClockTenMinutesOff() {
+    int[] sizes = {1, 2, 3, 8, 20};
+    for (Mpi mpi : Mpi.values()) {
+      for (int hosts : sizes) {
+        // More ranks than this would spend their start-up waiting for this machine's cores.
+        Object program = hosts <= 3 ? PROGRAMS.get(mpi) : "hostname";
+        run(
+            "healthy-" + mpi + hosts,
+            TestCluster.mpirun(mpi, computeNodes(hosts), 1).args(program));
+      }
+    }
+
+    for (Mpi mpi : Mpi.values()) {
+      for (int hosts : sizes) {
+        JsonNode report = report("healthy-" + mpi + hosts);
+        assertThat(startupFindings(report)).isEmpty();
+        assertThat(report.path("nodes").asInt()).isEqualTo(hosts);
+        assertThat(report.at("/startup/launchSeconds").asDouble()).isStrictlyBetween(0.0, 300.0);
+      }
+    }
+    assertThat(stack.json("/api/nodes").findValues("clockSkewSeconds"))
+        .anyMatch(seconds -> seconds.asDouble() > 540);
+  }
+
+  /** n1 only launches. */
+  private static List<String> computeNodes(int count) {
+    return cluster.nodes().subList(1, count + 1);
+  }
+
+  private static Command onThreeNodes(Mpi mpi) {
+    return TestCluster.mpirun(mpi, computeNodes(3), 1);
+  }
+
+  private static Command.Running start(String job, Command launcher) {
+    return cluster.job(job, "n1", launcher).start();
+  }
+
+  private static void finish(Command.Running launch) {
+    try (launch) {
+      launch.await(Duration.ofMinutes(2)).orThrow();
+    }
+  }
+
+  private static void run(String job, Command launcher) {
+    finish(start(job, launcher));
+  }
+
+  private static JsonNode report(String job) {
+    return stack.awaitCompleteReport(job);
+  }
+}
