@@ -5,6 +5,7 @@
 //   threads=N           share the work among OpenMP threads
 //   slow=R,R factor=F   these ranks work F times as long
 //   rotate=S factor=F   each rank in turn does, for S seconds
+//   take_turns=1 factor=F   each rank in turn does, for one step
 //   phase=S factor=F    all ranks do, in every other stretch of S seconds
 //   checkpoint=S every=S   rank 0 alone is busy for that long, that often
 //   solo=S              all ranks compute for that long, once
@@ -57,6 +58,8 @@ void compute(double seconds) {
 
 static bool is_slowed(double instant) {
   double since = instant - option("from", 0);
+  static long step;
+  if (option("take_turns", 0) > 0) return step++ % ranks == rank;
   double turn = option("rotate", 0);
   double phase = option("phase", 0);
   return option_lists("slow", rank) || (turn > 0 && (long)(since / turn) % ranks == rank) ||
@@ -66,7 +69,7 @@ static bool is_slowed(double instant) {
 double step_seconds(void) {
   double instant = now();
   double scatter = option("jitter", 0.03) * (2 * drand48() - 1);
-  double factor = is_planted(instant) && is_slowed(instant) ? option("factor", 1) : 1;
+  double factor = is_slowed(instant) && is_planted(instant) ? option("factor", 1) : 1;
   return option("step", 0.05) * (1 + scatter) * factor;
 }
 

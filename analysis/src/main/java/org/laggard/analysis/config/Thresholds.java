@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Map;
 
 /** The value of every threshold for one job. Immutable. */
+@SuppressWarnings("EnumOrdinal") // Read for every sample, and never stored in state.
 public final class Thresholds implements Serializable {
   private static final long serialVersionUID = 1;
   private static final Thresholds DEFAULTS =

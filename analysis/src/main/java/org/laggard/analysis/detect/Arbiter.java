@@ -30,7 +30,10 @@ public final class Arbiter {
     FindingKind kind = effect.kind();
     return switch (cause.kind()) {
       case STALL -> kind != FindingKind.STALL && RunWatch.KINDS.contains(kind) && isNoProof(effect);
-      case STRAGGLER -> kind == IMBALANCE || kind == POLLING;
+      case STRAGGLER ->
+          kind == IMBALANCE
+              || kind == POLLING
+              || (kind == FindingKind.SLOW_TRANSFER && isNoProof(effect));
       case SLOW_IO -> kind == IMBALANCE || kind == POLLING || kind == FindingKind.SLOW_TRANSFER;
       case SLOW_TRANSFER -> kind == IMBALANCE || kind == POLLING;
       // Stragglers and imbalance are measured net of the wait for a core, so one that remains among

@@ -23,6 +23,7 @@ final class Peers {
   final int ranks;
   final double topBusy;
   final double noise;
+  final double pastSpans;
 
   /** Of cost against each rank's own past, over all executables. */
   final double growth;
@@ -51,6 +52,7 @@ final class Peers {
     all.removeIf(pace -> !wasWorking(pace));
     growth = median(all, PaceMeter::growth, 1);
     noise = median(all, Pace::getNoise, 0);
+    pastSpans = median(all, Pace::getPastSpans, 0);
   }
 
   /** A rank with no peers is its own norm. */

@@ -164,6 +164,7 @@ final class RankTrack {
     return whole > 0 ? Math.min(1, part / whole) : 0;
   }
 
+  @SuppressWarnings("EnumOrdinal") // The order of the slots is the layout.
   private int at(Slot slot) {
     return offset + Integer.BYTES * slot.ordinal();
   }

@@ -29,6 +29,10 @@ public final class RunWatch {
           FindingKind.IMBALANCE,
           FindingKind.POLLING);
 
+  /** While one of these lasts, some ranks are busier than others and the rest wait or poll. */
+  private static final Set<FindingKind> SLOWDOWNS =
+      EnumSet.of(FindingKind.STRAGGLER, FindingKind.SLOW_IO, FindingKind.SLOW_TRANSFER);
+
   /** A short job is judged at its end by what was seen for this part of it. */
   private static final double MOST_OF_THE_RUN = 0.5;
 
@@ -56,6 +60,10 @@ public final class RunWatch {
     suspicions.stream()
         .filter(suspicion -> kept.stream().noneMatch(other -> other.kind() == suspicion.kind()))
         .forEach(suspicion -> forget(memory, suspicion.kind()));
+    if (kept.stream().anyMatch(suspicion -> SLOWDOWNS.contains(suspicion.kind()))) {
+      forget(memory, FindingKind.IMBALANCE);
+      forget(memory, FindingKind.POLLING);
+    }
     return kept;
   }
 

@@ -8,6 +8,7 @@ import org.laggard.schemas.TransferTotal;
 import org.laggard.schemas.Units;
 
 /** Transfers that are alike, and so may be compared with each other. */
+@SuppressWarnings("EnumOrdinal") // Avro enums only grow at their end.
 record Series(TransferKind kind, Completion completion, Locality locality, int sizeClass) {
 
   static int pack(TransferTotal row) {

@@ -192,9 +192,17 @@ final class SlowTransfers {
         now.getQuickSeconds() >= ratio * usual.getQuickSeconds()
             && now.getQuickSeconds()
                 >= LEAST_PART_OF_THE_EXTRA * (now.getMeanSeconds() - usual.getMeanSeconds());
-    boolean onALink = slowLink.isPresent() && series.locality() != Locality.WITHIN_NODE;
+    boolean onALink =
+        series.locality() != Locality.WITHIN_NODE
+            && slowLink.filter(link -> link.getProven() || fits(link, now, usual)).isPresent();
     double halfWay = Math.sqrt(usual.getMeanSeconds() * watch.getSlow().getMeanSeconds());
     return watch.getTally().getOpen() ? now.getMeanSeconds() >= halfWay : noneQuick || onALink;
+  }
+
+  /** Delayed acknowledgements lengthen round trips too, but neither by much nor slowing the job. */
+  private static boolean fits(SlowLink link, TransferFigures now, TransferFigures usual) {
+    return link.getEvidence().getValue() >= (now.getMeanSeconds() - usual.getMeanSeconds()) / 4
+        && now.getPerSecond() < 0.9 * usual.getPerSecond();
   }
 
   private List<TransferWatch> matching(Predicate<Tally> condition) {
@@ -226,7 +234,7 @@ final class SlowTransfers {
     TransferFigures slow = watch.getSlow();
     TransferFigures usual = usual(watch);
     double expectedBusy = usual.getBusy() * slow.getPerSecond() / usual.getPerSecond();
-    return slow.getBusy() > 1.1 * expectedBusy && slow.getBusy() - expectedBusy >= extraWait / 2;
+    return slow.getBusy() > 1.03 * expectedBusy && slow.getBusy() - expectedBusy >= extraWait / 2;
   }
 
   /** The first stages of a pipeline compute on while the link holds the rest back. */

@@ -100,10 +100,12 @@ final class Spans {
 
   /** A loop that sleeps between polls looks busy. It gives itself away by polling more. */
   private static boolean pollsMore(RankTrack rank) {
+    float pollsPerSecond = ratio(rank, Slot.LAST_POLLS, Slot.LAST_SECONDS);
+    float pastPolls = ratio(rank, Slot.PAST_POLLS, Slot.PAST_OPERATIONS);
     return rank.get(Slot.PAST_SPANS) > 0
-        && ratio(rank, Slot.LAST_POLLS, Slot.LAST_SECONDS) < MOST_DOZING_POLLS_PER_SECOND
-        && ratio(rank, Slot.LAST_POLLS, Slot.LAST_OPERATIONS)
-            > 2.5 * ratio(rank, Slot.PAST_POLLS, Slot.PAST_OPERATIONS) + 0.5;
+        && pollsPerSecond < MOST_DOZING_POLLS_PER_SECOND
+        && pollsPerSecond > 1.3 * ratio(rank, Slot.PAST_POLLS, Slot.PAST_SECONDS)
+        && ratio(rank, Slot.LAST_POLLS, Slot.LAST_OPERATIONS) > 1.5 * pastPolls + 0.4;
   }
 
   private static void fadeIn(RankTrack rank, Slot sum, double fade, double value) {

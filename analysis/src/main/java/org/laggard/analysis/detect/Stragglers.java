@@ -43,9 +43,11 @@ final class Stragglers extends PaceDetector {
       return false;
     }
     double growth = pace.getCost() / first.getPastCost();
+    // Peers with a shorter past have begun a new phase, which this rank's past has yet to learn.
+    boolean comparable = peers.pastSpans >= 0.8 * pace.getPastSpans();
     double gain =
         Math.max(
-            Math.min(growth, growth / peerGrowth),
+            comparable ? Math.min(growth, growth / peerGrowth) : 1,
             busyGain(pace.getBusy(), peers.of(pace).busy(), first, peerPastBusy));
     return netOfDelay(gain, pace.getDelayed(), first.getPastDelayed()) >= forOneSpan(ratio);
   }

@@ -35,6 +35,17 @@ class SlowRanksTest {
     assertThat(job.findings()).hasSize(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {15, 20, 25, 30, 35, 40})
+  void leavesNoImbalanceBehindWhenTheRankRecovers(int slowSeconds) {
+    job.run(10);
+    job.rank(2).workSeconds *= 2;
+    job.run(slowSeconds);
+    job.rank(2).workSeconds /= 2;
+    job.run(20);
+    assertThat(job.findings()).extracting(Finding::getKind).containsExactly(STRAGGLER);
+  }
+
   @Test
   void learnsNothingFromAFaultThatLastsThroughANewPhase() {
     job.run(10);

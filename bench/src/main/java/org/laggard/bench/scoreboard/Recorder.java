@@ -70,8 +70,10 @@ final class Recorder {
       var lanes = new ArrayList<Future<?>>();
       for (int lane = 0; lane < Math.max(atOnce, GROUPS_OF_OWN_NODES + 1); lane++) {
         int group = lane < GROUPS_OF_OWN_NODES ? lane + 1 : 0;
-        List<String> hosts =
-            cluster.nodes().subList(group * NODES_PER_JOB, (group + 1) * NODES_PER_JOB);
+        var hosts =
+            new ArrayList<>(
+                cluster.nodes().subList(group * NODES_PER_JOB, (group + 1) * NODES_PER_JOB));
+        Collections.rotate(hosts, lane);
         Callable<Void> work =
             () -> {
               runAll(group > 0 ? alone : sharing, hosts);

@@ -28,7 +28,7 @@ final class Saboteur {
     this.cluster = cluster;
     this.host = hosts.get(scenario.node);
     if (scenario.interference != Scenario.Interference.NONE) {
-      // Open MPI's daemons detach themselves, so ranks are known by the folder they work in.
+      // A job's ranks are known by the folder they work in.
       ProcessHandle.allProcesses().forEach(process -> noteIfRank(process.pid(), jobFolder));
     }
   }

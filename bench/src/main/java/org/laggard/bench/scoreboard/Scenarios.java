@@ -139,7 +139,7 @@ final class Scenarios {
         job("silent agent", coupled()).onOwnNodes().suffer(Interference.SILENCE_AGENT);
     silent.node = random.nextInt(silent.nodes);
     for (String pattern : List.of("halo", "alltoall")) {
-      job("late senders", pattern).with("rotate", between(0.1, 0.5)).with("factor", between(2, 5));
+      job("late senders", pattern).with("take_turns", 1).with("factor", between(2, 5));
       job("larger messages", pattern).with("bytes", 8000).with("larger", between(8, 60));
     }
     output("healthy");

@@ -46,6 +46,8 @@ final class TrialRunner {
     Path folder = programs.folder(application);
     Command mpirun =
         TestCluster.mpirun(Mpi.OPEN_MPI_4, hosts, scenario.ranksPerNode)
+            // Its daemons would otherwise each get a scheduling group, and a share, of their own.
+            .args("--leave-session-attached")
             .args("-x", "OMP_WAIT_POLICY=passive", "-x", "HWLOC_COMPONENTS=-gl,-opencl,-pci")
             .wrapping(programs.commandLine(scenario, application));
     boolean lifted = scenario.liftSeconds < scenario.seconds;
