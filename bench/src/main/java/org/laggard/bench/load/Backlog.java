@@ -7,6 +7,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
+import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.Topics;
 
@@ -69,14 +70,7 @@ final class Backlog {
       // The controller has answered; the broker follows a moment later.
       do {
         Thread.sleep(100);
-      } while (!type.equals(
-          admin
-              .describeConfigs(List.of(topic))
-              .all()
-              .get()
-              .get(topic)
-              .get(setting.name())
-              .value()));
+      } while (!type.equals(TopicSetup.setting(admin, Topics.SAMPLES, setting.name())));
     }
   }
 }

@@ -45,7 +45,7 @@ record CatchUp(
       rig.await(() -> rig.server().cluster().runningJobs() == 0 && allComplete(rig, fleet));
       double pipelineSeconds = secondsSince(began) - weighingSeconds;
 
-      Thread.sleep(AFTERMATH.toMillis() / 50);
+      rig.await(() -> rig.hasPassed(endMillis));
       return new CatchUp(
           fleet.rankSamples(),
           sampleBytes,

@@ -14,6 +14,7 @@ import org.laggard.alerts.api.JobSummary;
 import org.laggard.alerts.api.Queries;
 import org.laggard.alerts.client.ServerClient;
 import org.laggard.analysis.config.Settings;
+import org.laggard.bench.site.TopicReader;
 import org.laggard.cli.server.ServerOptions;
 import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.cli.stack.Ports;
@@ -63,6 +64,10 @@ final class Rig implements AutoCloseable {
   boolean hasHeardUpTo(long millis) {
     Instant heard = queries.cluster().lastHeardAt();
     return heard != null && heard.toEpochMilli() >= millis;
+  }
+
+  boolean hasPassed(long millis) {
+    return TopicReader.haveJobsPassed(kafka.bootstrap(), millis);
   }
 
   /** Takes a checkpoint of both jobs, and returns its size. */

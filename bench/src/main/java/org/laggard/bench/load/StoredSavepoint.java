@@ -12,9 +12,7 @@ import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.cli.stack.Ports;
 import org.laggard.flink.Job;
 import org.laggard.flink.kafka.TopicSetup;
-import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.KafkaSettings;
-import org.laggard.schemas.Topics;
 
 /**
  * Stores a release's savepoints, which every later build must open. They are taken on the real
@@ -51,7 +49,7 @@ public final class StoredSavepoint {
       long startMillis = nowMillis - takenAtMillis();
       Backlog.write(kafka, fleet(), startMillis, startMillis, nowMillis);
       flink.submit(Job.RUN, broker.address());
-      waitUntil(() -> hasCaughtUp(broker.address(), nowMillis));
+      waitUntil(() -> TopicReader.haveJobsPassed(broker.address(), nowMillis));
       FileUtils.deleteDirectory(release.toFile());
       for (Job job : Job.values()) {
         Path savepoint = flink.stop(job);
@@ -65,11 +63,6 @@ public final class StoredSavepoint {
 
   static org.apache.flink.core.fs.Path flinkPath(Path path) {
     return org.apache.flink.core.fs.Path.fromLocalFile(path.toFile());
-  }
-
-  private static boolean hasCaughtUp(String kafka, long millis) {
-    return TopicReader.readAll(kafka, Topics.NODES, FleetSnapshot.class).stream()
-        .anyMatch(snapshot -> snapshot.getAsOf().toEpochMilli() >= millis);
   }
 
   private static void waitUntil(BooleanSupplier condition) throws InterruptedException {

@@ -9,11 +9,19 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.laggard.schemas.Codec;
+import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.Topics;
 
 /** Looks at what has been published. */
 public final class TopicReader {
   private TopicReader() {}
+
+  /** Whether the time of both jobs has reached {@code millis}. */
+  public static boolean haveJobsPassed(String kafka, long millis) {
+    return readAll(kafka, Topics.NODES, FleetSnapshot.class).stream()
+        .anyMatch(snapshot -> snapshot.getAsOf().toEpochMilli() >= millis);
+  }
 
   /** The records of one type that are in the topic now. */
   public static <T extends SpecificRecord> List<T> readAll(

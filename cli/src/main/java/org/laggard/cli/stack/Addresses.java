@@ -37,7 +37,7 @@ record Addresses(InetSocketAddress kafka, InetSocketAddress prometheus) {
           ? address
           : new InetSocketAddress(address.getAddress(), Ports.free().getPort());
     }
-    var usual = new InetSocketAddress(Ports.LOOPBACK, usualPort);
+    InetSocketAddress usual = Ports.loopback(usualPort);
     return tryUsual && Ports.isFree(usual) ? usual : Ports.free();
   }
 

@@ -28,7 +28,7 @@ public final class Ports {
   public static InetSocketAddress free() {
     for (int tries = 0; tries < COUNT; tries++) {
       int port = FIRST + Math.floorMod(cursor.getAndIncrement(), COUNT);
-      var address = new InetSocketAddress(LOOPBACK, port);
+      var address = loopback(port);
       if (isFree(address)) {
         return address;
       }
@@ -47,6 +47,11 @@ public final class Ports {
       throw UserError.usage(option + " names the host '" + parts.group(1) + "', which is unknown.");
     }
     return address;
+  }
+
+  @SuppressWarnings("AddressSelection") // A literal address, so nothing is selected.
+  static InetSocketAddress loopback(int port) {
+    return new InetSocketAddress(LOOPBACK, port);
   }
 
   static boolean isFree(InetSocketAddress address) {

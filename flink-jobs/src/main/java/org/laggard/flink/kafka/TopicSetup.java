@@ -89,6 +89,21 @@ public final class TopicSetup {
         topic(Topics.REJECTS, 1, replicas, "delete", Optional.of(Duration.ofDays(7))));
   }
 
+  /** One setting of a topic, as the broker has it now. */
+  public static String setting(Admin admin, String topic, String name)
+      throws ExecutionException, InterruptedException {
+    var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    return admin
+        .describeConfigs(List.of(resource))
+        .all()
+        .get()
+        .values()
+        .iterator()
+        .next()
+        .get(name)
+        .value();
+  }
+
   private static NewTopic topic(
       String name, int partitions, short replicas, String cleanup, Optional<Duration> retention) {
     Map<String, String> settings = new HashMap<>();
@@ -117,9 +132,7 @@ public final class TopicSetup {
 
   private static void check(Admin admin, Need need)
       throws ExecutionException, InterruptedException {
-    var topic = new ConfigResource(ConfigResource.Type.TOPIC, need.topic());
-    String actual =
-        admin.describeConfigs(List.of(topic)).values().get(topic).get().get(need.setting()).value();
+    String actual = setting(admin, need.topic(), need.setting());
     if (!need.value().equals(actual)) {
       throw UserError.failed(
           "The topic %s has %s=%s and needs %s; change it with kafka-configs.sh."
