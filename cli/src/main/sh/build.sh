@@ -33,13 +33,21 @@ run_maven() {
   require jdk maven compiler || return 1
   local log=$LAGGARD_HOME/cli/target/build.log
   echo "Building laggard. The first build downloads its libraries and takes a few minutes."
-  rm -rf "$LAGGARD_JARS"
+  rm -rf "$LAGGARD_JARS" "$LAGGARD_JARS/../classes.jsa"
   if ! mvn --batch-mode --no-transfer-progress --file "$LAGGARD_HOME/pom.xml" \
     --projects cli --also-make -Dmaven.test.skip package 2>&1 |
     tee "$log" | sed -nu 's/^.*Building laggard-\([a-z-]*\) .*\(\[[0-9/]*\]\)$/  \2 \1/p'; then
     echo "The build failed: $(sed -n 's/^.*\[ERROR\] //p' "$log" | head -n 1) (see $log)."
     return 1
   fi
+  archive_classes &>/dev/null || true
+}
+
+# Short commands spend most of their time loading classes. This has the JVM save those of one run.
+archive_classes() {
+  printf 'bytes time (us)\n1 1.0\n2 1.1\n4 1.3\n' |
+    LAGGARD_JAVA_OPTIONS=-XX:ArchiveClassesAtExit=classes.jsa LAGGARD_BUILD=never \
+      env --chdir="$LAGGARD_JARS/.." "$LAGGARD_COMMAND" explain -
 }
 
 build_native() {

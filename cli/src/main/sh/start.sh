@@ -33,6 +33,8 @@ start_laggard() {
   if [[ ${1:-} == agent || ${1:-} == doctor || ! -e ${main[1]} ]]; then
     local jars=("$LAGGARD_JARS"/laggard-*agent*.jar)
     main=(-cp "${jars[0]}" org.laggard.agent.AgentMain)
+  elif [[ $LAGGARD_JARS/../classes.jsa -nt ${main[1]} ]]; then
+    options+=(-XX:SharedArchiveFile="$LAGGARD_JARS/../classes.jsa" -Xlog:disable)
   fi
   read -ra extra <<<"${LAGGARD_JAVA_OPTIONS:-}"
   exec "$java" "${options[@]}" -XX:-UsePerfData \

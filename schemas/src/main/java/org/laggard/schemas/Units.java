@@ -56,6 +56,10 @@ public final class Units {
     return number(seconds * 1e9) + " ns";
   }
 
+  public static String bytes(long bytes) {
+    return bytes((double) bytes);
+  }
+
   public static String bytes(double bytes) {
     int unit = 0;
     double scaled = bytes;
