@@ -1,0 +1,97 @@
+package org.laggard.bench.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.laggard.bench.launch.Reports.onlyFinding;
+import static org.laggard.bench.launch.Reports.texts;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.laggard.bench.cluster.TestCluster;
+import org.laggard.bench.support.Checkout;
+import org.laggard.bench.support.Command;
+import org.laggard.bench.support.Mpi;
+import org.laggard.bench.support.Stack;
+
+/** Jobs of a real Slurm on three nodes, with the probe preloaded and no {@code laggard run}. */
+class SlurmIT {
+  @TempDir static Path folder;
+  private static TestCluster cluster;
+  private static Stack stack;
+  private static Slurm slurm;
+  private static Path program;
+
+  @BeforeAll
+  static void start() throws IOException {
+    assumeTrue(TestCluster.isPossible(), "needs root");
+    Path source = Checkout.path("bench/src/test/c/launch/late_rank.c");
+    program = Mpi.OPEN_MPI_4.compile(source, folder.resolve("solver"));
+    cluster = TestCluster.start(3);
+    slurm = new Slurm(cluster, folder.resolve("slurm"));
+    stack = Stack.startOn(cluster.bridgeAddress(), folder);
+    cluster.startAgents(stack);
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    for (AutoCloseable part : new AutoCloseable[] {stack, slurm, cluster}) {
+      if (part != null) {
+        part.close();
+      }
+    }
+  }
+
+  @Test
+  void showsEachLaunchOfABatchJobUnderItsId() {
+    String script =
+        "srun --mpi=pmix %s && srun hostname && mpirun.openmpi --bind-to none -n 3 %s"
+            .formatted(program, program);
+    String id = submit("--account=physics", "--wrap", script).run().orThrow().out().strip();
+
+    for (int step = 0; step < 3; step++) {
+      JsonNode report = stack.awaitCompleteReport(id + "." + step);
+      assertThat(report.path("application").asText()).isEqualTo(step == 1 ? "hostname" : "solver");
+      assertThat(report.path("nodes").asInt()).isEqualTo(3);
+      assertThat(report.at("/identity/user").asText()).isEqualTo("root");
+      assertThat(report.at("/identity/account").asText()).isEqualTo("physics");
+      assertThat(report.at("/identity/partition").asText()).isEqualTo("small");
+      assertThat(report.at("/startup/launchSeconds").asDouble()).isPositive();
+    }
+    assertThat(stack.laggard("report", id).run().orThrow().out()).contains(id + ".0", id + ".1");
+  }
+
+  @Test
+  void namesANodeWhileItsTaskPrologHoldsAStepUp() throws IOException {
+    Files.createFile(slurm.holdFile("n2"));
+    String script = "srun --mpi=pmix " + program;
+    try (Command.Running job = submit("--job-name=held", "--wrap", script).start()) {
+      try {
+        assertThat(texts(stack.awaitFinding("held", "slow_launch").path("hosts")))
+            .containsExactly("n2");
+      } finally {
+        Files.delete(slurm.holdFile("n2"));
+      }
+      job.await(Duration.ofMinutes(2)).orThrow();
+    }
+
+    JsonNode finding = onlyFinding(stack.awaitCompleteReport("held"), "slow_launch");
+    assertThat(texts(finding.path("hosts"))).isEqualTo(List.of("n2"));
+    assertThat(finding.path("advice").asText()).contains("TaskProlog");
+  }
+
+  private static Command submit(Object... options) {
+    return slurm.on(
+        "n1",
+        Command.of("sbatch", "--parsable", "--wait", "--nodes=3", "--ntasks-per-node=1")
+            .args(options)
+            .env("LD_PRELOAD", Checkout.path("ingest-agent/target/native/liblaggard.so")));
+  }
+}
