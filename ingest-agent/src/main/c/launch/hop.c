@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -69,8 +70,15 @@ void time_hop(int argc, char **argv, int daemon_at) {
   if (switched_off() || readlink("/proc/self/exe", program, sizeof program - 1) < 0) return;
   set_variable(STAGE, STAGE_HOP);
   uint64_t hop_id = random_id() | 1;
-  char **changed = with_hop(argc, argv, daemon_at, hop_id);
-  if (changed && start_relay(argv[daemon_at - 1], hop_id)) execv(program, changed);
+  // ssh joins its words anyway, and is slow to load twice. A wrapper may need them apart.
+  bool is_ssh = strcmp(file_name(program), "ssh") == 0;
+  char **changed = with_hop(argc, argv, daemon_at, hop_id, is_ssh);
+  if (!changed || !start_relay(argv[daemon_at - 1], hop_id)) return;
+  if (is_ssh) {
+    argv[daemon_at] = changed[daemon_at];
+  } else {
+    execv(program, changed);
+  }
 }
 
 // With `ssh -t` or 2>&1 the token would pass the relay by, and turn up in the job's output.

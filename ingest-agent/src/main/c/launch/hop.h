@@ -6,8 +6,8 @@
 #ifndef LAGGARD_HOP_H
 #define LAGGARD_HOP_H
 
-// In the remote shell: starts the same program again, as the same process, with the hop added to
-// its command. If that cannot be done it returns, and the remote shell runs as it was given.
+// In the remote shell: adds the hop to its command, if need be by starting the same program again
+// as the same process. If that cannot be done, the remote shell runs as it was given.
 void time_hop(int argc, char **argv, int daemon_at);
 
 // In a launcher's daemon: marks its arrival, and answers the hop if there was one.

@@ -138,8 +138,8 @@ static int prefix_words(char *words[MOST_ADDED_WORDS], uint64_t hop_id, bool ope
 }
 
 // Open MPI puts shell text before the daemon in the same word, and that text must stay in front.
-static char *insert_before_daemon(const char *text, char *const *words, int count) {
-  size_t split = strlen(text), size = split + 1;
+static char *insert_before_daemon(const char *text, bool open_mpi, char *const *words, int count) {
+  size_t split = open_mpi ? strlen(text) : 0, size = strlen(text) + 1;
   while (split && !strchr(" ;", text[split - 1])) split--;
   for (int i = 0; i < count; i++) size += strlen(words[i]) + 1;
   char *joined = malloc(size);
@@ -150,15 +150,17 @@ static char *insert_before_daemon(const char *text, char *const *words, int coun
   return joined;
 }
 
-char **with_hop(int argc, char **argv, int daemon_at, uint64_t hop_id) {
+char **with_hop(int argc, char **argv, int daemon_at, uint64_t hop_id, bool one_word) {
   bool open_mpi = is_open_mpi(argc, argv, daemon_at);
   char *words[MOST_ADDED_WORDS];
   int count = prefix_words(words, hop_id, open_mpi);
   char **changed = count ? calloc((size_t)(argc + count + 1), sizeof *changed) : NULL;
   if (!changed) return NULL;
   char **end = mempcpy(changed, argv, (size_t)daemon_at * sizeof *argv);
-  if (!open_mpi) end = mempcpy(end, words, (size_t)count * sizeof *words);
+  if (!open_mpi && !one_word) end = mempcpy(end, words, (size_t)count * sizeof *words);
   memcpy(end, argv + daemon_at, (size_t)(argc - daemon_at) * sizeof *argv);
-  if (open_mpi) *end = insert_before_daemon(argv[daemon_at], words, count);
+  if (open_mpi || one_word) {
+    *end = insert_before_daemon(argv[daemon_at], open_mpi, words, count);
+  }
   return *end ? changed : NULL;
 }

@@ -23,7 +23,8 @@ const char *option_value(int argc, char **argv, const char *name);
 bool is_remote_shell(int argc, char **argv, int daemon_at);
 
 // Returns new arguments that preload the library into the daemon and give it the hop, or NULL.
-char **with_hop(int argc, char **argv, int daemon_at, uint64_t hop_id);
+// With `one_word` only the argument at `daemon_at` differs, and it needs a shell to split it.
+char **with_hop(int argc, char **argv, int daemon_at, uint64_t hop_id, bool one_word);
 
 // In the daemon: sets the variables that came with the hop. Returns the hop's id, or 0 if none.
 uint64_t unpack_hop(void);
