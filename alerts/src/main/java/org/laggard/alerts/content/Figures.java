@@ -66,7 +66,7 @@ public final class Figures {
   }
 
   public static String between(Instant start, Instant end) {
-    return Units.seconds(Math.max(0, end.getEpochSecond() - start.getEpochSecond()));
+    return Units.seconds((double) Math.max(0, end.getEpochSecond() - start.getEpochSecond()));
   }
 
   public static String ago(Instant then, Instant now) {

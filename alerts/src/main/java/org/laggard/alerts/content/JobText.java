@@ -40,7 +40,7 @@ public final class JobText {
   public List<Finding> otherFindings() {
     Finding told = verdict().finding();
     return report.getFindings().stream()
-        .filter(finding -> !finding.equals(told))
+        .filter(finding -> !Objects.equals(finding, told))
         .sorted(FindingText.WORST_FIRST)
         .toList();
   }
@@ -163,7 +163,7 @@ public final class JobText {
           Links.nodeCell(pair.getTo()),
           Units.count(pair.getMessages()),
           Units.bytes(pair.getBytes()),
-          Figures.share(pair.getBytes(), (double) within + between));
+          Figures.share((double) pair.getBytes(), (double) within + between));
     }
     section.show(table);
     return pairs().size() > rowLimit ? section.say("Only the busiest pairs are shown.") : section;

@@ -23,6 +23,8 @@ public final class LaunchTree {
   private static final int SIBLINGS_SHOWN = 4;
 
   /**
+   * One line of the drawing.
+   *
    * @param branch the lines that draw its place in the tree
    * @param host null for a line that stands for several
    */

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +24,7 @@ class RealJobsIT {
   private static final String HOSTILE = "=<b>\"x\"</b>\n\033[2J";
 
   @TempDir static Path folder;
-  private static Stack stack;
+  @AutoClose private static Stack stack;
 
   @BeforeAll
   static void runJobs() {
@@ -36,11 +36,6 @@ class RealJobsIT {
     stack.awaitCompleteReport("write-1");
     stack.awaitCompleteReport("write-2");
     stack.awaitJson("/api/jobs", jobs -> jobs.findValuesAsText("state").contains("failed"));
-  }
-
-  @AfterAll
-  static void stop() {
-    stack.close();
   }
 
   @Test
@@ -110,6 +105,16 @@ class RealJobsIT {
     assertThat(laggard("capacity", "--application", "write", "--csv").lines())
         .hasSize(2)
         .anyMatch(line -> line.startsWith("write,2,0.00"));
+  }
+
+  @Test
+  void onlyAnOperatorClearsANode() throws IOException {
+    String host = stack.json("/api/nodes").path(0).path("host").asText();
+    String token = Files.readString(stack.data().resolve("server/operator.token"));
+
+    assertRefused(stack.laggard("nodes", "clear", host), 1, "LAGGARD_TOKEN");
+    assertThat(stack.laggard("nodes", "clear", host).env("LAGGARD_TOKEN", token).run().out())
+        .startsWith("Cleared " + host);
   }
 
   @Test

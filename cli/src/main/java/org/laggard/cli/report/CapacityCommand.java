@@ -10,6 +10,7 @@ import org.laggard.alerts.content.CapacityText;
 import org.laggard.cli.text.Terminal;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -43,17 +44,7 @@ public final class CapacityCommand extends ReadingCommand {
       description = "The last day (today).")
   private String until = "today";
 
-  @Option(names = "--user", paramLabel = "NAME", description = "Only this user's jobs.")
-  private @Nullable String user;
-
-  @Option(names = "--account", paramLabel = "NAME", description = "Only this account's jobs.")
-  private @Nullable String account;
-
-  @Option(names = "--partition", paramLabel = "NAME", description = "Only jobs in this partition.")
-  private @Nullable String partition;
-
-  @Option(names = "--application", paramLabel = "NAME", description = "Only jobs of this program.")
-  private @Nullable String application;
+  @Mixin private RunFilters only = new RunFilters();
 
   @Option(
       names = "--limit",
@@ -98,6 +89,7 @@ public final class CapacityCommand extends ReadingCommand {
     }
     var group =
         by == By.DAY ? CapacityQuery.Group.APPLICATION : CapacityQuery.Group.valueOf(by.name());
-    return new CapacityQuery(from, to, group, partition, account, application, user, limit);
+    return new CapacityQuery(
+        from, to, group, only.partition, only.account, only.application, only.user, limit);
   }
 }

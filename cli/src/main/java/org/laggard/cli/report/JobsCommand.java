@@ -3,6 +3,7 @@ package org.laggard.cli.report;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -18,6 +19,7 @@ import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -33,17 +35,7 @@ public final class JobsCommand extends ReadingCommand {
   @Option(names = "--job", paramLabel = "NAME", description = "A name or a scheduler's job id.")
   private @Nullable String job;
 
-  @Option(names = "--user", paramLabel = "NAME", description = "Only this user's jobs.")
-  private @Nullable String user;
-
-  @Option(names = "--account", paramLabel = "NAME", description = "Only this account's jobs.")
-  private @Nullable String account;
-
-  @Option(names = "--partition", paramLabel = "NAME", description = "Only jobs in this partition.")
-  private @Nullable String partition;
-
-  @Option(names = "--application", paramLabel = "NAME", description = "Only jobs of this program.")
-  private @Nullable String application;
+  @Mixin private RunFilters only = new RunFilters();
 
   @Option(names = "--host", paramLabel = "NAME", description = "Only jobs that ran on this host.")
   private @Nullable String host;
@@ -90,12 +82,12 @@ public final class JobsCommand extends ReadingCommand {
 
   private boolean filtered() {
     return running
-        || Stream.of(job, user, account, partition, application, host, finding, since, until)
-            .anyMatch(Objects::nonNull);
+        || only.anyGiven()
+        || Stream.of(job, host, finding, since, until).anyMatch(Objects::nonNull);
   }
 
   private JobFilter filter() {
-    Times times = new Times(Clock.systemDefaultZone());
+    Times times = new Times(Clock.system(ZoneId.systemDefault()));
     Instant start = since == null ? null : times.start("--since", since);
     Instant end = until == null ? null : times.end("--until", until);
     if (start != null && end != null && end.isBefore(start)) {
@@ -103,10 +95,10 @@ public final class JobsCommand extends ReadingCommand {
     }
     return new JobFilter(
         job,
-        user,
-        account,
-        partition,
-        application,
+        only.user,
+        only.account,
+        only.partition,
+        only.application,
         host,
         finding == null ? null : kind(finding),
         filtered() ? start : Instant.now().minus(RECENT),
