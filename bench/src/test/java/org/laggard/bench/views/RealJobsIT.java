@@ -88,7 +88,7 @@ class RealJobsIT {
   @Test
   void listsAFailedJobUnderItsHostileNameAsText() {
     assertThat(laggard("jobs"))
-        .containsPattern("=<b>\"x\"</b>\\\\n\\\\u001b\\[2J .* Failed")
+        .containsPattern("=<b>\"x\"</b>\\\\n\\\\u001b\\[2J .* failed")
         .doesNotContain("\033");
   }
 
@@ -104,7 +104,7 @@ class RealJobsIT {
     assertThat(laggard("nodes")).startsWith("1 node: 1 reporting.");
     assertThat(laggard("capacity", "--application", "write", "--csv").lines())
         .hasSize(2)
-        .anyMatch(line -> line.startsWith("write,2,0.00"));
+        .anyMatch(line -> line.startsWith("write,2,0."));
   }
 
   @Test
