@@ -5,13 +5,14 @@ import static java.util.Comparator.nullsFirst;
 import static java.util.Comparator.reverseOrder;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.HostLaunch;
 import org.laggard.schemas.InitEntry;
@@ -33,54 +34,83 @@ public final class LaunchReducer {
     LaunchPart part =
         Objects.requireNonNullElseGet(run.getLaunch(), () -> LaunchPart.newBuilder().build());
     List<RankSample> ranks = run.getRanks();
-    List<Long> starts = sorted(processStarts(part.getTasks(), ranks));
-    List<Long> entries = sorted(ranks.stream().map(RankSample::getInitEnteredNanos));
-    List<Long> exits =
-        sorted(ranks.stream().map(RankSample::getInitLeftNanos).filter(Objects::nonNull));
-    return HostLaunch.newBuilder()
-        .setNowNanos(sample.getMonotonicNanos())
-        .setPart(LaunchPart.newBuilder(part).setTasks(List.of()).build())
-        .setProcesses(starts.size())
-        .setFirstProcessNanos(at(starts, 0))
-        .setLastProcessNanos(at(starts, starts.size() - 1))
-        .setFirstProgramNanos(at(sorted(ranks.stream().map(RankSample::getStartedNanos)), 0))
-        .setEnteredInit(entries.size())
-        .setLeftInit(exits.size())
-        .setFirstInitEnteredNanos(at(entries, 0))
-        .setMedianInitEnteredNanos(at(entries, (entries.size() - 1) / 2))
-        .setLastInitEnteredNanos(at(entries, entries.size() - 1))
-        .setLastInitLeftNanos(at(exits, exits.size() - 1))
-        .setLastIntoInit(lastIntoInit(part.getTasks(), ranks))
-        .build();
+    LongSummaryStatistics starts = processStarts(part.getTasks(), ranks);
+    var programs = new LongSummaryStatistics();
+    var exits = new LongSummaryStatistics();
+    long[] entries = new long[ranks.size()];
+    for (int i = 0; i < entries.length; i++) {
+      RankSample rank = ranks.get(i);
+      programs.accept(rank.getStartedNanos());
+      entries[i] = rank.getInitEnteredNanos();
+      if (rank.getInitLeftNanos() != null) {
+        exits.accept(rank.getInitLeftNanos());
+      }
+    }
+    Arrays.sort(entries);
+    var launch = new HostLaunch();
+    launch.setNowNanos(sample.getMonotonicNanos());
+    launch.setPart(withoutTasks(part));
+    launch.setProcesses((int) starts.getCount());
+    launch.setFirstProcessNanos(first(starts));
+    launch.setLastProcessNanos(last(starts));
+    launch.setFirstProgramNanos(first(programs));
+    launch.setEnteredInit(entries.length);
+    launch.setLeftInit((int) exits.getCount());
+    launch.setFirstInitEnteredNanos(at(entries, 0));
+    launch.setMedianInitEnteredNanos(at(entries, (entries.length - 1) / 2));
+    launch.setLastInitEnteredNanos(at(entries, entries.length - 1));
+    launch.setLastInitLeftNanos(last(exits));
+    launch.setLastIntoInit(lastIntoInit(part.getTasks(), ranks, entries));
+    return launch;
   }
 
-  private static Stream<Long> processStarts(List<TaskStart> tasks, List<RankSample> ranks) {
-    Map<Integer, Long> byRank = new HashMap<>();
+  /** Not through a builder, which would copy every task first. */
+  private static LaunchPart withoutTasks(LaunchPart part) {
+    var copy = new LaunchPart();
+    part.getSchema().getFields().forEach(field -> copy.put(field.pos(), part.get(field.pos())));
+    copy.setTasks(List.of());
+    return copy;
+  }
+
+  private static LongSummaryStatistics processStarts(
+      List<TaskStart> tasks, List<RankSample> ranks) {
+    Map<Integer, Long> byRank = new HashMap<>(2 * Math.max(tasks.size(), ranks.size()));
     tasks.forEach(task -> byRank.merge(task.getRank(), task.getStartedNanos(), Math::min));
     ranks.forEach(rank -> byRank.merge(rank.getRank(), rank.getStartedNanos(), Math::min));
-    return byRank.values().stream();
+    var starts = new LongSummaryStatistics();
+    byRank.values().forEach(nanos -> starts.accept(nanos));
+    return starts;
   }
 
-  private static List<InitEntry> lastIntoInit(List<TaskStart> tasks, List<RankSample> ranks) {
-    Set<Integer> entered = ranks.stream().map(RankSample::getRank).collect(Collectors.toSet());
+  private static List<InitEntry> lastIntoInit(
+      List<TaskStart> tasks, List<RankSample> ranks, long[] sortedEntries) {
+    Set<Integer> entered = new HashSet<>(2 * ranks.size());
     List<InitEntry> entries = new ArrayList<>();
+    for (RankSample rank : ranks) {
+      entered.add(rank.getRank());
+      long earliestKept = sortedEntries[Math.max(0, ranks.size() - LAST_RANKS_KEPT)];
+      if (rank.getInitEnteredNanos() >= earliestKept) {
+        entries.add(new InitEntry(rank.getRank(), rank.getInitEnteredNanos()));
+      }
+    }
     for (TaskStart task : tasks) {
       if (!task.getEnded() && entered.add(task.getRank())) {
         entries.add(new InitEntry(task.getRank(), null));
       }
     }
-    ranks.forEach(rank -> entries.add(new InitEntry(rank.getRank(), rank.getInitEnteredNanos())));
-    return entries.stream()
-        .sorted(comparing(InitEntry::getEnteredNanos, nullsFirst(reverseOrder())))
-        .limit(LAST_RANKS_KEPT)
-        .toList();
+    entries.sort(comparing(InitEntry::getEnteredNanos, nullsFirst(reverseOrder())));
+    return List.copyOf(entries.subList(0, Math.min(entries.size(), LAST_RANKS_KEPT)));
   }
 
-  private static List<Long> sorted(Stream<Long> nanos) {
-    return nanos.sorted().toList();
+  private static @Nullable Long first(LongSummaryStatistics nanos) {
+    return nanos.getCount() == 0 ? null : nanos.getMin();
   }
 
-  private static @Nullable Long at(List<Long> nanos, int index) {
-    return nanos.isEmpty() ? null : nanos.get(index);
+  private static @Nullable Long last(LongSummaryStatistics nanos) {
+    return nanos.getCount() == 0 ? null : nanos.getMax();
+  }
+
+  private static @Nullable Long at(long[] nanos, int index) {
+    return nanos.length == 0 ? null : nanos[index];
   }
 }
