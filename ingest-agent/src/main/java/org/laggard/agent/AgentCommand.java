@@ -56,6 +56,13 @@ public final class AgentCommand implements Callable<Integer> {
   private String cluster = AgentSettings.DEFAULT_CLUSTER;
 
   @Option(
+      names = "--host",
+      paramLabel = "NAME",
+      description =
+          "This node's name, for an agent in a container (default: what uname -n prints).")
+  private @Nullable String host;
+
+  @Option(
       names = "--spool-mib",
       paramLabel = "N",
       description = "Most that waiting records may take of the disk (default: ${DEFAULT-VALUE}).")
@@ -83,13 +90,17 @@ public final class AgentCommand implements Callable<Integer> {
     if (cluster.isBlank()) {
       throw UserError.usage("--cluster needs a name.");
     }
+    if (host != null && (host.isBlank() || host.contains("/"))) {
+      throw UserError.usage("--host needs a name with no slash in it, and not '" + host + "'.");
+    }
     return new AgentSettings(
         KafkaSettings.load(kafka, kafkaConfig),
         cluster,
         ProbeDirectory.locate(),
         data != null ? data : defaultData(),
         interval(),
-        (long) spoolMib << 20);
+        (long) spoolMib << 20,
+        host);
   }
 
   private Duration interval() {

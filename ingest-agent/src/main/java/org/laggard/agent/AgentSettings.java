@@ -2,6 +2,7 @@ package org.laggard.agent;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.KafkaSettings;
 
 /**
@@ -9,6 +10,7 @@ import org.laggard.schemas.KafkaSettings;
  *
  * @param probeDirectory shared with the probe and the launcher hook
  * @param dataDirectory the agent's own, on a disk, for the spool
+ * @param host the name to report, or null for the kernel's
  */
 public record AgentSettings(
     KafkaSettings kafka,
@@ -16,7 +18,8 @@ public record AgentSettings(
     Path probeDirectory,
     Path dataDirectory,
     Duration interval,
-    long spoolLimitBytes) {
+    long spoolLimitBytes,
+    @Nullable String host) {
 
   public static final String DEFAULT_CLUSTER = "default";
   public static final int DEFAULT_SPOOL_MIB = 256;
@@ -27,6 +30,13 @@ public record AgentSettings(
       Path probeDirectory,
       Path dataDirectory,
       Duration interval) {
-    this(kafka, cluster, probeDirectory, dataDirectory, interval, (long) DEFAULT_SPOOL_MIB << 20);
+    this(
+        kafka,
+        cluster,
+        probeDirectory,
+        dataDirectory,
+        interval,
+        (long) DEFAULT_SPOOL_MIB << 20,
+        null);
   }
 }

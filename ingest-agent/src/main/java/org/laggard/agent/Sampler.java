@@ -48,7 +48,7 @@ public final class Sampler implements AutoCloseable {
     this.kernel = kernel;
     this.clock = clock;
     this.outlet = outlet;
-    this.host = kernel.hostName();
+    this.host = hostName(settings, kernel);
     this.folder = AgentFolder.of(settings.probeDirectory(), ProbeDirectory.ownUid());
     folder.prepare();
     this.intake = new Intake(settings.probeDirectory(), helpers);
@@ -135,7 +135,7 @@ public final class Sampler implements AutoCloseable {
                 leaving));
     if (runs.isEmpty()) {
       // A node may get its name after the agent has started. A run must stay under one name.
-      host = kernel.hostName();
+      host = hostName(settings, kernel);
     }
   }
 
@@ -148,6 +148,10 @@ public final class Sampler implements AutoCloseable {
       written = delivery;
       writtenNanos = now;
     }
+  }
+
+  private static String hostName(AgentSettings settings, KernelFiles kernel) {
+    return Objects.requireNonNullElseGet(settings.host(), kernel::hostName);
   }
 
   private static Thread helperThread(Runnable task) {

@@ -30,12 +30,19 @@ class AgentCommandTest {
     "--interval, soon",
     "--interval, 9m",
     "--spool-mib, 0",
+    "--host, a/b",
     "--cluster, ' '"
   })
   void namesTheOptionThatIsWrong(String option, String value) {
     assertThatThrownBy(() -> settings(option, value))
         .isInstanceOf(UserError.class)
         .hasMessageStartingWith(option);
+  }
+
+  @Test
+  void takesAHostNameInPlaceOfTheKernels() {
+    assertThat(settings("--host", "n7").host()).isEqualTo("n7");
+    assertThat(settings("--cluster", "c").host()).isNull();
   }
 
   @Test

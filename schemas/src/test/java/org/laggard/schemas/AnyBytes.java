@@ -8,7 +8,7 @@ import org.apache.avro.specific.SpecificRecord;
 
 /** What must hold whatever a topic contains. Property tests and the fuzzer both check it. */
 final class AnyBytes {
-  /** Far more than loading a reader takes, and far less than a forged length would. */
+  /** Far more than any small record takes, and far less than a forged length would. */
   private static final long MAX_ALLOCATED_BYTES = 64 << 20;
 
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -16,6 +16,13 @@ final class AnyBytes {
   private AnyBytes() {}
 
   static void areRefusedOrDecodeSoundly(byte[] bytes) {
+    // The first attempt may have loaded classes, which takes much more under the fuzzer.
+    if (bytesAllocatedToDecode(bytes) > MAX_ALLOCATED_BYTES) {
+      assertThat(bytesAllocatedToDecode(bytes)).isLessThan(MAX_ALLOCATED_BYTES);
+    }
+  }
+
+  private static long bytesAllocatedToDecode(byte[] bytes) {
     long before = THREADS.getCurrentThreadAllocatedBytes();
     try {
       SpecificRecord record = Codec.decode(bytes);
@@ -23,6 +30,6 @@ final class AnyBytes {
     } catch (Codec.UndecodableException refused) {
       assertThat(refused).message().isNotBlank();
     }
-    assertThat(THREADS.getCurrentThreadAllocatedBytes() - before).isLessThan(MAX_ALLOCATED_BYTES);
+    return THREADS.getCurrentThreadAllocatedBytes() - before;
   }
 }

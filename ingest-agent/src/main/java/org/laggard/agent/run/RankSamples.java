@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.RankFile.ThreadRow;
 import org.laggard.schemas.CallInProgress;
+import org.laggard.schemas.Codec;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -20,6 +21,10 @@ final class RankSamples {
   private static final long RECENT_POLL_NANOS = Duration.ofMillis(250).toNanos();
 
   private static final ThreadRow NO_CALLS = new ThreadRow(0, 0, -1, -1, 0, 0, 0, 0, 0, 0);
+
+  static {
+    Codec.trustRecords(); // Copying a record needs it, and may come before any encoding.
+  }
 
   private RankSamples() {}
 
