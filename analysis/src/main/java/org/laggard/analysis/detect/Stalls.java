@@ -166,6 +166,13 @@ final class Stalls {
       String summary = early.with("is", "are") + " in MPI_Finalize, and others have been waiting";
       return stall(early, proven, summary, seconds, advice);
     }
+    Culprits loner = culprits(graph.loner());
+    if (!loner.isEmpty()) {
+      String summary =
+          "%s alone in %s, and the others have been waiting"
+              .formatted(loner.with("is", "are"), graph.meetingCall());
+      return stall(loner, proven, summary, seconds, advice);
+    }
     List<Waiter> strays = graph.strays();
     if (!strays.isEmpty()) {
       Culprits culprits = culprits(strays);

@@ -100,6 +100,12 @@ final class WaitGraph {
     return mismatched.isEmpty() && main.communicator() == null ? outside : mismatched;
   }
 
+  /** The one rank in a collective while several others all wait for messages; else empty. */
+  List<Waiter> loner() {
+    List<Waiter> meeting = byRank.values().stream().filter(w -> isMeeting(w.waits())).toList();
+    return meeting.size() == 1 && byRank.size() > 2 ? meeting : List.of();
+  }
+
   /** Ranks in MPI_Finalize that others still wait for by name. */
   List<Waiter> leftEarly() {
     return byRank.values().stream()

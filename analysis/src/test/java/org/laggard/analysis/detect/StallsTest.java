@@ -78,6 +78,14 @@ class StallsTest {
   }
 
   @Test
+  void namesTheRankThatIsAloneInACollective() {
+    job.all(rank -> rank.waitsFor("MPI_Waitall", null));
+    job.rank(1).waitsInCollective("MPI_Barrier", 100);
+    job.standStill(10);
+    only(job, STALL, 1);
+  }
+
+  @Test
   void namesTheRankThatFinalizedEarly() {
     job.rank(3).sample.setPhase(RankPhase.IN_FINALIZE);
     job.standStill(10);
