@@ -87,8 +87,9 @@ class RealJobsIT {
 
   @Test
   void listsAFailedJobUnderItsHostileNameAsText() {
+    // The agent has made blanks of the control characters.
     assertThat(laggard("jobs"))
-        .containsPattern("=<b>\"x\"</b>\\\\n\\\\u001b\\[2J .* failed")
+        .containsPattern("=<b>\"x\"</b> {2}\\[2J .* failed")
         .doesNotContain("\033");
   }
 

@@ -31,7 +31,7 @@ public final class ServerOptions {
   @Option(
       names = "--token-file",
       paramLabel = "FILE",
-      description = "Holds the token that readers must show. Needed beyond loopback.")
+      description = "Holds the token that readers must show. `server` needs it beyond loopback.")
   private @Nullable Path tokenFile;
 
   @Option(names = "--open", description = "Let anyone read, even beyond loopback.")
@@ -52,15 +52,20 @@ public final class ServerOptions {
       description = "How long reports are kept; daily totals stay (default: ${DEFAULT-VALUE}).")
   private String retention = "90d";
 
-  public ServerSettings settings(Properties kafka, Path dataDir, boolean expectAgent) {
+  public ServerSettings settings(Properties kafka, Path dataDir, boolean embedded) {
     var http =
         new HttpSettings(
             Ports.parse("--listen", listen),
             url == null ? null : HttpSettings.parseUrl("--url", url),
             tokenFile,
-            open,
+            open || (embedded && isExposed()),
             tlsFiles());
-    return new ServerSettings(kafka, dataDir, http, retention(), expectAgent);
+    return new ServerSettings(kafka, dataDir, http, retention(), embedded);
+  }
+
+  /** Whether other hosts could read with no token. Only {@code laggard up} allows that unasked. */
+  public boolean isExposed() {
+    return tokenFile == null && !Ports.parse("--listen", listen).getAddress().isLoopbackAddress();
   }
 
   private HttpSettings.@Nullable TlsFiles tlsFiles() {

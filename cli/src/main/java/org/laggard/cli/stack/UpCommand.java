@@ -35,6 +35,9 @@ public final class UpCommand implements Callable<Integer> {
           Stop with Ctrl-C.
           """,
           stack.url(), stack.kafkaAddress(), stack.prometheusStatus(), probes, stack.log());
+      if (options.server.isExposed()) {
+        console.println("Other hosts can read every user's jobs here; --token-file prevents that.");
+      }
       throw UserError.failed(stack.awaitFailure());
     }
   }
