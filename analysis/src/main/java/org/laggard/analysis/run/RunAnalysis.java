@@ -161,7 +161,8 @@ public final class RunAnalysis implements Serializable {
   private static boolean judge(RunMemory memory, RunView view, LaunchAssessment launch) {
     var suspicions = new ArrayList<>(launch.suspicions());
     suspicions.addAll(RunWatch.assess(memory.getWatch(), view));
-    List<BookEntry> before = memory.getFindings();
+    // Copied, as the list that Avro restores from a checkpoint cannot compare timestamps.
+    List<BookEntry> before = List.copyOf(memory.getFindings());
     memory.setFindings(
         new FindingBook(view.identity().getRunId(), view.nowMillis(), isOver(view.state()))
             .reconcile(before, Arbiter.decide(suspicions)));
