@@ -74,7 +74,8 @@ record Scenario(
               List.of(job("case-3", "ring", 2)),
               FindingKind.POLLING,
               "A polling loop is waiting, the gaps between its tests included. The table by message"
-                  + " size keeps transfers apart by how they complete."),
+                  + " size keeps transfers apart by how they complete. Polling slows them only where the"
+                  + " loop keeps a core that another rank needs; with a core each, it just burns it."),
           new Scenario(
               "case-4",
               "Why does 'mpirun hostname' take so long on a few more nodes?",

@@ -24,9 +24,9 @@ static void receive(double seconds) {
 int main(void) {
   start();
   for (double seconds = 0; within(seconds, 60); seconds = end_step()) {
-    for (int lap = 0; lap < 20; lap++) {
+    for (int lap = 0; lap < 5; lap++) {
       if (rank != 0) receive(seconds);
-      work(0.002);
+      work(0.012);
       MPI_Send(message, BYTES, MPI_BYTE, right(), 0, MPI_COMM_WORLD);
       if (rank == 0) receive(seconds);
     }
