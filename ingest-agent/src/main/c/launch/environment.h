@@ -14,7 +14,7 @@
 #define STAGE_HOP "hop"          // a remote shell: a daemon is to come
 #define STAGE_TASK "task"        // the job itself: only a new launch is of interest
 
-// "SIZE:PATH" of the mark of `laggard run`, for the first launcher to claim.
+// "SIZE:DESCRIPTOR:PATH" of the mark of `laggard run`, for the first launcher to claim.
 #define COMMAND_MARK "LAGGARD_COMMAND"
 // The path of laggard-run, if the library's own cannot stand in LD_PRELOAD.
 #define RUNNER "LAGGARD_RUNNER"

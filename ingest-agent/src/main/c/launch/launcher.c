@@ -4,13 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/directory.h"
 #include "common/process.h"
+#include "common/settings.h"
 #include "launch/environment.h"
 #include "launch/mark.h"
 #include "launch/program_start.h"
+
+// The agent refuses a mark of more than 128 entries.
+enum { MOST_SETTINGS = 64 };
 
 static struct mark launcher_mark;
 static pid_t launcher_pid;
@@ -43,18 +48,29 @@ static bool launches_nothing(int argc, char **argv) {
   return argc < 2 || (argc == 2 && starts_with_any(argv[1], QUESTIONS));
 }
 
+static bool is_open_as(int fd, const char *path) {
+  struct stat held, named;
+  return fstat(fd, &held) == 0 && lstat(path, &named) == 0 && held.st_dev == named.st_dev &&
+         held.st_ino == named.st_ino;
+}
+
 // Of several launchers in one script, the first is the one whose entry lands where the mark ended.
 static bool claim_command(void) {
-  static const char CLAIM[] = "claimed=1";
   const char *command = getenv(COMMAND_MARK);
   if (!command) return true;
-  char *path;
-  off_t size = (off_t)strtoul(command, &path, 10);
-  int fd = *path == ':' ? open(path + 1, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW) : -1;
+  char *rest, claim[32], landed[sizeof claim];
+  off_t size = (off_t)strtoul(command, &rest, 10);
+  int inherited = *rest == ':' ? (int)strtol(rest + 1, &rest, 10) : -1;
+  if (*rest != ':') return false;
+  // Closing a second descriptor would drop the command's lock, and the run would seem to be over.
+  bool reopened = !is_open_as(inherited, rest + 1);
+  int fd = reopened ? open(rest + 1, O_RDWR | O_APPEND | O_CLOEXEC | O_NOFOLLOW) : inherited;
   if (fd < 0) return false;
-  bool first = write(fd, CLAIM, sizeof CLAIM) == sizeof CLAIM &&
-               lseek(fd, 0, SEEK_CUR) == size + (off_t)sizeof CLAIM;
-  close(fd);
+  size_t length = (size_t)snprintf(claim, sizeof claim, "claimed=%d", getpid()) + 1;
+  bool first = write(fd, claim, length) == (ssize_t)length &&
+               pread(fd, landed, length, size) == (ssize_t)length &&
+               memcmp(claim, landed, length) == 0;
+  if (reopened) close(fd);
   return first;
 }
 
@@ -80,6 +96,7 @@ void mark_if_launcher(int argc, char **argv) {
   set_variable(NODE_DIRECTORY, NULL);
   begin_mark(&launcher_mark, "launcher", program_started_ns(), NULL);
   add_fact(&launcher_mark.facts, "launcher", kind);
+  add_setting_facts(&launcher_mark.facts, MOST_SETTINGS);
   launcher_pid = getpid();
   if (publish_mark(&launcher_mark, false)) on_exit(mark_exit, NULL);
 }

@@ -41,6 +41,7 @@ static bool lock_and_fill(struct mark *mark, int fd) {
   struct flock whole = {.l_type = F_WRLCK};
   struct stat file;
   if (fcntl(fd, F_SETLK, &whole) != 0 || fstat(fd, &file) != 0) return false;
+  if (fcntl(fd, F_SETFL, O_APPEND) != 0) return false;
   mark->inode = file.st_ino;
   return write(fd, mark->text, mark->facts.used) == (ssize_t)mark->facts.used;
 }

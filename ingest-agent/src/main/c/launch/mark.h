@@ -9,7 +9,7 @@
 // common/identity.h, and by role:
 //
 //   command   `laggard run`; the first launcher appends `claimed`
-//   launcher  `launcher`; on exit `ended` and `status`
+//   launcher  `launcher` and the settings of common/settings.h; on exit `ended` and `status`
 //   hop       `hop`, an id in hexadecimal, and `target`; later `arrived` or `ended`
 //   daemon    `hop`, if a remote shell started it; `subtree`, Intel's count of its hosts
 //   prolog    a Slurm task prolog

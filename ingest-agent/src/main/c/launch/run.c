@@ -86,13 +86,13 @@ static void join_ranks_preload(char **words, const char *entry) {
 }
 
 static void mark_command(uint64_t started_ns) {
-  char directory[PATH_MAX], claim[PATH_MAX + 24];
+  char directory[PATH_MAX], claim[PATH_MAX + 40];
   struct mark mark;
   begin_new_run();
   set_variable(STAGE, STAGE_COMMAND);
   begin_mark(&mark, "command", started_ns, NULL);
   bool published = find_directory(directory, true) && publish_mark(&mark, true);
-  if (published) snprintf(claim, sizeof claim, "%zu:%s", mark.facts.used, mark.path);
+  if (published) snprintf(claim, sizeof claim, "%zu:%d:%s", mark.facts.used, mark.fd, mark.path);
   set_variable(COMMAND_MARK, published ? claim : NULL);
 }
 

@@ -41,7 +41,7 @@ public final class RunWatch {
   /** The confirmed suspicions that hold now. */
   public static List<Suspicion> assess(RunWatchMemory memory, RunView view) {
     boolean ending = view.state() != RunState.LAUNCHING && view.state() != RunState.RUNNING;
-    if (memory.getConcluded()) {
+    if (ending && memory.getConcluded()) {
       return List.of();
     }
     memory.setConcluded(ending && view.state() != RunState.LOST);

@@ -3,6 +3,7 @@ package org.laggard.analysis.run;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Launcher;
@@ -35,10 +36,15 @@ final class Descriptions {
   static Software software(List<NodeDigest> nodes) {
     NodeDigest fullest = fullest(nodes);
     Launcher launcher = fullest.getSoftware().getLauncher();
+    Map<String, String> settings = fullest.getSoftware().getSettings();
     var executables = new LinkedHashMap<String, Executable>();
     for (NodeDigest node : nodes) {
       if (launcher == Launcher.UNKNOWN) {
         launcher = node.getSoftware().getLauncher();
+      }
+      // Without ranks, only the launch host knows them.
+      if (settings.isEmpty() && !hasRanks(fullest)) {
+        settings = node.getSoftware().getSettings();
       }
       // Where any node has ranks, a node without has only seen the script that wraps them.
       if (hasRanks(node) == hasRanks(fullest)) {
@@ -53,7 +59,7 @@ final class Descriptions {
         known.getFamily(),
         known.getLibrary(),
         launcher,
-        known.getSettings());
+        settings);
   }
 
   /** The first node among those that have got furthest. */

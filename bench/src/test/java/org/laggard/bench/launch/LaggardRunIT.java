@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,6 +82,22 @@ class LaggardRunIT {
     assertThat(recorded())
         .extracting(run -> run.getLaunch().getLauncher().getExitStatus())
         .containsExactlyInAnyOrder(0, 1);
+  }
+
+  @Test
+  void keepsTheCommandsMarkLockedWhenTheCommandIsTheLauncher() throws IOException {
+    String locks = run("--", "mpirun.mpich", "-n", "1", "cat", "/proc/locks").run().orThrow().out();
+
+    List<Object> commandInodes = new ArrayList<>();
+    try (var marks = Files.newDirectoryStream(folder.resolve("probe"), "*.launch")) {
+      for (Path mark : marks) {
+        if (Files.readString(mark).contains("role=command")) {
+          commandInodes.add(Files.getAttribute(mark, "unix:ino"));
+        }
+      }
+    }
+    assertThat(commandInodes).hasSize(1);
+    assertThat(locks).contains(":" + commandInodes.get(0) + " ");
   }
 
   @Test

@@ -77,6 +77,8 @@ class StartupIT {
 
     assertThat(startupFindings(report("on-18"))).isEmpty();
     assertThat(startupFindings(report("flat"))).isEmpty();
+    assertThat(stack.laggard("compare", "on-20", "flat").run().orThrow().out())
+        .contains("I_MPI_HYDRA_BRANCH_COUNT");
     JsonNode finding = onlyFinding(report("on-20"), "slow_launch");
     assertThat(texts(finding.path("hosts"))).containsExactlyInAnyOrder("n6", "n8");
     assertThat(finding.path("advice").asText()).contains("I_MPI_HYDRA_BRANCH_COUNT=0");

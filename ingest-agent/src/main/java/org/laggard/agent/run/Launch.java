@@ -15,6 +15,7 @@ import org.laggard.agent.files.UserFile;
 import org.laggard.agent.launch.LaunchFile;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.LaunchPart;
+import org.laggard.schemas.LauncherProcess;
 
 /** The launcher hook's files of one run on this node. Nothing of them is kept between samples. */
 final class Launch {
@@ -81,6 +82,8 @@ final class Launch {
 
   /** What happened first stands, and later hops and tasks join it. */
   private static LaunchPart resumed(LaunchPart earlier, LaunchPart later) {
+    LauncherProcess script = earlier.getLauncher();
+    LauncherProcess launcher = later.getLauncher();
     for (int field = 0; field < later.getSchema().getFields().size(); field++) {
       Object first = earlier.get(field);
       if (first instanceof List<?> items && later.get(field) instanceof List<?> more) {
@@ -90,6 +93,11 @@ final class Launch {
       } else if (first != null) {
         later.put(field, first);
       }
+    }
+    // A script that left its launcher in the background ended before the launch began.
+    if (script != null && script.getRecognisedNanos() == null && launcher != null) {
+      launcher.setStartedNanos(script.getStartedNanos());
+      later.setLauncher(launcher);
     }
     return later;
   }

@@ -21,6 +21,7 @@ import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
+import org.laggard.schemas.LauncherProcess;
 import org.laggard.schemas.PeerTraffic;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -257,6 +258,22 @@ class RunsTest {
     assertThat(run.getSoftware().getExecutables())
         .extracting(Executable::getName)
         .containsExactly("hostname");
+  }
+
+  @Test
+  void takesUpALauncherThatStartsAfterItsScriptHasEnded() throws IOException {
+    String mark = "laggard-launch=1 run=a ";
+    Files.writeString(
+        directory.resolve("x.launch"), (mark + "role=command started=5 ").replace(' ', '\0'));
+    node.next(RunSample::getLast);
+    node.stepUntil(false, () -> !Files.exists(directory.resolve("x.launch")));
+
+    Files.writeString(
+        directory.resolve("y.launch"),
+        (mark + "role=launcher started=7 ended=9 status=3 ").replace(' ', '\0'));
+
+    assertThat(node.next(RunSample::getLast).getLaunch().getLauncher())
+        .isEqualTo(new LauncherProcess(5L, 7L, 9L, 3));
   }
 
   @Test
