@@ -29,7 +29,8 @@ final class MpipReader {
   private static final Layout SITES =
       Layout.byName("Call\\W+Site\\W+Time", "call", "[A-Z][a-z]\\w+", "mpi%");
   private static final Pattern ASSIGNMENT =
-      Pattern.compile("MPI Task Assignment\\s*: *(\\d{1,9})(?: +([\\w.-]+))?");
+      Pattern.compile(
+          "MPI_Task_Assignment(?:_)?:(?:_)?(\\d{1,9})(?:_([\\w.-]+))?".replace("_", "[ \\t,;\"]+"));
   private static final String FIGURE = "[\\s;|\"]+(" + Quantity.NUMBER + ")";
   private static final Pattern TOTAL = Pattern.compile("(?:\\*|Aggregate)" + FIGURE.repeat(3));
   private static final Pattern MEAN = Pattern.compile("\\bMean" + FIGURE.repeat(2));
@@ -72,6 +73,10 @@ final class MpipReader {
       ranks = (int) Math.round(ratio(total.group(1), mean.group(1)));
     }
     ranks = ranks != null && ranks > 0 ? ranks : null;
+    if (!concise && perRank.size() < 2 && ranks != null && ranks > 1) {
+      caveats.add(
+          "Its table of times by task is missing, or has lost the breaks between its lines.");
+    }
     if (BANNER.matcher(text).find() && !text.contains("End of Report")) {
       caveats.add("The report stops before its end.");
     }

@@ -23,6 +23,7 @@ import org.laggard.explain.text.Layout;
 import org.laggard.explain.text.Paste;
 import org.laggard.explain.text.Quantity;
 import org.laggard.explain.text.Sections;
+import org.laggard.explain.text.Sideways;
 import org.laggard.explain.text.Table;
 import org.laggard.explain.text.Unit;
 import org.laggard.schemas.Units;
@@ -64,7 +65,10 @@ final class SizeTableReader {
   }
 
   static List<Reading> read(String text) {
-    return new SizeTableReader(text).tables();
+    List<Reading> readings = new SizeTableReader(text).tables();
+    return readings.isEmpty()
+        ? new SizeTableReader(Sideways.upright(text, LAYOUT)).tables()
+        : readings;
   }
 
   static List<Reading> readSentences(String text) {

@@ -36,6 +36,22 @@ class SizeTableTest {
     assertThat(slower.getAdvice()).contains("If the slower one loops on `MPI_Test`");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"   ", "\t", ";", ",", " | "})
+  void readsATableThatLiesOnItsSide(String gap) {
+    String sideways =
+        """
+        msg size/8K/128K
+        RING X/10 ms/80 ms
+        RING Y/10 ms/81 ms
+        RING Z/16 ms/110 ms
+        """;
+
+    assertThat(explain(sideways.replace("/", gap)).findings())
+        .extracting(Finding::getSummary)
+        .containsExactly(explain(RING).findings().get(0).getSummary());
+  }
+
   @Test
   void blamesPollingWhereTheHeadingOrTheProseNamesIt() {
     for (String text :
