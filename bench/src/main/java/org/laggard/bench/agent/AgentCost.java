@@ -33,7 +33,7 @@ public final class AgentCost implements Callable<Integer> {
   @Option(names = "--intervals", description = "how many to measure; default: ${DEFAULT-VALUE}")
   private int intervals = 9;
 
-  @Option(names = "--junk", description = "empty files that lie in the directory; default: none")
+  @Option(names = "--junk", description = "empty files to flood the directory with; default: none")
   private int junk;
 
   @Option(names = "--java-options", description = "for the agent, after its own")
@@ -49,13 +49,15 @@ public final class AgentCost implements Callable<Integer> {
     Path directory = Files.createTempDirectory(Path.of("/dev/shm"), "laggard-agent-cost");
     try (EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("kafka"), Ports.free())) {
       TopicSetup.ensure(KafkaSettings.plain(broker.address()));
-      for (int i = 0; i < junk; i++) {
-        Files.createFile(directory.resolve(i + (i % 2 == 0 ? ".rank" : ".junk")));
-      }
       try (var samples = new SampleReader(broker.address());
           Command.Running agent = agent(broker, folder, directory).start();
           Command.Running job = job(folder, directory).start()) {
-        measure(agent.process().pid(), samples);
+        Sample full = samples.await(this::holdsAllRanksAtWork);
+        // Only now, as the probe steps aside in so crowded a directory.
+        for (int i = 0; i < junk; i++) {
+          Files.createFile(directory.resolve(i + (i % 2 == 0 ? ".rank" : ".junk")));
+        }
+        measure(agent.process().pid(), full, samples);
         System.err.print(agent.err() + job.err());
       }
     } finally {
@@ -83,8 +85,7 @@ public final class AgentCost implements Callable<Integer> {
         .env("LAGGARD_DIR", directory);
   }
 
-  private void measure(long pid, SampleReader samples) throws InterruptedException {
-    Sample full = samples.await(this::holdsAllRanksAtWork);
+  private void measure(long pid, Sample full, SampleReader samples) throws InterruptedException {
     Duration interval = Duration.ofSeconds(intervalSeconds);
     Thread.sleep(interval.multipliedBy(INTERVALS_TO_SETTLE).plus(interval.dividedBy(2)).toMillis());
     long cpuBefore = cpuMillis(pid);
@@ -92,12 +93,22 @@ public final class AgentCost implements Callable<Integer> {
     Thread.sleep(window.toMillis());
     long cpuMillis = cpuMillis(pid) - cpuBefore;
     RunSample run = (RunSample) full.getBody();
+    long endMillis = System.currentTimeMillis();
+    samples.await(sample -> sample.getWallMillis() > endMillis);
+    long records =
+        samples.arrivals().stream()
+            .map(SampleReader.Arrival::sample)
+            .filter(this::holdsAllRanksAtWork)
+            .map(sample -> endMillis - sample.getWallMillis())
+            .filter(agoMillis -> agoMillis >= 0 && agoMillis < window.toMillis())
+            .count();
     System.out.printf(
         "%d ranks every %d s, over %d s, among %,d other files%n",
         ranks, intervalSeconds, window.toSeconds(), junk);
     System.out.printf(
         "record           %,d bytes, %d transfer rows%n",
         Codec.encode(full).length, run.getTransfers().size());
+    System.out.printf("records sent     %d in %d intervals%n", records, intervals);
     System.out.printf("CPU              %.2f%% of a core%n", 100.0 * cpuMillis / window.toMillis());
     System.out.printf("resident         %.1f MiB%n", mebibytes(pid, "VmRSS"));
     System.out.printf("resident at most %.1f MiB%n", mebibytes(pid, "VmHWM"));
