@@ -15,6 +15,10 @@
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <!-- Marks what may be null in the generated records; JSpecify's cannot stand before a qualified name. -->
     <dependency>
       <groupId>org.jetbrains</groupId>

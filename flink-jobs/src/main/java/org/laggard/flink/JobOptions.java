@@ -1,9 +1,8 @@
 package org.laggard.flink;
 
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.config.Settings;
 import org.laggard.flink.kafka.TopicSetup;
+import org.laggard.schemas.KafkaOptions;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Mixin;
@@ -13,14 +12,7 @@ import picocli.CommandLine.Option;
 public final class JobOptions {
   private static final int MAX_PARTITIONS = 1024;
 
-  @Option(names = "--kafka", required = true, paramLabel = "HOST:PORT", description = "A broker.")
-  private String bootstrap = "";
-
-  @Option(
-      names = "--kafka-config",
-      paramLabel = "FILE",
-      description = "Kafka client properties, for TLS and SASL.")
-  private @Nullable Path kafkaConfig;
+  @Mixin private KafkaOptions kafka = new KafkaOptions();
 
   @Option(
       names = "--partitions",
@@ -41,8 +33,8 @@ public final class JobOptions {
       throw UserError.usage(
           "--partitions takes 1 to %d, and not %d.".formatted(MAX_PARTITIONS, partitions));
     }
-    var kafka = KafkaSettings.load(bootstrap, kafkaConfig);
-    TopicSetup.ensure(kafka, partitions);
-    return kafka;
+    KafkaSettings settings = kafka.settings();
+    TopicSetup.ensure(settings, partitions);
+    return settings;
   }
 }

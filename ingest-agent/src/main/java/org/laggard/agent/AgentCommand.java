@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.node.KernelFiles;
 import org.laggard.agent.send.KafkaBroker;
-import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.KafkaOptions;
 import org.laggard.schemas.Units;
 import org.laggard.schemas.UserError;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code laggard agent}. */
@@ -23,18 +24,7 @@ public final class AgentCommand implements Callable<Integer> {
   private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(100);
   private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(5);
 
-  @Option(
-      names = "--kafka",
-      required = true,
-      paramLabel = "HOST:PORT",
-      description = "The brokers.")
-  private String kafka = "";
-
-  @Option(
-      names = "--kafka-config",
-      paramLabel = "FILE",
-      description = "Kafka client properties, for TLS and SASL.")
-  private @Nullable Path kafkaConfig;
+  @Mixin private KafkaOptions kafka = new KafkaOptions();
 
   @Option(
       names = "--data",
@@ -78,7 +68,7 @@ public final class AgentCommand implements Callable<Integer> {
         .info(
             "Watching {} and sending to {} every {}.",
             settings.probeDirectory(),
-            kafka,
+            kafka.bootstrap(),
             Units.seconds(settings.interval().toMillis() / 1000.0));
     return agent.awaitEnd() ? 0 : 1;
   }
@@ -94,7 +84,7 @@ public final class AgentCommand implements Callable<Integer> {
       throw UserError.usage("--host needs a name with no slash in it, and not '" + host + "'.");
     }
     return new AgentSettings(
-        KafkaSettings.load(kafka, kafkaConfig),
+        kafka.settings(),
         cluster,
         ProbeDirectory.locate(),
         data != null ? data : defaultData(),

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.io.BinaryDecoder;
@@ -53,11 +54,10 @@ public final class Codec {
   private static final Map<Class<?>, Writer> WRITERS = new ConcurrentHashMap<>();
   private static final Map<Long, DatumReader<SpecificRecord>> READERS = new HashMap<>();
 
+  private static final AtomicBoolean TRUSTED = new AtomicBoolean();
+
   static {
-    ClassSecurityValidator.setGlobal(
-        ClassSecurityValidator.composite(
-            ClassSecurityValidator.getGlobal(),
-            type -> type.getName().startsWith("org.laggard.schemas.")));
+    trustRecords();
     for (Schema current : WIRE_SCHEMAS) {
       READERS.put(fingerprint(current), reader(current, current));
     }
@@ -79,7 +79,12 @@ public final class Codec {
 
   /** Lets Avro create laggard's records in this JVM. Only code that bypasses the codec needs it. */
   public static void trustRecords() {
-    // Loading this class has done it.
+    if (!TRUSTED.getAndSet(true)) {
+      ClassSecurityValidator.setGlobal(
+          ClassSecurityValidator.composite(
+              ClassSecurityValidator.getGlobal(),
+              type -> type.getName().startsWith("org.laggard.schemas.")));
+    }
   }
 
   public static byte[] encode(SpecificRecord record) {

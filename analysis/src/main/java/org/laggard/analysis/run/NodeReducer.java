@@ -66,9 +66,8 @@ public final class NodeReducer implements Serializable {
   }
 
   private static boolean isNews(NodeMemory memory, Sample sample) {
-    return sample.getAgentStartMillis() == memory.getAgentStartMillis()
-        ? sample.getSequence() > memory.getSequence()
-        : sample.getAgentStartMillis() > memory.getAgentStartMillis();
+    return new Edition(sample.getAgentStartMillis(), sample.getSequence())
+        .isAfter(new Edition(memory.getAgentStartMillis(), memory.getSequence()));
   }
 
   private static void setClock(NodeMemory memory, Sample sample, long sampledMillis) {

@@ -50,7 +50,7 @@ public final class RunAnalysis implements Serializable {
 
   public void accept(RunMemory memory, NodeDigest digest) {
     NodeDigest known = memory.getNodes().get(digest.getHost());
-    if (memory.getRetired() || (known != null && !supersedes(digest, known))) {
+    if (memory.getRetired() || (known != null && !edition(digest).isAfter(edition(known)))) {
       return;
     }
     memory.getNodes().put(digest.getHost(), digest);
@@ -59,10 +59,8 @@ public final class RunAnalysis implements Serializable {
     memory.setChanged(true);
   }
 
-  private static boolean supersedes(NodeDigest digest, NodeDigest known) {
-    return digest.getAgentStartMillis() == known.getAgentStartMillis()
-        ? digest.getSequence() > known.getSequence()
-        : digest.getAgentStartMillis() > known.getAgentStartMillis();
+  private static Edition edition(NodeDigest digest) {
+    return new Edition(digest.getAgentStartMillis(), digest.getSequence());
   }
 
   /**

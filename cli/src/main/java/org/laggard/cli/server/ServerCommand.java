@@ -2,10 +2,9 @@ package org.laggard.cli.server;
 
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.Server;
 import org.laggard.cli.stack.DataDirectory;
-import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.KafkaOptions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -17,14 +16,7 @@ import picocli.CommandLine.Spec;
     description = "Keeps the history, and serves metrics, JSON and pages, in the foreground.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ServerCommand implements Callable<Integer> {
-  @Option(names = "--kafka", paramLabel = "HOST:PORT", required = true, description = "A broker.")
-  private String kafka;
-
-  @Option(
-      names = "--kafka-config",
-      paramLabel = "FILE",
-      description = "Kafka client properties, for TLS and SASL.")
-  private @Nullable Path kafkaConfig;
+  @Mixin private KafkaOptions kafka = new KafkaOptions();
 
   @Option(
       names = "--data",
@@ -38,8 +30,7 @@ public final class ServerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    var settings =
-        options.settings(KafkaSettings.load(kafka, kafkaConfig).properties(), data, false);
+    var settings = options.settings(kafka.settings().properties(), data, false);
     Server server = Server.start(settings);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));
     spec.commandLine().getErr().printf("Serving %s, with the ledger in %s.%n", server.url(), data);
