@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.run.DigestTables;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.state.Link;
 import org.laggard.schemas.state.NodeDigest;
@@ -63,8 +64,8 @@ final class Links {
 
   private static boolean sendsOnlyTo(NodeDigest sender, NodeDigest receiver) {
     List<Integer> ranks = Culprits.ranksOf(receiver);
-    return !sender.getPeers().isEmpty()
-        && sender.getPeers().stream().allMatch(peer -> ranks.contains(peer.getRank()));
+    List<DigestTables.Peer> peers = DigestTables.peers(sender);
+    return !peers.isEmpty() && peers.stream().allMatch(peer -> ranks.contains(peer.rank()));
   }
 
   Optional<SlowLink> slowest() {

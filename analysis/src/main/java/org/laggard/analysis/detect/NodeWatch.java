@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.laggard.analysis.config.Threshold;
 import org.laggard.analysis.config.Thresholds;
+import org.laggard.analysis.run.Packed;
 import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.RunSample;
@@ -37,11 +38,26 @@ public final class NodeWatch {
     }
     double seconds = (sample.getMonotonicNanos() - memory.getMonotonicNanos()) / 1e9;
     memory.setMonotonicNanos(sample.getMonotonicNanos());
-    if (seconds <= 0 || seconds > LONGEST_GAP_SECONDS || !RankTrack.fits(memory, run.getRanks())) {
-      begin(memory, run);
-      return NodeSignals.newBuilder().setRanks(run.getRanks().size()).build();
+    int[] rows = Packed.ints(memory.getRanks());
+    NodeSignals signals;
+    if (seconds <= 0 || seconds > LONGEST_GAP_SECONDS || !RankTrack.fits(rows, run.getRanks())) {
+      rows = begin(memory, run);
+      signals = NodeSignals.newBuilder().setRanks(run.getRanks().size()).build();
+    } else {
+      List<RankTrack> ranks = RankTrack.advanceAll(rows, run.getRanks(), seconds);
+      signals = measure(memory, run, ranks, seconds, thresholds);
     }
-    List<RankTrack> ranks = RankTrack.advanceAll(memory.getRanks(), run.getRanks(), seconds);
+    memory.setRanks(Packed.replacing(memory.getRanks(), rows));
+    remember(memory.getCounters(), run);
+    return signals;
+  }
+
+  private static NodeSignals measure(
+      NodeWatchMemory memory,
+      RunSample run,
+      List<RankTrack> ranks,
+      double seconds,
+      Thresholds thresholds) {
     var running = new ArrayList<RankTrack>(ranks);
     running.removeIf(rank -> !rank.isRunning());
     double limit = thresholds.get(Threshold.CONTENTION_SHARE);
@@ -49,7 +65,7 @@ public final class NodeWatch {
     signals.setSeconds((float) seconds);
     signals.setRanks(ranks.size());
     signals.setPaces(
-        PaceMeter.measure(running, run.getSoftware().getExecutables(), sample.getMonotonicNanos()));
+        PaceMeter.measure(running, run.getSoftware().getExecutables(), memory.getMonotonicNanos()));
     signals.setCrowding(crowdingMeter(memory.getCounters(), run, seconds, limit).measure(running));
     signals.setStandstill(
         StandstillMeter.measure(
@@ -60,23 +76,21 @@ public final class NodeWatch {
     signals.setLink(memory.getLink());
     signals.setThermalThrottles(
         orZero(run.getNode().getThermalThrottles()) - memory.getCounters().getThermalThrottles());
-    remember(memory.getCounters(), run);
     return signals;
   }
 
-  /** Takes this sample as the point from which differences are counted. */
-  private static void begin(NodeWatchMemory memory, RunSample run) {
-    memory.setRanks(RankTrack.emptyRows(run.getRanks().size()));
+  /** Takes this sample as the point from which differences are counted, and returns its rows. */
+  private static int[] begin(NodeWatchMemory memory, RunSample run) {
+    int[] rows = RankTrack.emptyRows(run.getRanks().size());
     memory.setQuietSeconds(0);
     memory.setLifelessSeconds(0);
     double seconds = run.getRanks().get(0).getElapsedNanos() / 1e9;
-    List<RankTrack> ranks =
-        RankTrack.advanceAll(memory.getRanks(), run.getRanks(), Math.max(1, seconds));
+    List<RankTrack> ranks = RankTrack.advanceAll(rows, run.getRanks(), Math.max(1, seconds));
     if (seconds >= SHORTEST_FIRST_SPAN_SECONDS && seconds <= LONGEST_GAP_SECONDS) {
       ranks.forEach(Spans::extend);
     }
     TransferMeter.measure(memory, run.getTransfers());
-    remember(memory.getCounters(), run);
+    return rows;
   }
 
   private static NodeSignals sums(List<RankTrack> running, double delayLimit) {

@@ -92,32 +92,28 @@ final class PaceMeter {
     }
   }
 
+  /** Their means, and the rest as the middle one has it. */
   private static Pace rest(List<Pace> paces, int ranks) {
     Pace middle = paces.get(paces.size() / 2);
-    return new Pace(
-        REST_OF_NODE,
-        ranks,
-        middle.getProgram(),
-        middle.getEndedNanos(),
-        middle.getSeconds(),
-        mean(paces, Pace::getBusy),
-        mean(paces, Pace::getDelayed),
-        mean(paces, Pace::getCost),
-        mean(paces, Pace::getPastCost),
-        mean(paces, Pace::getPastBusy),
-        mean(paces, Pace::getPastDelayed),
-        middle.getPastSpans(),
-        mean(paces, Pace::getNoise),
-        middle.getPollsMore(),
-        false);
-  }
-
-  private static float mean(List<Pace> paces, ToDoubleFunction<Pace> figure) {
-    double sum = 0;
+    var rest = new Pace();
+    rest.setRank(REST_OF_NODE);
+    rest.setRanks(ranks);
+    rest.setProgram(middle.getProgram());
+    rest.setEndedNanos(middle.getEndedNanos());
+    rest.setSeconds(middle.getSeconds());
+    rest.setPastSpans(middle.getPastSpans());
+    rest.setPollsMore(middle.getPollsMore());
+    float weight = 1f / paces.size();
     for (Pace pace : paces) {
-      sum += figure.applyAsDouble(pace);
+      rest.setBusy(rest.getBusy() + weight * pace.getBusy());
+      rest.setDelayed(rest.getDelayed() + weight * pace.getDelayed());
+      rest.setCost(rest.getCost() + weight * pace.getCost());
+      rest.setPastCost(rest.getPastCost() + weight * pace.getPastCost());
+      rest.setPastBusy(rest.getPastBusy() + weight * pace.getPastBusy());
+      rest.setPastDelayed(rest.getPastDelayed() + weight * pace.getPastDelayed());
+      rest.setNoise(rest.getNoise() + weight * pace.getNoise());
     }
-    return (float) (sum / paces.size());
+    return rest;
   }
 
   /** The lower median of ranks spread evenly over the node. Never 0, as it is divided by. */

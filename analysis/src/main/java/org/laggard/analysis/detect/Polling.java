@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.laggard.analysis.config.Threshold;
+import org.laggard.analysis.run.DigestTables;
 import org.laggard.analysis.run.RunView;
 import org.laggard.analysis.run.Suspicion;
 import org.laggard.schemas.Completion;
@@ -14,7 +15,6 @@ import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.TransferKind;
-import org.laggard.schemas.TransferTotal;
 import org.laggard.schemas.Units;
 import org.laggard.schemas.state.ContentionCause;
 import org.laggard.schemas.state.Crowding;
@@ -154,12 +154,13 @@ final class Polling {
   private static Map<Integer, Messages> bySize(RunView view, boolean polled) {
     Map<Integer, Messages> bySize = new TreeMap<>();
     for (NodeDigest node : view.nodes()) {
-      for (TransferTotal row : node.getTransfers()) {
-        boolean received = row.getKind() == TransferKind.RECEIVE;
-        if ((received || row.getKind() == TransferKind.SEND)
-            && (row.getCompletion() == Completion.POLL) == polled) {
-          var messages = new Messages(received ? row.getCount() : 0, row.getNanos() / 1e9);
-          bySize.merge(row.getSizeClass(), messages, Messages::plus);
+      for (DigestTables.Transfers row : DigestTables.transfers(node)) {
+        Series series = Series.unpack(row.series());
+        boolean received = series.kind() == TransferKind.RECEIVE;
+        if ((received || series.kind() == TransferKind.SEND)
+            && (series.completion() == Completion.POLL) == polled) {
+          var messages = new Messages(received ? row.count() : 0, row.nanos() / 1e9);
+          bySize.merge(series.sizeClass(), messages, Messages::plus);
         }
       }
     }

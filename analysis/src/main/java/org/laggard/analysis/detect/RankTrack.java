@@ -1,12 +1,10 @@
 package org.laggard.analysis.detect;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
-import org.laggard.schemas.state.NodeWatchMemory;
 
 /**
  * One rank's row in the node's memory, and what the rank did since the previous sample. Rows are
@@ -55,7 +53,7 @@ final class RankTrack {
     RECENT_DELAY
   }
 
-  private static final int ROW_BYTES = Integer.BYTES * Slot.values().length;
+  private static final int SLOTS = Slot.values().length;
   private static final int TICK_SHIFT = 10;
   private static final double TICK_SECONDS = (1 << TICK_SHIFT) * 1e-9;
 
@@ -72,14 +70,14 @@ final class RankTrack {
   final long failedPolls;
   final boolean wrote;
 
-  private final ByteBuffer rows;
+  private final int[] rows;
   private final int offset;
 
-  private RankTrack(ByteBuffer rows, int index, RankSample sample, double nodeSeconds) {
+  private RankTrack(int[] rows, int index, RankSample sample, double nodeSeconds) {
     this.rows = rows;
-    this.offset = index * ROW_BYTES;
+    this.offset = index * SLOTS;
     this.sample = sample;
-    rows.putInt(at(Slot.RANK), sample.getRank());
+    rows[at(Slot.RANK)] = sample.getRank();
     seconds = advanceSeconds(Slot.ELAPSED, sample.getElapsedNanos());
     double inMpi = advanceSeconds(Slot.IN_MPI, sample.getMpiNanos());
     busy = seconds > 0 ? 1 - share(inMpi, seconds) : 0;
@@ -94,26 +92,25 @@ final class RankTrack {
     wrote = advance(Slot.WRITTEN, orZero(sample.getWrittenBytes()) >> 12) > 0;
   }
 
-  /** Whether the memory's rows are those of these ranks. */
-  static boolean fits(NodeWatchMemory memory, List<RankSample> ranks) {
-    ByteBuffer rows = memory.getRanks();
-    if (rows.limit() != ranks.size() * ROW_BYTES) {
+  /** Whether the rows are those of these ranks. */
+  static boolean fits(int[] rows, List<RankSample> ranks) {
+    if (rows.length != ranks.size() * SLOTS) {
       return false;
     }
     for (int i = 0; i < ranks.size(); i++) {
-      if (rows.getInt(i * ROW_BYTES) != ranks.get(i).getRank()) {
+      if (rows[i * SLOTS] != ranks.get(i).getRank()) {
         return false;
       }
     }
     return true;
   }
 
-  static ByteBuffer emptyRows(int ranks) {
-    return ByteBuffer.allocate(ranks * ROW_BYTES);
+  static int[] emptyRows(int ranks) {
+    return new int[ranks * SLOTS];
   }
 
   /** Moves every row on to this sample. */
-  static List<RankTrack> advanceAll(ByteBuffer rows, List<RankSample> ranks, double seconds) {
+  static List<RankTrack> advanceAll(int[] rows, List<RankSample> ranks, double seconds) {
     var tracks = new ArrayList<RankTrack>(ranks.size());
     for (int i = 0; i < ranks.size(); i++) {
       tracks.add(new RankTrack(rows, i, ranks.get(i), seconds));
@@ -130,11 +127,11 @@ final class RankTrack {
   }
 
   float get(Slot slot) {
-    return rows.getFloat(at(slot));
+    return Float.intBitsToFloat(rows[at(slot)]);
   }
 
   void set(Slot slot, double value) {
-    rows.putFloat(at(slot), (float) value);
+    rows[at(slot)] = Float.floatToRawIntBits((float) value);
   }
 
   void add(Slot slot, double value) {
@@ -143,12 +140,12 @@ final class RankTrack {
 
   /** How far a counter has grown since it was last stored. One that fell has not grown. */
   long growth(Slot slot, long counter) {
-    return Math.max(0, (int) counter - rows.getInt(at(slot)));
+    return Math.max(0, (int) counter - rows[at(slot)]);
   }
 
   long advance(Slot slot, long counter) {
     long growth = growth(slot, counter);
-    rows.putInt(at(slot), (int) counter);
+    rows[at(slot)] = (int) counter;
     return growth;
   }
 
@@ -166,6 +163,6 @@ final class RankTrack {
 
   @SuppressWarnings("EnumOrdinal") // The order of the slots is the layout.
   private int at(Slot slot) {
-    return offset + Integer.BYTES * slot.ordinal();
+    return offset + slot.ordinal();
   }
 }

@@ -9,16 +9,16 @@ import org.laggard.schemas.Units;
 
 /** Transfers that are alike, and so may be compared with each other. */
 @SuppressWarnings("EnumOrdinal") // Avro enums only grow at their end.
-record Series(TransferKind kind, Completion completion, Locality locality, int sizeClass) {
+public record Series(TransferKind kind, Completion completion, Locality locality, int sizeClass) {
 
-  static int pack(TransferTotal row) {
+  public static int pack(TransferTotal row) {
     return ((row.getSizeClass() & 0x7f) << 8)
         | (row.getKind().ordinal() << 4)
         | (row.getCompletion().ordinal() << 2)
         | row.getLocality().ordinal();
   }
 
-  static Series unpack(int packed) {
+  public static Series unpack(int packed) {
     return new Series(
         TransferKind.values()[(packed >> 4) & 0xf],
         Completion.values()[(packed >> 2) & 3],

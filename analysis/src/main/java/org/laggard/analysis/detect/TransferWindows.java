@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.run.Packed;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.NodeSignals;
 import org.laggard.schemas.state.TransferDelta;
@@ -93,9 +94,9 @@ final class TransferWindows {
       pool.ranks += node.getRanks();
       pool.count += (double) delta.getCount() / node.getSeconds();
       pool.seconds += delta.getSeconds() / node.getSeconds();
-      for (int i = 0; i < delta.getHistogram().size(); i++) {
-        pool.histogram[delta.getFirstBucket() + i] +=
-            delta.getHistogram().get(i) / node.getSeconds();
+      int[] histogram = Packed.ints(delta.getHistogram());
+      for (int i = 0; i < histogram.length; i++) {
+        pool.histogram[delta.getFirstBucket() + i] += histogram[i] / node.getSeconds();
       }
     }
   }

@@ -34,7 +34,8 @@ public final class LaunchReducer {
     LaunchPart part =
         Objects.requireNonNullElseGet(run.getLaunch(), () -> LaunchPart.newBuilder().build());
     List<RankSample> ranks = run.getRanks();
-    LongSummaryStatistics starts = processStarts(part.getTasks(), ranks);
+    var starts = new LongSummaryStatistics();
+    List<TaskStart> rankless = countProcesses(part.getTasks(), ranks, starts);
     var programs = new LongSummaryStatistics();
     var exits = new LongSummaryStatistics();
     long[] entries = new long[ranks.size()];
@@ -60,7 +61,7 @@ public final class LaunchReducer {
     launch.setMedianInitEnteredNanos(at(entries, (entries.length - 1) / 2));
     launch.setLastInitEnteredNanos(at(entries, entries.length - 1));
     launch.setLastInitLeftNanos(last(exits));
-    launch.setLastIntoInit(lastIntoInit(part.getTasks(), ranks, entries));
+    launch.setLastIntoInit(lastIntoInit(rankless, ranks, entries));
     return launch;
   }
 
@@ -72,29 +73,49 @@ public final class LaunchReducer {
     return copy;
   }
 
-  private static LongSummaryStatistics processStarts(
-      List<TaskStart> tasks, List<RankSample> ranks) {
-    Map<Integer, Long> byRank = new HashMap<>(2 * Math.max(tasks.size(), ranks.size()));
-    tasks.forEach(task -> byRank.merge(task.getRank(), task.getStartedNanos(), Math::min));
-    ranks.forEach(rank -> byRank.merge(rank.getRank(), rank.getStartedNanos(), Math::min));
-    var starts = new LongSummaryStatistics();
-    byRank.values().forEach(nanos -> starts.accept(nanos));
-    return starts;
+  /**
+   * Adds each rank's start, or its task's if that is earlier, and returns the tasks that are no
+   * rank yet, or never will be.
+   */
+  private static List<TaskStart> countProcesses(
+      List<TaskStart> tasks, List<RankSample> ranks, LongSummaryStatistics starts) {
+    int[] numbers = new int[ranks.size()];
+    long[] startedNanos = new long[numbers.length];
+    for (int i = 0; i < numbers.length; i++) {
+      RankSample rank = ranks.get(i);
+      numbers[i] = rank.getRank();
+      startedNanos[i] = rank.getStartedNanos();
+    }
+    List<TaskStart> rankless = new ArrayList<>();
+    Map<Integer, Long> ranklessStarts = new HashMap<>();
+    for (TaskStart task : tasks) {
+      int i = Arrays.binarySearch(numbers, task.getRank());
+      if (i >= 0) {
+        startedNanos[i] = Math.min(startedNanos[i], task.getStartedNanos());
+      } else {
+        rankless.add(task);
+        ranklessStarts.merge(task.getRank(), task.getStartedNanos(), Math::min);
+      }
+    }
+    for (long nanos : startedNanos) {
+      starts.accept(nanos);
+    }
+    ranklessStarts.values().forEach(starts::accept);
+    return rankless;
   }
 
   private static List<InitEntry> lastIntoInit(
-      List<TaskStart> tasks, List<RankSample> ranks, long[] sortedEntries) {
-    Set<Integer> entered = new HashSet<>(2 * ranks.size());
+      List<TaskStart> rankless, List<RankSample> ranks, long[] sortedEntries) {
     List<InitEntry> entries = new ArrayList<>();
     for (RankSample rank : ranks) {
-      entered.add(rank.getRank());
-      long earliestKept = sortedEntries[Math.max(0, ranks.size() - LAST_RANKS_KEPT)];
+      long earliestKept = sortedEntries[Math.max(0, sortedEntries.length - LAST_RANKS_KEPT)];
       if (rank.getInitEnteredNanos() >= earliestKept) {
         entries.add(new InitEntry(rank.getRank(), rank.getInitEnteredNanos()));
       }
     }
-    for (TaskStart task : tasks) {
-      if (!task.getEnded() && entered.add(task.getRank())) {
+    Set<Integer> awaited = new HashSet<>();
+    for (TaskStart task : rankless) {
+      if (!task.getEnded() && awaited.add(task.getRank())) {
         entries.add(new InitEntry(task.getRank(), null));
       }
     }

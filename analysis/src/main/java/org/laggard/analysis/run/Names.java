@@ -16,6 +16,9 @@ public final class Names {
     if (software.getExecutables().isEmpty()) {
       return null;
     }
+    if (software.getExecutables().size() == 1) {
+      return software.getExecutables().get(0).getName();
+    }
     return software.getExecutables().stream()
         .map(Executable::getName)
         .distinct()

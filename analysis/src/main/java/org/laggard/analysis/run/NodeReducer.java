@@ -13,7 +13,6 @@ import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
-import org.laggard.schemas.TransferTotal;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.NodeMemory;
 import org.laggard.schemas.state.PhaseCounts;
@@ -111,27 +110,14 @@ public final class NodeReducer implements Serializable {
     digest.setRecent(UsefulTime.recent(memory, run.getRanks()));
     digest.setFileIo(FileTimes.ofRanks(run.getRanks()));
     digest.setCalls(run.getCalls());
-    digest.setTransfers(run.getTransfers().stream().map(NodeReducer::withoutHistogram).toList());
+    digest.setTransfers(DigestTables.packTransfers(run.getTransfers()));
     digest.setWithinNodeBytes(run.getWithinNodeBytes());
     digest.setBetweenNodesBytes(run.getBetweenNodesBytes());
-    digest.setPeers(run.getPeers());
+    digest.setPeers(DigestTables.packPeers(run.getPeers()));
     digest.setGaps(run.getGaps());
     digest.setLaunch(LaunchReducer.reduce(sample));
     digest.setSignals(NodeWatch.observe(memory.getWatch(), sample, thresholds));
     return digest;
-  }
-
-  private static TransferTotal withoutHistogram(TransferTotal row) {
-    return new TransferTotal(
-        row.getKind(),
-        row.getCompletion(),
-        row.getLocality(),
-        row.getSizeClass(),
-        row.getCount(),
-        row.getBytes(),
-        row.getNanos(),
-        0,
-        List.of());
   }
 
   private static PhaseCounts phases(List<RankSample> ranks) {

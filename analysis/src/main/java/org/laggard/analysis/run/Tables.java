@@ -6,22 +6,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.laggard.analysis.detect.Series;
 import org.laggard.schemas.CallRow;
 import org.laggard.schemas.CallTotal;
-import org.laggard.schemas.Completion;
 import org.laggard.schemas.HostPair;
-import org.laggard.schemas.Locality;
-import org.laggard.schemas.PeerTraffic;
 import org.laggard.schemas.Traffic;
-import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferRow;
-import org.laggard.schemas.TransferTotal;
 import org.laggard.schemas.Units;
 import org.laggard.schemas.state.NodeDigest;
 
 /** The report's tables, summed over a run's nodes. */
 final class Tables {
   private static final int MAX_HOST_PAIRS = 64;
+  private static final Comparator<TransferRow> TRANSFER_ORDER =
+      Comparator.comparing(TransferRow::getKind)
+          .thenComparingLong(TransferRow::getMinBytes)
+          .thenComparing(TransferRow::getCompletion)
+          .thenComparing(TransferRow::getLocality);
 
   private Tables() {}
 
@@ -35,15 +36,6 @@ final class Tables {
       bytes += moreBytes;
       seconds += moreNanos / 1e9;
     }
-  }
-
-  private record Likeness(
-      int sizeClass, TransferKind kind, Completion completion, Locality locality) {
-    static final Comparator<Likeness> ORDER =
-        Comparator.comparing(Likeness::kind)
-            .thenComparingInt(Likeness::sizeClass)
-            .thenComparing(Likeness::completion)
-            .thenComparing(Likeness::locality);
   }
 
   static List<CallRow> calls(List<NodeDigest> nodes, int ranks) {
@@ -68,23 +60,21 @@ final class Tables {
   }
 
   static List<TransferRow> transfers(List<NodeDigest> nodes, int ranks) {
-    var sums = new HashMap<Likeness, Sum>();
+    var sums = new HashMap<Integer, Sum>();
     for (NodeDigest node : nodes) {
-      for (TransferTotal row : node.getTransfers()) {
-        var likeness =
-            new Likeness(row.getSizeClass(), row.getKind(), row.getCompletion(), row.getLocality());
-        sums.computeIfAbsent(likeness, unused -> new Sum())
-            .add(row.getCount(), row.getBytes(), row.getNanos());
+      for (DigestTables.Transfers row : DigestTables.transfers(node)) {
+        sums.computeIfAbsent(row.series(), unused -> new Sum())
+            .add(row.count(), row.bytes(), row.nanos());
       }
     }
     return sums.entrySet().stream()
         .filter(entry -> entry.getValue().count > 0)
-        .sorted(Map.Entry.comparingByKey(Likeness.ORDER))
-        .map(entry -> transferRow(entry.getKey(), entry.getValue(), ranks))
+        .map(entry -> transferRow(Series.unpack(entry.getKey()), entry.getValue(), ranks))
+        .sorted(TRANSFER_ORDER)
         .toList();
   }
 
-  private static TransferRow transferRow(Likeness like, Sum sum, int ranks) {
+  private static TransferRow transferRow(Series like, Sum sum, int ranks) {
     return new TransferRow(
         like.kind(),
         like.completion(),
@@ -121,11 +111,11 @@ final class Tables {
     var pairs = new ArrayList<HostPair>();
     for (NodeDigest node : nodes) {
       var sums = new HashMap<String, Sum>();
-      for (PeerTraffic peer : node.getPeers()) {
-        Map.Entry<Integer, Home> home = homes.floorEntry(peer.getRank());
-        if (home != null && peer.getRank() <= home.getValue().lastRank()) {
+      for (DigestTables.Peer peer : DigestTables.peers(node)) {
+        Map.Entry<Integer, Home> home = homes.floorEntry(peer.rank());
+        if (home != null && peer.rank() <= home.getValue().lastRank()) {
           sums.computeIfAbsent(home.getValue().host(), unused -> new Sum())
-              .add(peer.getMessages(), peer.getBytes(), 0);
+              .add(peer.messages(), peer.bytes(), 0);
         }
       }
       sums.forEach((to, sum) -> pairs.add(new HostPair(node.getHost(), to, sum.count, sum.bytes)));

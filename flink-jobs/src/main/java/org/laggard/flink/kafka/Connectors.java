@@ -52,7 +52,7 @@ public final class Connectors {
   public static void write(DataStream<Message> messages, KafkaSettings kafka, String name) {
     Properties producer = kafka.properties();
     producer.putIfAbsent("compression.type", "lz4");
-    producer.putIfAbsent("linger.ms", "20");
+    producer.putIfAbsent("linger.ms", "100");
     producer.putIfAbsent("batch.size", Integer.toString(256 << 10));
     producer.putIfAbsent("max.request.size", Integer.toString(TopicSetup.MAX_MESSAGE_BYTES));
     producer.put("register.producer.metrics", "false");
@@ -68,6 +68,9 @@ public final class Connectors {
   private static KafkaSourceBuilder<Message> source(KafkaSettings kafka, String topic) {
     Properties consumer = kafka.properties();
     consumer.putIfAbsent("receive.buffer.bytes", "-1");
+    // Answering each batch as it arrives would cost the broker more than the records do.
+    consumer.putIfAbsent("fetch.min.bytes", Integer.toString(1 << 20));
+    consumer.putIfAbsent("fetch.max.wait.ms", "100");
     consumer.putIfAbsent("fetch.max.bytes", Integer.toString(16 << 20));
     consumer.put("register.consumer.metrics", "false");
     consumer.put("partition.discovery.interval.ms", "60000");
