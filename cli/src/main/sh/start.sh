@@ -14,6 +14,17 @@ run_job() {
   exec "$@"
 }
 
+# For the JVMs that carry a fleet's records. With Java 17's own limits on inlining, the compiler
+# takes one core for several minutes after each start. Huge pages are asked for only where they exist.
+fleet_java_options() {
+  local pages=/sys/kernel/mm/transparent_hugepage/enabled
+  printf '%s ' -XX:+UseParallelGC -XX:MaxInlineLevel=6 -XX:FreqInlineSize=80 -XX:InlineSmallCode=1000
+  if grep -qsF '[madvise]' $pages; then
+    printf '%s ' -XX:+UseTransparentHugePages
+  fi
+  echo
+}
+
 start_laggard() {
   [[ ${1:-} != run ]] || run_job "${@:2}"
 
@@ -24,7 +35,9 @@ start_laggard() {
   fi
   case ${1:-} in
     up | demo) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms256m -XX:+ExitOnOutOfMemoryError) ;;
-    pipeline | server) options=(-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError) ;;
+    pipeline | server)
+      read -ra options <<<"$(fleet_java_options) -XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError"
+      ;;
     agent) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmx96m -XX:+ExitOnOutOfMemoryError) ;;
     *) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1) ;;
   esac

@@ -176,11 +176,18 @@ public final class NodeWatch {
   }
 
   private static long sentBytes(NodeFacts node) {
-    return orZero(node.getIpSentBytes())
-        + node.getPorts().stream().mapToLong(FabricPort::getSentBytes).sum();
+    long bytes = orZero(node.getIpSentBytes());
+    for (FabricPort port : node.getPorts()) {
+      bytes += port.getSentBytes();
+    }
+    return bytes;
   }
 
   private static long portErrors(NodeFacts node) {
-    return node.getPorts().stream().mapToLong(FabricPort::getErrors).sum();
+    long errors = 0;
+    for (FabricPort port : node.getPorts()) {
+      errors += port.getErrors();
+    }
+    return errors;
   }
 }

@@ -27,7 +27,7 @@ import picocli.CommandLine;
 final class Rig implements AutoCloseable {
   private static final int PARTITIONS = 12;
   private static final Duration PATIENCE = Duration.ofMinutes(30);
-  private static final long POLL_MILLIS = 200;
+  private static final long POLL_MILLIS = 500;
 
   private final Path folder = Files.createTempDirectory("laggard-load-");
   private final EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("kafka"), Ports.free());
