@@ -49,7 +49,7 @@ final class CrowdingMeter {
     // A stray process moves among the cores, so the ranks are chosen over several intervals.
     var delayed = new ArrayList<RankTrack>();
     for (RankTrack rank : running) {
-      if (rank.get(Slot.RECENT_DELAY) >= Math.min(limit, worstRecently / 2)) {
+      if (rank.get(Slot.RECENT_DELAY) >= worstRecently / 2) {
         delayed.add(rank);
       }
     }

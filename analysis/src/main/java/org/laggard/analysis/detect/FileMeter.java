@@ -44,8 +44,10 @@ final class FileMeter {
     return call.startsWith("MPI_File_");
   }
 
-  private static void time(FileSpell spell, List<RankTrack> ranks, float[] seconds) {
+  /** A sample may cut a round in two, so every rank's figures are scaled to the slowest's count. */
+  private static void time(FileSpell spell, List<RankTrack> ranks, float[] secondsEach) {
     int finished = 0;
+    double bytesEach = 0;
     for (RankTrack rank : ranks) {
       long operations = rank.advance(Slot.FILE_OPERATIONS, rank.sample.getFileOperations());
       if (operations == 0) {
@@ -53,17 +55,18 @@ final class FileMeter {
       }
       long kibibytes = rank.advance(Slot.FILE_KIBIBYTES, rank.sample.getFileBytes() >> 10);
       float taken = (float) rank.advanceSeconds(Slot.FILE_TIME, rank.sample.getFileNanos());
-      spell.setRounds((int) Math.max(spell.getRounds(), operations));
-      spell.setBytes(spell.getBytes() + 1024.0 * kibibytes);
       if (taken >= spell.getSlowestSeconds()) {
         spell.setSlowestSeconds(taken);
         spell.setSlowestRank(rank.rank());
+        spell.setRounds((int) operations);
       }
-      seconds[finished++] = taken;
+      bytesEach += 1024.0 * kibibytes / operations;
+      secondsEach[finished++] = taken / operations;
     }
-    Arrays.sort(seconds);
-    spell.setFastestSeconds(seconds[0]);
-    spell.setMedianSeconds(seconds[(seconds.length - 1) / 2]);
+    Arrays.sort(secondsEach);
+    spell.setBytes(bytesEach * spell.getRounds());
+    spell.setFastestSeconds(secondsEach[0] * spell.getRounds());
+    spell.setMedianSeconds(secondsEach[(secondsEach.length - 1) / 2] * spell.getRounds());
   }
 
   private static void describe(FileSpell spell, NodeCounters counters, List<TransferTotal> totals) {

@@ -23,7 +23,10 @@ record FileRound(
     String slowestHost,
     long slowestEndedMillis) {
 
-  /** Of nodes that each have a spell. Those that sat the latest one out are left out. */
+  /**
+   * Of nodes that each have a spell. Those that sat the latest one out are left out, but not one
+   * that is still at it: without that one, the round would seem quick.
+   */
   static FileRound of(List<NodeDigest> withSpells) {
     NodeDigest latest =
         withSpells.stream().max(Comparator.comparingLong(FileRound::endedMillis)).orElseThrow();
@@ -32,7 +35,7 @@ record FileRound(
     double sinceMillis = endedMillis(latest) - 2000 * longest - 2.0 * latest.getIntervalMillis();
     List<NodeDigest> nodes =
         withSpells.stream()
-            .filter(node -> endedMillis(node) >= sinceMillis)
+            .filter(node -> endedMillis(node) >= sinceMillis || node.getSignals().getInFiles() > 0)
             .filter(node -> spell(node).getWrite() == spell(latest).getWrite())
             .sorted(Comparator.comparingDouble(node -> each(node, spell(node).getSlowestSeconds())))
             .toList();

@@ -29,6 +29,7 @@ public final class NodeWatch {
   private static final double SHORTEST_FIRST_SPAN_SECONDS = 3;
 
   private static final double ERROR_HALF_LIFE_SECONDS = 60;
+  private static final double ROUND_TRIP_KEPT_SECONDS = 12;
 
   private NodeWatch() {}
 
@@ -146,6 +147,10 @@ public final class NodeWatch {
       double kept = Math.pow(0.5, seconds);
       link.setRoundTripSeconds(
           (float) (earlier == null ? latest : latest * Math.pow(earlier / latest, kept)));
+    } else if (memory.getLink().getRoundTripAgeSeconds() + seconds <= ROUND_TRIP_KEPT_SECONDS) {
+      // A slow link leaves its hosts with intervals in which they send nothing.
+      link.setRoundTripSeconds(earlier);
+      link.setRoundTripAgeSeconds((float) (memory.getLink().getRoundTripAgeSeconds() + seconds));
     }
     float rate = 0;
     for (FabricPort port : run.getNode().getPorts()) {

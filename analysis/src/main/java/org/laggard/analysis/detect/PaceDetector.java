@@ -138,7 +138,9 @@ abstract class PaceDetector {
     episode.setEndedNanos(pace.getEndedNanos());
     double seconds = Math.min(sinceVote, 2 * pace.getSeconds());
     double peerGrowth = peerGrowth(episode, pace);
-    boolean hit = standsOut(pace, episode.getFirst(), episode.getPeerPastBusy(), peerGrowth);
+    boolean hit =
+        !havePeersCaughtUp(episode, pace)
+            && standsOut(pace, episode.getFirst(), episode.getPeerPastBusy(), peerGrowth);
     Votes.cast(episode.getTally(), hit, seconds);
     if (hit || !episode.getTally().getOpen()) {
       average(episode, pace, peerGrowth, seconds);
@@ -147,6 +149,13 @@ abstract class PaceDetector {
       episode.setHot(episode.getHot() || node.getSignals().getThermalThrottles() > 0);
       Votes.charge(episode.getTally(), lostCoreHours(episode, pace, seconds));
     }
+  }
+
+  /** Where peers waited for a culprit, the end of their waiting is surer than its noisy cost. */
+  private boolean havePeersCaughtUp(PaceEpisode episode, Pace pace) {
+    return episode.getTally().getOpen()
+        && episode.getBusy() - episode.getPeerBusy() >= 2 * LEAST_EXCESS
+        && pace.getBusy() - peers.of(pace).busy() < LEAST_EXCESS;
   }
 
   /** The peers' pasts move on while this rank's is frozen, so their growth counts from then too. */

@@ -47,6 +47,8 @@ final class SlowIo {
       if (spell != null) {
         withFiles.add(node);
         stamp += spell.getEndedNanos();
+      } else if (node.getSignals().getInFiles() > 0) {
+        return; // The first round is not over.
       }
     }
     if (withFiles.isEmpty() || stamp == memory.getFileStamp()) {
