@@ -171,10 +171,14 @@ final class SlowTransfers {
     double seconds = Math.min(watch.getWindowSeconds(), 5 * moment.seconds);
     boolean hit = usual != null && isSlow(series, now, usual, watch);
     Votes.cast(tally, hit, seconds);
+    // The window in which a fault begins still holds quick transfers, and must not become usual.
+    boolean odd = usual != null && now.getMeanSeconds() >= MEAN_RATIO * usual.getMeanSeconds();
+    boolean mayBeOnset = odd && !watch.getWasOdd();
+    watch.setWasOdd(odd);
     if (usual != null && hit) {
       blend(watch.getSlow(), now, Math.max(0.15, seconds / tally.getTotalSeconds()));
       Votes.charge(tally, moment.coreHours(seconds * extraWait(now, usual)));
-    } else if (mayLearn && Votes.isSpent(tally)) {
+    } else if (mayLearn && !mayBeOnset && Votes.isSpent(tally)) {
       learn(watch, now);
     }
   }

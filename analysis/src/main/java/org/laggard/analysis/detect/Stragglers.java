@@ -43,6 +43,10 @@ final class Stragglers extends PaceDetector {
       return false;
     }
     double growth = pace.getCost() / first.getPastCost();
+    // Peers on other nodes may have been sampled seconds later, when they were already waiting.
+    if (pace.getSeconds() >= LONG_SPAN_SECONDS && growth < forOneSpan(ratio)) {
+      return false;
+    }
     // Peers with a shorter past have begun a new phase, which this rank's past has yet to learn.
     boolean comparable = peers.pastSpans >= 0.8 * pace.getPastSpans();
     double gain =

@@ -104,8 +104,15 @@ final class Scenario {
   Scenario healthyTwin() {
     var twin = new Scenario("healthy, before a " + title).on(nodes, ranksPerNode).fromTheStart();
     twin.options.addAll(options);
-    twin.seconds = 15;
+    twin.seconds = seconds / 3;
     return twin;
+  }
+
+  /** Adds this much time before the fault, during it and after it. */
+  void linger(double moreSeconds) {
+    onsetSeconds += onsetSeconds > 0 ? moreSeconds : 0;
+    liftSeconds += 2 * moreSeconds;
+    seconds += (liftSeconds < seconds + 2 * moreSeconds ? 3 : 2) * moreSeconds;
   }
 
   Scenario neverLifted() {

@@ -42,6 +42,12 @@ public final class Scoreboard {
       @Option(names = "--skip", defaultValue = "0", description = "Start after so many.") int skip,
       @Option(names = "--at-once", defaultValue = "12", description = "Sleeping jobs side by side.")
           int atOnce,
+      @Option(
+              names = "--linger",
+              defaultValue = "0",
+              description =
+                  "Seconds to add before, during and after each fault, as a replay at a longer interval needs.")
+          int lingerSeconds,
       @Parameters(paramLabel = "FILE", description = "Where the recording goes.") Path file)
       throws IOException, InterruptedException, ExecutionException {
     Map<String, Scenario> jobs = new LinkedHashMap<>();
@@ -54,6 +60,7 @@ public final class Scoreboard {
     jobs.values().removeIf(scenario -> !only.matcher(scenario.title).find());
     List<String> names = List.copyOf(jobs.keySet());
     jobs.keySet().removeIf(name -> names.indexOf(name) % every != skip);
+    jobs.values().forEach(scenario -> scenario.linger(lingerSeconds));
     Path folder = Files.createTempDirectory("scoreboard");
     try {
       Recording recording = Recorder.record(jobs, atOnce, folder);
