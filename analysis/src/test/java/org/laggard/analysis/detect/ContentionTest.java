@@ -43,6 +43,15 @@ class ContentionTest {
   }
 
   @Test
+  void leavesOutARankThatWaitsFarLessThanTheCulprit() {
+    job.rank(1).delayed = 0.75;
+    job.rank(0).delayed = 0.27;
+    job.run(12);
+
+    only(job, CPU_CONTENTION, 1);
+  }
+
+  @Test
   void blamesTheQuotaWhenTheControlGroupIsThrottled() {
     job.rank(1).delayed = 0.5;
     for (int second = 0; second < 12; second++) {

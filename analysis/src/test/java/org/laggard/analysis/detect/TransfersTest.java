@@ -44,6 +44,29 @@ class TransfersTest {
   }
 
   @Test
+  void namesTheHostEvenIfItSendsNothingInSomeIntervals() {
+    job.nodes.forEach(node -> node.roundTripNanos = 50_000L);
+    job.transferSeconds = 0.03;
+    for (int second = 0; second < 14; second++) {
+      job.nodes.get(2).roundTripNanos = second % 3 == 0 ? 8_000_000L : null;
+      job.run(1);
+    }
+
+    assertThat(only(job, SLOW_TRANSFER).getHosts()).containsExactly("n2");
+  }
+
+  @Test
+  void doesNotLearnFromTheIntervalInWhichTheFaultBegins() {
+    var young = new SimulatedJob(4, 1);
+    young.intervalSeconds = 10;
+    young.run(22);
+    young.transferSeconds = 0.3;
+    young.run(50);
+
+    assertThat(only(young, SLOW_TRANSFER).getEvidence().get(0).getExpected()).isLessThan(0.01);
+  }
+
+  @Test
   void isCriticalWhenAPortCountsErrors() {
     job.nodes.forEach(node -> node.gigabitsPerSecond = 200);
     job.nodes.get(1).portErrors = 500;

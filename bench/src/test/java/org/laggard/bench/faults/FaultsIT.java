@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.bench.cluster.TestCluster;
@@ -29,16 +30,17 @@ class FaultsIT {
 
   private record Fault(String name, Harm harm) {}
 
-  private static final List<Fault> KILLS =
+  /** A regular expression for the names of the faults to try. */
+  private static final Pattern CHOSEN =
+      Pattern.compile(System.getProperty("laggard.faults", "kill"));
+
+  private static final List<Fault> FAULTS =
       List.of(
           new Fault("kill an agent", site -> site.agent.killAndRestart()),
           new Fault("kill the server", site -> site.server.killAndRestart()),
           new Fault("kill the broker", site -> site.broker.killAndRestart()),
           new Fault("kill a TaskManager", site -> site.flink.taskManager().killAndRestart()),
-          new Fault("kill the JobManager", site -> site.flink.jobManager().killAndRestart()));
-
-  private static final List<Fault> OUTAGES =
-      List.of(
+          new Fault("kill the JobManager", site -> site.flink.jobManager().killAndRestart()),
           new Fault("freeze an agent", site -> site.agent.freezeFor(OUTAGE)),
           new Fault("freeze the server", site -> site.server.freezeFor(OUTAGE)),
           new Fault("freeze the broker", site -> site.broker.freezeFor(OUTAGE)),
@@ -59,15 +61,16 @@ class FaultsIT {
         site.awaitReport(SteadyJob::hasAPast);
         job.slowRankTwo();
         rescaleWithAnOpenFinding(site);
-        survive(site, KILLS);
-        if (Boolean.getBoolean("laggard.outages")) {
-          survive(site, OUTAGES);
-        }
+        survive(site, FAULTS.stream().filter(fault -> isChosen(fault.name())).toList());
         job.stopAndAssertUnharmed();
         job.assertExact(site.awaitReport(report -> report.path("complete").asBoolean()));
         SteadyJob.assertOneStragglerAndNoPage(site.kafka);
       }
     }
+  }
+
+  static boolean isChosen(String fault) {
+    return CHOSEN.matcher(fault).find();
   }
 
   private static void rescaleWithAnOpenFinding(Site site) {

@@ -42,7 +42,7 @@ class UpIT {
       stack.awaitJson(REPORT, SteadyJob::hasAPast);
       job.slowRankTwo();
       JsonNode before = stack.awaitJson(REPORT, now -> !SteadyJob.openStragglers(now).isEmpty());
-      if (Boolean.getBoolean("laggard.outages")) {
+      if (FaultsIT.isChosen("freeze laggard up")) {
         Service.freeze(stack.process().process(), Duration.ofSeconds(15));
       }
 

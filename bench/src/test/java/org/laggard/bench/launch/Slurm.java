@@ -18,6 +18,9 @@ final class Slurm implements AutoCloseable {
       SlurmUser=root
       AuthType=auth/none
       CredType=cred/none
+      # A requeued job waits for its credential to expire, which by default takes two minutes.
+      AuthInfo=cred_expire=5
+      SchedulerParameters=sched_interval=1,batch_sched_delay=0
       ProctrackType=proctrack/linuxproc
       TaskPlugin=task/none
       SelectType=select/cons_tres

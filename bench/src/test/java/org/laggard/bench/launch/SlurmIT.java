@@ -69,6 +69,20 @@ class SlurmIT {
   }
 
   @Test
+  void showsTheTasksOfAnArrayAndBothTriesOfARequeuedOneUnderOneId() {
+    String script =
+        "srun hostname; [ $SLURM_ARRAY_TASK_ID${SLURM_RESTART_COUNT:-} != 2 ]"
+            + " || { scontrol requeue $SLURM_JOB_ID; sleep 60; }";
+    String id = submit("--array=1-2", "--wrap", script).run().orThrow().out().strip();
+
+    JsonNode latest = stack.awaitJson("/api/jobs/" + id, job -> job.path("otherRuns").size() == 2);
+
+    assertThat(latest.at("/identity/arrayJobId").asText()).isEqualTo(id);
+    assertThat(latest.at("/identity/arrayTaskId").asText()).isEqualTo("2");
+    assertThat(latest.at("/identity/restartCount").asInt()).isEqualTo(1);
+  }
+
+  @Test
   void namesANodeWhileItsTaskPrologHoldsAStepUp() throws IOException {
     Files.createFile(slurm.holdFile("n2"));
     String script = "srun --mpi=pmix " + program;
