@@ -177,6 +177,8 @@ public final class FlinkCluster implements AutoCloseable {
   private Command flink(String mainClass) {
     return Jvm.command(LIB + "/*")
         .args("-Djava.io.tmpdir=" + folder.resolve("tmp"), "-Dzookeeper.admin.enableServer=false")
+        // A lone JobManager never leads again if its emptied election node is removed: CURATOR-724.
+        .args("-Dznode.container.checkIntervalMs=" + Integer.MAX_VALUE)
         .args("-Dorg.apache.logging.log4j.level=WARN")
         .args("--add-opens=java.base/java.lang=ALL-UNNAMED")
         .args("--add-opens=java.base/java.util=ALL-UNNAMED")
