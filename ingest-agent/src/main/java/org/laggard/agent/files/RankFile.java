@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.Completion;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.Locality;
@@ -22,6 +24,10 @@ public final class RankFile {
   public static final String SUFFIX = ".rank";
   public static final int BYTES = 258_048;
   public static final int DURATION_BUCKETS = 44;
+
+  private static final TransferKind[] KINDS = TransferKind.values();
+  private static final Completion[] COMPLETIONS = Completion.values();
+  private static final Locality[] LOCALITIES = Locality.values();
 
   private static final long MAGIC = 0x4b4e41524747414cL;
   private static final int VERSION = 1;
@@ -74,7 +80,23 @@ public final class RankFile {
   public record PeerRow(int rank, long messages, long bytes) {}
 
   public record TransferKey(
-      TransferKind kind, Completion completion, Locality locality, int sizeClass) {}
+      TransferKind kind, Completion completion, Locality locality, int sizeClass) {
+    // A record's own two methods go through method handles, which the agent's JVM is slow at.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof TransferKey key && key.hashCode() == hashCode();
+    }
+
+    /** Differs for any two keys. */
+    @Override
+    @SuppressWarnings("EnumOrdinal") // Never stored.
+    public int hashCode() {
+      return ((sizeClass * KINDS.length + kind.ordinal()) * COMPLETIONS.length
+                  + completion.ordinal())
+              * LOCALITIES.length
+          + locality.ordinal();
+    }
+  }
 
   public record TransferRow(TransferKey key, long count, long bytes, long nanos) {}
 
@@ -90,6 +112,7 @@ public final class RankFile {
       long fileNanos) {}
 
   private final ByteBuffer copy = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.LITTLE_ENDIAN);
+  private final LongBuffer words = copy.asLongBuffer();
 
   /** Row counts are read before their rows, as the probe publishes them the other way round. */
   public void load(Source file) throws IOException, MalformedFileException {
@@ -228,15 +251,16 @@ public final class RankFile {
     int at = TRANSFERS.at(row);
     var key =
         new TransferKey(
-            named(TransferKind.values(), copy.get(at)),
-            named(Completion.values(), copy.get(at + 1)),
-            named(Locality.values(), copy.get(at + 2)),
+            named(KINDS, copy.get(at)),
+            named(COMPLETIONS, copy.get(at + 1)),
+            named(LOCALITIES, copy.get(at + 2)),
             Math.min(Byte.toUnsignedInt(copy.get(at + 3)), LARGEST_SIZE_CLASS));
     return new TransferRow(key, counter(at + 8), counter(at + 16), counter(at + 24));
   }
 
-  public long transfersLasting(int row, int bucket) {
-    return counter(TRANSFERS.at(row) + 32 + bucket * Long.BYTES);
+  /** Fills in the row's histogram of durations, in which a forged count may be negative. */
+  public void readDurations(int row, long[] buckets) {
+    words.get((TRANSFERS.at(row) + 32) / Long.BYTES, buckets);
   }
 
   private void fetch(Source file, int from, int to) throws IOException, MalformedFileException {

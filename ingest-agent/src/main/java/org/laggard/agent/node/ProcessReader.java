@@ -59,7 +59,8 @@ public final class ProcessReader {
     }
   }
 
-  public ProcessFacts read(int pid, long lifetimeNanos) {
+  /** {@code knownCpus} spares reading the affinity, which is the dearest fact. */
+  public ProcessFacts read(int pid, long lifetimeNanos, @Nullable String knownCpus) {
     String process = "/proc/" + pid;
     String line = kernel.text(process + "/stat");
     // The command's name may hold anything; counting from the state, which is the third field.
@@ -89,7 +90,7 @@ public final class ProcessReader {
         KernelFiles.labelled(kernel.text(process + "/io"), "wchar:"),
         threads.intValue(),
         Math.max(1, busyThreads),
-        allowedCpus(kernel.text(process + "/status")));
+        knownCpus != null ? knownCpus : allowedCpus(kernel.text(process + "/status")));
   }
 
   /** The most that a CPU quota has held back the process's control group or one above it. */

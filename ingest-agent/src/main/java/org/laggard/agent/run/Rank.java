@@ -16,12 +16,16 @@ final class Rank {
   /** A listing of locks can miss one that moves meanwhile. */
   private static final int PID_LOOKUPS = 3;
 
+  private static final int READS_BETWEEN_AFFINITIES = 10;
+  private static final double CROWDED_SHARE = 0.1;
+
   private final UserFile file;
   private final int executable;
   private final Cores cores;
   private RankSample latest;
   private int pid;
   private int lookups;
+  private int readsUntilAffinity;
   private int worldSize;
   private boolean recorded;
 
@@ -70,10 +74,32 @@ final class Rank {
     addProcess(
         sample,
         visible
-            ? readers.processes().read(pid, now - sample.getStartedNanos())
+            ? readers.processes().read(pid, now - sample.getStartedNanos(), settledCpus())
             : ProcessFacts.UNKNOWN,
         readers.node().getCores());
+    if (sample.getPhase() != RankPhase.RUNNING || hasWaitedForACore(sample)) {
+      readsUntilAffinity = 0;
+    }
     latest = sample;
+  }
+
+  /**
+   * Null when the affinity is to be read again. A change that matters shows as waiting for a core.
+   */
+  private @Nullable String settledCpus() {
+    if (readsUntilAffinity-- > 0) {
+      return latest.getAllowedCpus();
+    }
+    readsUntilAffinity = READS_BETWEEN_AFFINITIES;
+    return null;
+  }
+
+  private boolean hasWaitedForACore(RankSample sample) {
+    Long before = latest.getRunQueueNanos();
+    Long now = sample.getRunQueueNanos();
+    return before == null
+        || now == null
+        || now - before > CROWDED_SHARE * (sample.getElapsedNanos() - latest.getElapsedNanos());
   }
 
   /** What cannot be read any more, as the process is gone, stays as it last was. */

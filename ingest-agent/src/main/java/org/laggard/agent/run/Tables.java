@@ -60,10 +60,14 @@ final class Tables {
       callCount = plus(callCount, call.count());
       add(call);
     }
+    long[] durations = new long[RankFile.DURATION_BUCKETS];
     for (int row = 0; row < file.transferRows(); row++) {
+      file.readDurations(row, durations);
       long[] histogram = add(file.transfer(row));
       for (int bucket = 0; bucket < histogram.length; bucket++) {
-        histogram[bucket] = plus(histogram[bucket], file.transfersLasting(row, bucket));
+        if (durations[bucket] > 0) {
+          histogram[bucket] = plus(histogram[bucket], durations[bucket]);
+        }
       }
     }
     for (int row = 0; row < file.peerRows(); row++) {

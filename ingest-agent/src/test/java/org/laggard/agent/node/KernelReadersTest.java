@@ -60,7 +60,7 @@ class KernelReadersTest {
 
     assertThat(node.getBusyCpuNanos()).isNull();
     assertThat(node.getThermalThrottles()).isNull();
-    assertThat(new ProcessReader(kernel()).read(7, 0)).isEqualTo(ProcessFacts.UNKNOWN);
+    assertThat(new ProcessReader(kernel()).read(7, 0, null)).isEqualTo(ProcessFacts.UNKNOWN);
     assertThat(new ProcessReader(kernel()).quotaThrottledNanos(7)).isNull();
   }
 
@@ -76,7 +76,7 @@ class KernelReadersTest {
         "proc/7/status",
         "Name:\ta\nCpus_allowed:\t10f\nCpus_allowed_list:\t0-3,8\nMems_allowed:\t1\n");
 
-    assertThat(new ProcessReader(kernel()).read(7, 10_000_000_000L))
+    assertThat(new ProcessReader(kernel()).read(7, 10_000_000_000L, null))
         .isEqualTo(
             new ProcessFacts(
                 ProcessState.STOPPED, 3_000_000_000L, 1_500_000_000L, 4096L, 3, 2, "0-3,8"));
