@@ -38,7 +38,12 @@ start_laggard() {
     pipeline | server)
       read -ra options <<<"$(fleet_java_options) -XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError"
       ;;
-    agent) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmx96m -XX:+ExitOnOutOfMemoryError) ;;
+    agent)
+      options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmx96m -XX:+ExitOnOutOfMemoryError)
+      # The JVM's own housekeeping would wake a compute node several times a second.
+      options+=(-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions
+        -XX:GuaranteedSafepointInterval=60000 -XX:AsyncDeflationInterval=60000)
+      ;;
     *) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1) ;;
   esac
   # A compute node has the agent's jar alone, and that is also the smaller start.

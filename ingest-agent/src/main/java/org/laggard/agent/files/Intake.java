@@ -57,6 +57,12 @@ public final class Intake implements AutoCloseable {
     arrivals.listed(path -> consider(path, taker, true));
   }
 
+  /** Begins a listing now, for files that have not been announced yet. */
+  public void list(Taker taker) throws IOException {
+    arrivals.listSoon();
+    arrivals.listed(path -> consider(path, taker, true));
+  }
+
   /** Whether a listing is under way, which may yet find files of a run. */
   public boolean isListing() {
     return arrivals.isListing();

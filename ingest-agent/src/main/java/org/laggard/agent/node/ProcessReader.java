@@ -18,6 +18,7 @@ public final class ProcessReader {
   private static final int MAX_THREADS_READ = 256;
   private static final int MAX_LOCKS_READ = 200_000;
   private static final double BUSY_SHARE = 0.2;
+  private static final double IDLE_HELPERS_SHARE = 0.01;
 
   /** In a younger process, a helper thread's start-up would pass for work. */
   private static final long SETTLED_NANOS = Duration.ofSeconds(1).toNanos();
@@ -71,11 +72,10 @@ public final class ProcessReader {
     if (userTicks == null || systemTicks == null || threads == null) {
       return ProcessFacts.UNKNOWN;
     }
+    long cpuNanos = (userTicks + systemTicks) * NodeReader.NANOS_PER_TICK;
     Long longestWait = null;
     int busyThreads = 0;
-    List<String> tasks = threads == 1 ? List.of("" + pid) : kernel.list(process + "/task");
-    for (String task : tasks.subList(0, Math.min(tasks.size(), MAX_THREADS_READ))) {
-      String times = kernel.text(process + "/task/" + task + "/schedstat");
+    for (String times : threadTimes(pid, cpuNanos, lifetimeNanos)) {
       Long ran = KernelFiles.word(times, 0);
       Long waited = KernelFiles.word(times, 1);
       if (ran != null && waited != null) {
@@ -85,12 +85,26 @@ public final class ProcessReader {
     }
     return new ProcessFacts(
         state(stat.charAt(0)),
-        (userTicks + systemTicks) * NodeReader.NANOS_PER_TICK,
+        cpuNanos,
         longestWait,
         KernelFiles.labelled(kernel.text(process + "/io"), "wchar:"),
         threads.intValue(),
         Math.max(1, busyThreads),
         knownCpus != null ? knownCpus : allowedCpus(kernel.text(process + "/status")));
+  }
+
+  /** The schedstat of each thread, or of the first alone if the others have hardly run. */
+  private List<String> threadTimes(int pid, long cpuNanos, long lifetimeNanos) {
+    String tasks = "/proc/" + pid + "/task/";
+    String first = kernel.text(tasks + pid + "/schedstat");
+    Long ran = KernelFiles.word(first, 0);
+    if (ran != null && cpuNanos - ran < IDLE_HELPERS_SHARE * lifetimeNanos) {
+      return List.of(first);
+    }
+    return kernel.list(tasks).stream()
+        .limit(MAX_THREADS_READ)
+        .map(task -> kernel.text(tasks + task + "/schedstat"))
+        .toList();
   }
 
   /** The most that a CPU quota has held back the process's control group or one above it. */

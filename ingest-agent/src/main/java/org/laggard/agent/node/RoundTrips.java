@@ -29,14 +29,11 @@ import org.jspecify.annotations.Nullable;
 public final class RoundTrips {
   private static final List<String> COMMAND =
       List.of(
-          "ss",
-          "--tcp",
-          "--info",
-          "--numeric",
-          "--extended",
-          "--no-header",
-          "state",
-          "established");
+          ("ss --tcp --info --numeric --extended --no-header state established"
+                  // Each rank has a loopback connection to its launcher, which the kernel can leave
+                  // out.
+                  + " not dst 127.0.0.0/8")
+              .split(" "));
   private static final int MAX_SOCKETS = 20_000;
   private static final int MAX_RANKS = 8;
   private static final int MAX_DESCRIPTORS = 512;

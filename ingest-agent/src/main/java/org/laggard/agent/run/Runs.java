@@ -69,6 +69,11 @@ public final class Runs {
     if (!intake.isListing()) {
       byId.values().forEach(watched -> watched.awaitsListing = false);
       memos.expire(byId.keySet(), readers.nowNanos());
+      // Word of a new file may still be on its way, and a run's last record should lack none.
+      if (byId.values().stream()
+          .anyMatch(watched -> watched.ending == null && watched.run.hasEnded())) {
+        intake.list(this::take);
+      }
     }
   }
 
