@@ -10,6 +10,8 @@ spec:
     taskmanager.numberOfTaskSlots: '2'
     # All state is on the heap.
     taskmanager.memory.managed.size: '0'
+    taskmanager.memory.segment-size: 128kb
+    env.java.opts.taskmanager: -XX:MaxInlineLevel=6 -XX:FreqInlineSize=80 -XX:InlineSmallCode=1000
     high-availability.type: kubernetes
     high-availability.storageDir: file:///flink-data/ha
     execution.checkpointing.dir: file:///flink-data/checkpoints

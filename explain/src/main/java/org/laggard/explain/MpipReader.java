@@ -28,9 +28,10 @@ final class MpipReader {
   private static final Layout TASKS = Layout.byNumber("Task\\W+AppTime", "task", "mpitime");
   private static final Layout SITES =
       Layout.byName("Call\\W+Site\\W+Time", "call", "[A-Z][a-z]\\w+", "mpi%");
+  private static final String GAP = "[ \\t,;\"]";
   private static final Pattern ASSIGNMENT =
       Pattern.compile(
-          "MPI_Task_Assignment(?:_)?:(?:_)?(\\d{1,9})(?:_([\\w.-]+))?".replace("_", "[ \\t,;\"]+"));
+          "MPI%1$s+Task%1$s+Assignment%1$s*:%1$s*(\\d{1,9})(?:%1$s+([\\w.-]+))?".formatted(GAP));
   private static final String FIGURE = "[\\s;|\"]+(" + Quantity.NUMBER + ")";
   private static final Pattern TOTAL = Pattern.compile("(?:\\*|Aggregate)" + FIGURE.repeat(3));
   private static final Pattern MEAN = Pattern.compile("\\bMean" + FIGURE.repeat(2));

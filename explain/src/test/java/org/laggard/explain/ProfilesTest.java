@@ -180,6 +180,18 @@ class ProfilesTest {
   }
 
   @Test
+  void keepsHostsThroughASpreadsheet() {
+    assertThat(explain(mpip(48, 47, 6, 49).replace(" : 2 n2", ";:;2;n2")).findings())
+        .flatExtracting(Finding::getHosts)
+        .containsExactly("n2");
+  }
+
+  @Test
+  void saysWhenTheTimesByTaskAreLost() {
+    assertThat(notes(explain(mpip()))).contains("table of times by task is missing");
+  }
+
+  @Test
   void staysQuietOnSmallSpreadsHoweverLargeTheirRatio() {
     assertThat(explain(mpip(37, 38, 35, 39)).findings()).isEmpty();
     assertThat(explain(mpip(0.3, 0.3, 0.1, 0.3)).findings()).isEmpty();

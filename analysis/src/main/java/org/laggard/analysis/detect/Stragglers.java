@@ -21,6 +21,7 @@ import org.laggard.schemas.state.RunWatchMemory;
  */
 final class Stragglers extends PaceDetector {
   private static final double AMONG_THE_BUSIEST = 0.85;
+  private static final double HARDLY_WAITING = 0.88;
 
   /** When the peers' cost changes by more, the application is in a new phase. */
   private static final double SAME_PHASE = 1.5;
@@ -37,7 +38,7 @@ final class Stragglers extends PaceDetector {
 
   @Override
   boolean standsOut(Pace pace, Pace first, double peerPastBusy, double peerGrowth) {
-    if (first.getPastCost() <= 0
+    if (!hasAPast(first)
         || pace.getPollsMore()
         || pace.getBusy() < AMONG_THE_BUSIEST * peers.topBusy) {
       return false;
@@ -76,7 +77,12 @@ final class Stragglers extends PaceDetector {
         busyGain >= Math.max(ratio, peers.ranks >= MANY_RANKS ? byChance : 1)
             && net(growth, episode) >= forOneSpan(ratio);
 
-    return episode.getBusy() * (1 - 1 / growth) >= LEAST_EXCESS
+    // A rank that still waits as much as its peers has only lost the lead it had on them.
+    boolean setsThePace =
+        episode.getBusy() >= HARDLY_WAITING
+            || episode.getBusy() - episode.getPeerBusy() >= LEAST_EXCESS;
+    return setsThePace
+        && episode.getBusy() * (1 - 1 / growth) >= LEAST_EXCESS
         && (peersWait || ownGain >= Math.max(ratio, byChance));
   }
 
@@ -100,6 +106,12 @@ final class Stragglers extends PaceDetector {
             ? Advice.hotHost()
             : Advice.straggler(culprits.coverAWholeHost(moment.view.nodes())),
         coreHoursLost);
+  }
+
+  /** One short span may have been the application's set-up, or the filling of its pipeline. */
+  private static boolean hasAPast(Pace first) {
+    return first.getPastCost() > 0
+        && (first.getPastSpans() > 1 || first.getSeconds() >= LONG_SPAN_SECONDS);
   }
 
   /**

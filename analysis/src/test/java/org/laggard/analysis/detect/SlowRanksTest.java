@@ -70,6 +70,17 @@ class SlowRanksTest {
   }
 
   @Test
+  void staysQuietOnARankThatOnlyLosesItsLead() {
+    job.transferSeconds = 0.012;
+    job.rank(2).workSeconds /= 1.4;
+    job.run(15);
+    job.rank(2).workSeconds *= 1.4;
+    job.run(30);
+
+    none(job);
+  }
+
+  @Test
   void isCriticalWhenTheHostThrottlesForHeat() {
     job.run(10);
     job.ranksOn(1).forEach(rank -> job.rank(rank).workSeconds *= 1.5);

@@ -23,8 +23,11 @@ import picocli.CommandLine.Option;
     mixinStandardHelpOptions = true,
     description = "Plays a simulated fleet in real time, and times its records' way to the server.")
 public final class Latency implements Callable<Integer> {
-  /** Left out of the figures, as the JVM is still compiling. */
-  private static final long WARM_UP_MILLIS = 2L * Fleet.INTERVAL_MILLIS;
+  private static final int PARALLELISM = 2;
+  private static final int WARM_UP_NODES = 2_000;
+
+  /** Left out of the figures, as the jobs are still starting. */
+  private static final long START_MILLIS = 2L * Fleet.INTERVAL_MILLIS;
 
   @Option(names = "--nodes", description = "The fleet's size (default: ${DEFAULT-VALUE}).")
   private int size = 10_000;
@@ -42,12 +45,14 @@ public final class Latency implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    System.err.println("Warming up ...");
+    var unused = CatchUp.measure(new Fleet("warm", WARM_UP_NODES, 15, 1), PARALLELISM);
     var fleet = new Fleet("job", size, intervals, 1);
-    try (var rig = new Rig(1)) {
+    try (var rig = new Rig(PARALLELISM)) {
       rig.startJobs(Job.CHECKPOINT_INTERVAL);
       long startMillis = System.currentTimeMillis();
       var playing = CompletableFuture.runAsync(() -> play(rig, fleet, startMillis));
-      Thread.sleep(WARM_UP_MILLIS);
+      Thread.sleep(START_MILLIS);
       rig.await(
           () -> {
             if (!playing.isDone()) {

@@ -142,7 +142,7 @@ public final class LocalPipeline implements AutoCloseable {
     var settings = new Configuration();
     settings.set(CoreOptions.TMP_DIRS, scratch.toString());
     settings.set(WebOptions.TMP_DIR, scratch.toString());
-    MemorySize network = MemorySize.ofMebiBytes(32 + 4L * parallelism * parallelism);
+    MemorySize network = MemorySize.ofMebiBytes(24 + (long) parallelism * parallelism);
     // A full node's sample would fill half a buffer of the usual size, and each one wakes a thread.
     settings.set(TaskManagerOptions.MEMORY_SEGMENT_SIZE, new MemorySize(128 << 10));
     settings.set(TaskManagerOptions.NETWORK_MEMORY_MIN, network);

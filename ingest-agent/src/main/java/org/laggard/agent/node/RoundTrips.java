@@ -27,13 +27,10 @@ import org.jspecify.annotations.Nullable;
  * {@code ss}, once in a step at most.
  */
 public final class RoundTrips {
-  private static final List<String> COMMAND =
-      List.of(
-          ("ss --tcp --info --numeric --extended --no-header state established"
-                  // Each rank has a loopback connection to its launcher, which the kernel can leave
-                  // out.
-                  + " not dst 127.0.0.0/8")
-              .split(" "));
+  /** The filter spares it each rank's loopback connection to the launcher. */
+  private static final String COMMAND =
+      "ss --tcp --info --numeric --extended --no-header state established not dst 127.0.0.0/8";
+
   private static final int MAX_SOCKETS = 20_000;
   private static final int MAX_RANKS = 8;
   private static final int MAX_DESCRIPTORS = 512;
@@ -122,7 +119,7 @@ public final class RoundTrips {
 
   private void ask() {
     try {
-      Process ss = new ProcessBuilder(COMMAND).redirectError(Redirect.DISCARD).start();
+      Process ss = new ProcessBuilder(COMMAND.split(" ")).redirectError(Redirect.DISCARD).start();
       CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, SECONDS, Runnable::run)
           .execute(ss::destroyForcibly);
       try (BufferedReader output = ss.inputReader(ISO_8859_1)) {
