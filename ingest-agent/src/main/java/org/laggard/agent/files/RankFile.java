@@ -84,16 +84,17 @@ public final class RankFile {
     // A record's own two methods go through method handles, which the agent's JVM is slow at.
     @Override
     public boolean equals(@Nullable Object other) {
-      return other instanceof TransferKey key && key.hashCode() == hashCode();
+      return other instanceof TransferKey key
+          && key.kind == kind
+          && key.completion == completion
+          && key.locality == locality
+          && key.sizeClass == sizeClass;
     }
 
-    /** Differs for any two keys. */
     @Override
     @SuppressWarnings("EnumOrdinal") // Never stored.
     public int hashCode() {
-      return ((sizeClass * KINDS.length + kind.ordinal()) * COMPLETIONS.length
-                  + completion.ordinal())
-              * LOCALITIES.length
+      return ((sizeClass * 31 + kind.ordinal()) * 31 + completion.ordinal()) * 31
           + locality.ordinal();
     }
   }
