@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -72,14 +73,18 @@ class SlurmIT {
   void showsTheTasksOfAnArrayAndBothTriesOfARequeuedOneUnderOneId() {
     String script =
         "srun hostname; [ $SLURM_ARRAY_TASK_ID${SLURM_RESTART_COUNT:-} != 2 ]"
-            + " || { scontrol requeue $SLURM_JOB_ID; sleep 60; }";
+            + " || { scontrol requeue ${SLURM_ARRAY_JOB_ID}_2; sleep 60; }";
     String id = submit("--array=1-2", "--wrap", script).run().orThrow().out().strip();
 
     JsonNode latest = stack.awaitJson("/api/jobs/" + id, job -> job.path("otherRuns").size() == 2);
 
-    assertThat(latest.at("/identity/arrayJobId").asText()).isEqualTo(id);
-    assertThat(latest.at("/identity/arrayTaskId").asText()).isEqualTo("2");
-    assertThat(latest.at("/identity/restartCount").asInt()).isEqualTo(1);
+    JsonNode own = latest.path("identity");
+    List<String> tries = new ArrayList<>();
+    tries.add(id + "_" + own.path("arrayTaskId").asText() + ".0 " + own.path("restartCount"));
+    for (JsonNode other : latest.path("otherRuns")) {
+      tries.add(other.path("schedulerId").asText() + " " + other.path("restartCount"));
+    }
+    assertThat(tries).containsExactlyInAnyOrder(id + "_1.0 0", id + "_2.0 0", id + "_2.0 1");
   }
 
   @Test
