@@ -26,6 +26,7 @@ public record Job(
       @Nullable Double usefulSeconds,
       @Nullable Double mpiSeconds,
       @Nullable Double fileSeconds,
+      @Nullable Double stoppedSeconds,
       RankPhase phase,
       int cores,
       @Nullable String allowedCpus) {}

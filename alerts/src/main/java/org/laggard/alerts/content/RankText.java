@@ -80,14 +80,16 @@ public final class RankText {
 
   private static Table table(List<Job.Rank> ranks, Set<Integer> culprits) {
     Table table = new Table().number("Rank").text("Host");
-    table.number("Computing", "In MPI", "Busy").text("CPUs").prose("");
+    table.number("Computing", "In MPI", "Stopped", "Busy").text("CPUs").prose("");
     for (Job.Rank rank : ranks) {
-      double elapsed = useful(rank) + Objects.requireNonNullElse(rank.mpiSeconds(), 0.0);
+      double stopped = Objects.requireNonNullElse(rank.stoppedSeconds(), 0.0);
+      double elapsed = useful(rank) + Objects.requireNonNullElse(rank.mpiSeconds(), 0.0) + stopped;
       table.row(
           rank.rank(),
           Links.nodeCell(rank.host()),
           Figures.seconds(rank.usefulSeconds()),
           Figures.seconds(rank.mpiSeconds()),
+          Figures.seconds(stopped > 0 ? rank.stoppedSeconds() : null),
           Figures.share(useful(rank), elapsed),
           rank.allowedCpus(),
           Cell.of(remark(rank, culprits)).toned(Tone.WARNING));

@@ -10,9 +10,10 @@ public enum TimeSpent {
   USEFUL("Computing", "outside MPI, doing the application's work"),
   IMBALANCE("Imbalance", "waiting for ranks that took longer"),
   COMMUNICATION("Communication", "in MPI even on the busiest rank"),
-  IO("I/O", "reading and writing files through MPI-IO"),
+  IO("I/O", "in MPI-IO calls"),
   STARTUP("Start-up", "launching, and in MPI_Init"),
-  STALL("Stalls", "while nothing completed");
+  STALL("Stalls", "a rank was stopped, or nothing completed"),
+  SUSPENDED("Suspended", "every rank was stopped");
 
   private final String label;
   private final String meaning;
@@ -31,7 +32,11 @@ public enum TimeSpent {
   }
 
   String inSentence() {
-    return this == IO ? label : label.toLowerCase(Locale.ROOT);
+    return switch (this) {
+      case IO -> label;
+      case SUSPENDED -> "suspension";
+      default -> label.toLowerCase(Locale.ROOT);
+    };
   }
 
   public String meaning() {
@@ -53,6 +58,7 @@ public enum TimeSpent {
       case IO -> hours.getIo();
       case STARTUP -> hours.getStartup();
       case STALL -> hours.getStall();
+      case SUSPENDED -> hours.getSuspended();
     };
   }
 }

@@ -3,6 +3,7 @@ package org.laggard.alerts.content;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.JobReport;
@@ -25,6 +26,9 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
   /** Below this a job is worth a look even when nothing is at fault. */
   private static final double POOR_EFFICIENCY = 0.5;
 
+  /** The share of a job's time from which its suspension is the first thing to say. */
+  private static final double NOTABLE_SUSPENSION = 0.05;
+
   public static Verdict of(JobReport report) {
     boolean live = isLive(report.getState());
     Finding worst =
@@ -38,6 +42,9 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
       return unsure(
           "Nothing has been heard of this job since %s, so it is not known how it ended."
               .formatted(Figures.moment(report.getUpdatedAt())));
+    } else if (report.getSuspended()) {
+      String reason = "Every rank is stopped or frozen, as by the scheduler or a debugger.";
+      return new Verdict(Tone.INFO, "Suspended", reason, null);
     } else if (worst != null) {
       String answer = live && worst.getKind() == FindingKind.STALL ? "Stuck" : "Held back";
       return new Verdict(Tone.of(worst.getSeverity()), answer, worst.getSummary(), worst);
@@ -110,7 +117,18 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
     String nothing = live ? "Nothing is holding this job back" : "Nothing held this job back";
     String computing = Units.percent(parallel) + " of their time computing";
     String spend = live ? "spend" : "spent";
-    if (parallel < POOR_EFFICIENCY) {
+    CoreHours hours = report.getCoreHours();
+    if (hours.getSuspended() >= NOTABLE_SUSPENSION * hours.getUsed() && hours.getUsed() > 0) {
+      String reason =
+          "No rank, node or link stands out, but the job was suspended for %s of its %s.";
+      return new Verdict(
+          Tone.INFO,
+          "No fault found",
+          reason.formatted(
+              Figures.seconds(TimeSpent.SUSPENDED.secondsPerCore(report)),
+              Units.seconds(report.getWallSeconds())),
+          null);
+    } else if (parallel < POOR_EFFICIENCY) {
       String reason = "No rank, node or link stands out, but the ranks %s only %s.";
       return new Verdict(Tone.INFO, "No fault found", reason.formatted(spend, computing), null);
     } else if (!report.getUnrecorded().isEmpty()) {

@@ -21,7 +21,7 @@ final class CapacityReader {
   private static final String SUMS =
       """
       , total(runs), total(useful), total(imbalance), total(communication), total(startup),
-      total(stall), total(io)
+      total(stall), total(io), total(suspended)
       """;
   private static final String FILTERS =
       """
@@ -183,7 +183,7 @@ final class CapacityReader {
     double used = Arrays.stream(parts).sum();
     return new Capacity.Usage(
         runs,
-        new CoreHours(used, parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]),
+        new CoreHours(used, parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[6]),
         used > 0 ? parts[0] / used : null);
   }
 

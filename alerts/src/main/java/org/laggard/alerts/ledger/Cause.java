@@ -9,7 +9,8 @@ enum Cause {
   COMMUNICATION,
   STARTUP,
   STALL,
-  IO;
+  IO,
+  SUSPENDED;
 
   double coreSeconds(CoreHours hours) {
     double part =
@@ -20,6 +21,7 @@ enum Cause {
           case STARTUP -> hours.getStartup();
           case STALL -> hours.getStall();
           case IO -> hours.getIo();
+          case SUSPENDED -> hours.getSuspended();
         };
     return 3600 * amount(part);
   }

@@ -28,7 +28,8 @@ final class DailyTotals {
         communication = communication + excluded.communication,
         startup = startup + excluded.startup,
         stall = stall + excluded.stall,
-        io = io + excluded.io
+        io = io + excluded.io,
+        suspended = suspended + excluded.suspended
       """;
 
   private record Key(long day, String partition, String account, String application, String user) {

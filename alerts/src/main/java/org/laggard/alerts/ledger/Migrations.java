@@ -8,7 +8,8 @@ import org.laggard.schemas.UserError;
 /** Brings a database up to this release. SQLite's {@code user_version} counts the steps done. */
 final class Migrations {
   /** Add to the end, and never edit a step that has been released. */
-  static final List<String> STEPS = List.of(Resources.text("ledger/1.sql"));
+  static final List<String> STEPS =
+      List.of(Resources.text("ledger/1.sql"), Resources.text("ledger/2.sql"));
 
   /** "LAGG", in the file's header. */
   private static final int APPLICATION_ID = 0x4C414747;

@@ -90,6 +90,7 @@ final class RankReader {
         row.getUsefulSeconds(),
         row.getMpiSeconds(),
         row.getFileSeconds(),
+        row.getStoppedSeconds(),
         row.getPhase(),
         row.getCores(),
         row.getAllowedCpus());

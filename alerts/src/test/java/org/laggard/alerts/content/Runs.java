@@ -86,7 +86,15 @@ final class Runs {
 
   static Job.Rank rank(int rank, double usefulSeconds, Double fileSeconds, String cpus) {
     return new Job.Rank(
-        rank, "n1", usefulSeconds, 100 - usefulSeconds, fileSeconds, RankPhase.EXITED, 1, cpus);
+        rank,
+        "n1",
+        usefulSeconds,
+        100 - usefulSeconds,
+        fileSeconds,
+        0.0,
+        RankPhase.EXITED,
+        1,
+        cpus);
   }
 
   static Job job(JobReport.Builder report, Job.Rank... ranks) {

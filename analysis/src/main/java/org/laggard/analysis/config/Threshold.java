@@ -7,6 +7,7 @@ public enum Threshold {
   STRAGGLER_RATIO("straggler.ratio", 1.15, 1.01, 1000),
   STALL_PROVEN("stall.proven_seconds", 8, 2, 604_800),
   STALL_SUSPECTED("stall.suspected_seconds", 60, 2, 604_800),
+  STALL_PAGE_COST("stall.page_core_hours", 500, 0, 1e9),
   CONTENTION_SHARE("cpu_contention.share", 0.25, 0.01, 1),
   POLLING_SHARE("polling.share", 0.3, 0.01, 1),
   SLOW_TRANSFER_RATIO("slow_transfer.ratio", 3, 2, 1e6),

@@ -104,15 +104,21 @@ final class Contention {
   private Suspicion describe(CrowdingEpisode worst, Culprits culprits) {
     Crowding latest = worst.getLatest();
     Cause cause = cause(latest);
-    return culprits.blame(
-        FindingKind.CPU_CONTENTION,
-        Severity.WARNING,
-        "%s for a core %s of the time: %s."
-            .formatted(
-                culprits.with("waits", "wait"), Units.percent(worst.getDelayed()), cause.words()),
-        List.of(new Evidence("time waiting for a core", worst.getDelayed(), 0.0, "s/s")),
-        cause.advice(),
-        worst.getTally().getCoreHoursLost());
+    return culprits
+        .blame(
+            FindingKind.CPU_CONTENTION,
+            Severity.WARNING,
+            "%s for a core %s of the time: %s."
+                .formatted(
+                    culprits.with("waits", "wait"),
+                    Units.percent(worst.getDelayed()),
+                    cause.words()),
+            List.of(new Evidence("time waiting for a core", worst.getDelayed(), 0.0, "s/s")),
+            cause.advice(),
+            worst.getTally().getCoreHoursLost())
+        .againstHosts(
+            latest.getCause() == ContentionCause.NEIGHBOUR
+                || latest.getCause() == ContentionCause.QUOTA);
   }
 
   private record Cause(String words, String advice) {}

@@ -13,16 +13,13 @@ import org.laggard.schemas.state.NodeDigest;
 
 /** The ranks that a finding blames and their hosts, in the order added. */
 final class Culprits {
-  private static final int MOST = 256;
 
   private final Set<String> hosts = new LinkedHashSet<>();
   private final Set<Integer> ranks = new LinkedHashSet<>();
 
   void add(String host, int rank) {
-    if (ranks.size() < MOST) {
-      hosts.add(host);
-      ranks.add(rank);
-    }
+    hosts.add(host);
+    ranks.add(rank);
   }
 
   void add(String host, List<Integer> itsRanks) {
@@ -37,7 +34,7 @@ final class Culprits {
     var ranks = new ArrayList<Integer>();
     List<Integer> ranges = node.getRankRanges();
     for (int i = 0; i + 1 < ranges.size(); i += 2) {
-      for (int rank = ranges.get(i); rank <= ranges.get(i + 1) && ranks.size() < MOST; rank++) {
+      for (int rank = ranges.get(i); rank <= ranges.get(i + 1); rank++) {
         ranks.add(rank);
       }
     }
@@ -53,6 +50,17 @@ final class Culprits {
     return nodes.stream()
         .filter(node -> hosts.contains(node.getHost()) && node.getTotal().getRanks() > 1)
         .anyMatch(node -> ranks.containsAll(ranksOf(node)));
+  }
+
+  /** Whether the blame follows the hosts: it falls on every rank of each, and on no other. */
+  boolean fillTheirHosts(List<NodeDigest> nodes) {
+    return nodes.stream()
+        .filter(node -> hosts.contains(node.getHost()))
+        .allMatch(node -> ranks.containsAll(ranksOf(node)));
+  }
+
+  int ranks() {
+    return ranks.size();
   }
 
   /** "Rank 2 on n2 waits", "Ranks 2 and 3 on n2 wait". */

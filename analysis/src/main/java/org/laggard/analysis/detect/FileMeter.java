@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.detect.RankTrack.Slot;
+import org.laggard.analysis.run.FileTimes;
 import org.laggard.schemas.CallInProgress;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
@@ -37,11 +38,7 @@ final class FileMeter {
 
   static boolean isInFileCall(RankTrack rank) {
     CallInProgress call = rank.sample.getInProgress();
-    return call != null && isFileCall(call.getCall());
-  }
-
-  static boolean isFileCall(String call) {
-    return call.startsWith("MPI_File_");
+    return call != null && FileTimes.isFileCall(call.getCall());
   }
 
   /** A sample may cut a round in two, so every rank's figures are scaled to the slowest's count. */

@@ -76,13 +76,15 @@ public final class Imbalance extends PaceDetector {
                 culprits.with("computes", "compute"),
                 Units.percent(worst.getBusy()),
                 Units.percent(worst.getPeerBusy()));
-    return culprits.blame(
-        FindingKind.IMBALANCE,
-        worst.getSevere() ? Severity.WARNING : Severity.INFO,
-        summary,
-        List.of(new Evidence("time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s")),
-        Advice.imbalance(),
-        coreHoursLost);
+    return culprits
+        .blame(
+            FindingKind.IMBALANCE,
+            worst.getSevere() ? Severity.WARNING : Severity.INFO,
+            summary,
+            List.of(new Evidence("time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s")),
+            Advice.imbalance(),
+            coreHoursLost)
+        .againstHosts(culprits.fillTheirHosts(moment.view.nodes()));
   }
 
   private static double excess(double busy, double delayed, double peerBusy, double peerDelayed) {

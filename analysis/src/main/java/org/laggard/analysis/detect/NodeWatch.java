@@ -84,7 +84,8 @@ public final class NodeWatch {
   private static int[] begin(NodeWatchMemory memory, RunSample run) {
     int[] rows = RankTrack.emptyRows(run.getRanks().size());
     memory.setQuietSeconds(0);
-    memory.setLifelessSeconds(0);
+    memory.setWaitingSeconds(0);
+    memory.setBlockedSeconds(0);
     double seconds = run.getRanks().get(0).getElapsedNanos() / 1e9;
     List<RankTrack> ranks = RankTrack.advanceAll(rows, run.getRanks(), Math.max(1, seconds));
     if (seconds >= SHORTEST_FIRST_SPAN_SECONDS && seconds <= LONGEST_GAP_SECONDS) {
@@ -173,6 +174,7 @@ public final class NodeWatch {
 
   private static void remember(NodeCounters counters, RunSample run) {
     NodeFacts node = run.getNode();
+    counters.setStoppedNanos(StandstillMeter.stoppedNanos(run.getRanks()));
     counters.setSentBytes(sentBytes(node));
     counters.setPortErrors(portErrors(node));
     counters.setThermalThrottles(orZero(node.getThermalThrottles()));

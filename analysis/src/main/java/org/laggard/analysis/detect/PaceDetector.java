@@ -146,9 +146,16 @@ abstract class PaceDetector {
       average(episode, pace, peerGrowth, seconds);
     }
     if (hit) {
-      episode.setHot(episode.getHot() || node.getSignals().getThermalThrottles() > 0);
+      episode.setHot(episode.getHot() || isHot(node));
       Votes.charge(episode.getTally(), lostCoreHours(episode, pace, seconds));
     }
+  }
+
+  /** Some processors touch their limit under any full load, so most other hosts must not. */
+  private boolean isHot(NodeDigest node) {
+    return node.getSignals().getThermalThrottles() > 0
+        && 2 * (moment.sum(other -> other.getThermalThrottles() > 0 ? 1 : 0) - 1)
+            < Math.max(1, moment.nodes.size() - 1);
   }
 
   /** Where peers waited for a culprit, the end of their waiting is surer than its noisy cost. */

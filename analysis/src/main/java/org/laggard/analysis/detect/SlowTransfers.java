@@ -310,14 +310,16 @@ final class SlowTransfers {
                 Units.seconds(usual.getMeanSeconds()),
                 watch.getFromEarlierRuns() ? "in earlier runs" : "before",
                 moment.view.nodes().size() > 1 ? cause : "no rank is late for them");
-    return culprits.blame(
-        FindingKind.SLOW_TRANSFER,
-        link != null && link.getProven() ? Severity.CRITICAL : Severity.WARNING,
-        summary,
-        evidence,
-        advice,
-        matching(Tally::getOpen).stream()
-            .mapToDouble(open -> open.getTally().getCoreHoursLost())
-            .sum());
+    return culprits
+        .blame(
+            FindingKind.SLOW_TRANSFER,
+            link != null && link.getProven() ? Severity.CRITICAL : Severity.WARNING,
+            summary,
+            evidence,
+            advice,
+            matching(Tally::getOpen).stream()
+                .mapToDouble(open -> open.getTally().getCoreHoursLost())
+                .sum())
+        .againstHosts(link != null);
   }
 }

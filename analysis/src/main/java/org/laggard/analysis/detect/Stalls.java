@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import org.laggard.analysis.config.Threshold;
 import org.laggard.analysis.detect.WaitGraph.Waiter;
+import org.laggard.analysis.run.Suspension;
 import org.laggard.analysis.run.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
@@ -17,15 +19,15 @@ import org.laggard.schemas.state.RunWatchMemory;
 import org.laggard.schemas.state.Standstill;
 
 /**
- * The job stands still. A stopped or dead process and a deadlock can be proven, and are critical
+ * The job stands still. A stopped or dead process and a deadlock can be proven, and are named
  * within seconds. A rank that stays away from MPI may be in a serial section, and ranks that all
- * wait may be in one long transfer, so those are warnings, and come later.
+ * wait may be in one long transfer, so those come later. Only a hung file system is the machine's
+ * fault.
  */
 final class Stalls {
   /** Well above what the agent and an idle node send. */
   private static final double MOVING_BYTES_PER_SECOND = 50_000;
 
-  private static final double LIFELESS_SECONDS = 3;
   private static final int PATIENCE_WITH_WRITERS = 5;
 
   private final Moment moment;
@@ -41,44 +43,36 @@ final class Stalls {
   }
 
   Optional<Suspicion> assess() {
-    if (isSuspended()) {
+    if (Suspension.holds(moment.nodes)) {
       memory.setSuspendedMillis(moment.view.nowMillis());
       memory.setStoppedSeconds(0);
       return Optional.empty();
     }
     Culprits stopped = culprits(Standstill::getStopped);
     Culprits died = culprits(Standstill::getDied);
-    memory.setStoppedSeconds(stopped.isEmpty() ? 0 : memory.getStoppedSeconds() + moment.seconds);
+    boolean seenBefore = memory.getStoppedSeconds() > 0;
+    double sinceLastLook =
+        seenBefore ? moment.seconds : Math.max(1e-3, longest(Standstill::getStoppedSeconds));
+    memory.setStoppedSeconds(stopped.isEmpty() ? 0 : memory.getStoppedSeconds() + sinceLastLook);
     boolean othersWait = moment.sum(node -> node.getStandstill().getWaiting()) > 0;
     memory.setDiedSeconds(
         died.isEmpty() || !othersWait ? 0 : memory.getDiedSeconds() + moment.seconds);
-    // The first interval in which it was seen may have been all but over by then.
-    double stoppedSeconds = memory.getStoppedSeconds() - moment.seconds;
-    if (stoppedSeconds >= 0.95 * provenSeconds) {
+    // At the first look, other nodes may have yet to show that the whole job is suspended.
+    double stoppedSeconds = memory.getStoppedSeconds();
+    if (seenBefore && stoppedSeconds >= 0.95 * provenSeconds) {
       String summary = stopped.with("has", "have") + " been stopped by a signal or a debugger";
-      return stall(stopped, Severity.CRITICAL, summary, stoppedSeconds, Advice.stopped());
+      return stall(stopped, summary, stoppedSeconds, Advice.stopped());
     }
     // Launchers take a few seconds to end a job whose rank has died.
     if (memory.getDiedSeconds() - moment.seconds >= provenSeconds && !moment.isProgressing()) {
       String summary = died.with("has", "have") + " died, and the others have been waiting";
-      return stall(died, Severity.CRITICAL, summary, memory.getDiedSeconds(), Advice.died());
+      return stall(died, summary, memory.getDiedSeconds(), Advice.died());
     }
     if (!stopped.isEmpty() || !died.isEmpty()) {
       return Optional.empty();
     }
     var graph = new WaitGraph(moment.nodes);
-    return cycle(graph).or(() -> standstill(graph));
-  }
-
-  /** Every rank in sight is stopped, or frozen so that it uses no processor time. */
-  private boolean isSuspended() {
-    boolean allStopped =
-        moment.sum(node -> node.getStandstill().getStoppedCount()) >= moment.running;
-    boolean frozen =
-        moment.nodes.stream()
-            .allMatch(node -> standstill(node).getLifelessSeconds() >= LIFELESS_SECONDS);
-    return allStopped
-        || (frozen && !any(still -> still.getStoppedCount() > 0 || still.getAbsentOnDisk()));
+    return cycle(graph).or(this::blocked).or(() -> standstill(graph));
   }
 
   /** Holds even while other ranks carry on. */
@@ -107,46 +101,54 @@ final class Stalls {
                 oneCall ? " in " + call : "",
                 cycle.size() == 1 ? "itself" : cycle.size() == 2 ? "the other" : "the next");
     boolean sends = oneCall && call.endsWith("end");
-    return stall(
-        culprits,
-        Severity.CRITICAL,
-        summary + ",",
-        seconds,
-        Advice.deadlock(sends, moment.family()));
+    return stall(culprits, summary + ",", seconds, Advice.deadlock(sends, moment.family()));
+  }
+
+  /** Holds inside MPI and outside it, and however many ranks it is. */
+  private Optional<Suspicion> blocked() {
+    double seconds =
+        Math.min(
+            longest(Standstill::getBlockedSeconds), Math.min(quietSeconds(), sinceSuspension()));
+    if (seconds < suspectedSeconds) {
+      return Optional.empty();
+    }
+    Culprits blocked =
+        culprits(
+            still -> still.getBlockedSeconds() >= seconds / 2 ? still.getBlocked() : List.of());
+    String summary = blocked.with("has", "have") + " been blocked on a disk or file system";
+    boolean hung = seconds >= PATIENCE_WITH_WRITERS * suspectedSeconds;
+    return stall(blocked, summary, seconds, Advice.absent(true))
+        .map(
+            stall ->
+                stall.withSeverity(hung ? Severity.CRITICAL : Severity.WARNING).againstHosts(hung));
   }
 
   private Optional<Suspicion> standstill(WaitGraph graph) {
-    double quiet =
-        moment.nodes.stream()
-            .mapToDouble(node -> standstill(node).getQuietSeconds())
-            .min()
-            .orElse(0);
-    double seconds = Math.min(quiet, sinceSuspension());
+    // Nothing completes while all ranks compute either, so that time is left out.
+    double waited = Math.max(graph.longestSeconds(), longest(Standstill::getWaitingSeconds));
+    double seconds = Math.min(Math.min(quietSeconds(), waited), sinceSuspension());
     if (seconds < provenSeconds || !moment.seesEveryRank()) {
       return Optional.empty();
     }
+    int alive = moment.running + graph.inFinalize();
     double absent = moment.sum(node -> node.getStandstill().getAbsentCount());
     if (absent > 0) {
-      return 2 * absent <= moment.running ? absence(seconds) : Optional.empty();
+      return 2 * absent <= alive ? absence(seconds, 1 - absent / alive) : Optional.empty();
     }
     boolean allWaiting = moment.sum(node -> node.getStandstill().getWaiting()) >= moment.running;
-    return allWaiting && moment.sum(NodeSignals::getRunning) > 0
-        ? allWaiting(graph, seconds)
-        : Optional.empty();
+    return allWaiting && alive > 0 ? allWaiting(graph, seconds) : Optional.empty();
   }
 
-  private Optional<Suspicion> absence(double seconds) {
+  /** The absent ranks may well be working, so only the others' time is lost. */
+  private Optional<Suspicion> absence(double seconds, double waitingShare) {
     int patience = any(Standstill::getAbsentWriting) ? PATIENCE_WITH_WRITERS : 1;
     Culprits absent = culprits(Standstill::getAbsent);
     if (seconds < patience * suspectedSeconds || absent.isEmpty()) {
       return Optional.empty();
     }
-    boolean onDisk = any(Standstill::getAbsentOnDisk);
     String summary =
-        absent.with("is", "are")
-            + (onDisk ? " blocked on a disk or file system" : " making no MPI calls")
-            + ", and the others have been waiting";
-    return stall(absent, Severity.WARNING, summary, seconds, Advice.absent(onDisk));
+        absent.with("is", "are") + " making no MPI calls, and the others have been waiting";
+    return stall(absent, summary, seconds, Advice.absent(false), waitingShare * seconds);
   }
 
   private Optional<Suspicion> allWaiting(WaitGraph graph, double seconds) {
@@ -154,24 +156,23 @@ final class Stalls {
       String summary = "Nothing has completed, with ranks held in MPI-IO,";
       return seconds < PATIENCE_WITH_WRITERS * suspectedSeconds
           ? Optional.empty()
-          : stall(new Culprits(), Severity.WARNING, summary, seconds, Advice.absent(true));
+          : stall(new Culprits(), summary, seconds, Advice.absent(true));
     }
     if (isDataMoving() && seconds < suspectedSeconds) {
       return Optional.empty();
     }
-    Severity proven = isDataMoving() ? Severity.WARNING : Severity.CRITICAL;
     String advice = Advice.deadlock(false, moment.family());
     Culprits early = culprits(graph.leftEarly());
     if (!early.isEmpty()) {
       String summary = early.with("is", "are") + " in MPI_Finalize, and others have been waiting";
-      return stall(early, proven, summary, seconds, advice);
+      return stall(early, summary, seconds, advice);
     }
     Culprits loner = culprits(graph.loner());
     if (!loner.isEmpty()) {
       String summary =
           "%s alone in %s, and the others have been waiting"
               .formatted(loner.with("is", "are"), graph.meetingCall());
-      return stall(loner, proven, summary, seconds, advice);
+      return stall(loner, summary, seconds, advice);
     }
     List<Waiter> strays = graph.strays();
     if (!strays.isEmpty()) {
@@ -180,27 +181,51 @@ final class Stalls {
           "%s in %s and never reached the %s in which the others have been waiting"
               .formatted(
                   culprits.with("is", "are"), strays.get(0).waits().getCall(), graph.meetingCall());
-      return stall(culprits, proven, summary, seconds, advice);
+      return stall(culprits, summary, seconds, advice);
     }
     // With everybody in one collective, nothing says that it will not end.
     if (graph.meetingCall() != null && seconds < suspectedSeconds / 2) {
       return Optional.empty();
     }
-    String summary = "Every rank is waiting in MPI, and nothing has completed";
-    return stall(
-        new Culprits(), Severity.WARNING, summary, seconds, Advice.allWaiting(moment.family()));
+    String summary =
+        "Every rank is waiting in %s, and nothing has completed"
+            .formatted(moment.running == 0 ? StandstillMeter.FINALIZE : "MPI");
+    return stall(new Culprits(), summary, seconds, Advice.allWaiting(moment.family()));
+  }
+
+  /** The culprits' own time is lost, and the others' since they last completed anything. */
+  private Optional<Suspicion> stall(
+      Culprits culprits, String summary, double seconds, String advice) {
+    double ranks = moment.sum(NodeSignals::getRanks);
+    double dead = moment.sum(node -> node.getStandstill().getDied().size());
+    double own = Math.max(0, culprits.ranks() - dead) / ranks;
+    double others = Math.max(0, 1 - own - dead / ranks);
+    double othersSeconds =
+        moment.isProgressing() ? 0 : Math.min(seconds, quietSeconds() + moment.seconds);
+    return stall(culprits, summary, seconds, advice, own * seconds + others * othersSeconds);
   }
 
   private Optional<Suspicion> stall(
-      Culprits culprits, Severity severity, String summary, double seconds, String advice) {
+      Culprits culprits, String summary, double seconds, String advice, double lostSeconds) {
     return Optional.of(
         culprits.blame(
             FindingKind.STALL,
-            severity,
+            Severity.WARNING,
             summary + " for " + Units.seconds((double) Math.round(seconds)) + ".",
             List.of(new Evidence("time without progress", seconds, null, "s")),
             advice,
-            moment.isProgressing() ? 0 : moment.coreHours(seconds)));
+            moment.coreHours(lostSeconds)));
+  }
+
+  private double quietSeconds() {
+    return moment.nodes.stream()
+        .mapToDouble(node -> standstill(node).getQuietSeconds())
+        .min()
+        .orElse(0);
+  }
+
+  private double longest(ToDoubleFunction<Standstill> seconds) {
+    return moment.nodes.stream().map(Stalls::standstill).mapToDouble(seconds).max().orElse(0);
   }
 
   private double sinceSuspension() {

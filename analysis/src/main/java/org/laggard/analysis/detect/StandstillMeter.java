@@ -11,47 +11,58 @@ import org.laggard.schemas.state.NodeWatchMemory;
 import org.laggard.schemas.state.Standstill;
 import org.laggard.schemas.state.WaitGroup;
 
-/** Notes which of a node's ranks are stopped, dead, absent from MPI or long in one call. */
+/**
+ * Notes which of a node's ranks are stopped, dead, blocked, absent from MPI or long in one call.
+ */
 final class StandstillMeter {
   static final String FINALIZE = "MPI_Finalize";
 
   private static final int MOST_NAMED = 16;
   private static final int MOST_GROUPS = 256;
 
-  private final Standstill found =
-      new Standstill(
-          0f,
-          0f,
-          0,
-          0,
-          new ArrayList<>(),
-          false,
-          false,
-          0,
-          new ArrayList<>(),
-          new ArrayList<>(),
-          new ArrayList<>());
+  private final Standstill found = new Standstill();
   private final double longWaitSeconds;
 
   private StandstillMeter(double longWaitSeconds) {
     this.longWaitSeconds = longWaitSeconds;
+    found.setAbsent(new ArrayList<>());
+    found.setStopped(new ArrayList<>());
+    found.setBlocked(new ArrayList<>());
+    found.setDied(new ArrayList<>());
+    found.setWaits(new ArrayList<>());
   }
 
   static Standstill measure(
       NodeWatchMemory memory, List<RankTrack> ranks, double seconds, double longWaitSeconds) {
     boolean progress = false;
-    boolean life = false;
+    long stoppedNanos = -memory.getCounters().getStoppedNanos();
     for (RankTrack rank : ranks) {
       progress |= rank.completions > 0 || rank.sample.getPhase() == RankPhase.IN_INIT;
-      life |= rank.cpu > 0 || rank.calls > 0 || rank.sample.getCpuNanos() == null;
+      stoppedNanos += rank.sample.getStoppedNanos();
     }
     memory.setQuietSeconds(progress ? 0 : (float) (memory.getQuietSeconds() + seconds));
-    memory.setLifelessSeconds(life ? 0 : (float) (memory.getLifelessSeconds() + seconds));
+
     var meter = new StandstillMeter(longWaitSeconds);
-    meter.found.setQuietSeconds(memory.getQuietSeconds());
-    meter.found.setLifelessSeconds(memory.getLifelessSeconds());
+    Standstill found = meter.found;
+    found.setQuietSeconds(memory.getQuietSeconds());
     ranks.forEach(meter::note);
-    return meter.found;
+    double stoppedEach = stoppedNanos / 1e9 / Math.max(1, found.getStoppedCount());
+    found.setStoppedSeconds((float) Math.max(0, Math.min(seconds, stoppedEach)));
+    memory.setWaitingSeconds(
+        progress || found.getWaiting() == 0 ? 0 : (float) (memory.getWaitingSeconds() + seconds));
+    found.setWaitingSeconds(memory.getWaitingSeconds());
+    memory.setBlockedSeconds(
+        found.getBlocked().isEmpty() ? 0 : (float) (memory.getBlockedSeconds() + seconds));
+    found.setBlockedSeconds(memory.getBlockedSeconds());
+    return found;
+  }
+
+  static long stoppedNanos(List<RankSample> ranks) {
+    long nanos = 0;
+    for (RankSample rank : ranks) {
+      nanos += rank.getStoppedNanos();
+    }
+    return nanos;
   }
 
   private void note(RankTrack rank) {
@@ -62,8 +73,9 @@ final class StandstillMeter {
       found.setStoppedCount(found.getStoppedCount() + 1);
       name(found.getStopped(), rank);
     } else if (sample.getPhase() == RankPhase.IN_FINALIZE) {
-      if (found.getQuietSeconds() >= longWaitSeconds) {
-        long nanos = (long) (found.getQuietSeconds() * 1e9);
+      CallInProgress call = sample.getInProgress();
+      long nanos = call != null ? call.getElapsedNanos() : (long) (found.getQuietSeconds() * 1e9);
+      if (nanos >= longWaitSeconds * 1e9) {
         join(rank, new CallInProgress(FINALIZE, nanos, false, null, null, null));
       }
     } else if (rank.isRunning()) {
@@ -73,6 +85,10 @@ final class StandstillMeter {
 
   private void noteRunning(RankTrack rank) {
     CallInProgress call = rank.sample.getInProgress();
+    // A rank that reads or writes, however slowly, uses some processor time.
+    if (rank.sample.getProcessState() == ProcessState.DISK_WAIT && rank.cpu == 0 && !rank.wrote) {
+      name(found.getBlocked(), rank);
+    }
     if (rank.busy < 0.5) {
       found.setWaiting(found.getWaiting() + 1);
       if (call != null && call.getElapsedNanos() >= longWaitSeconds * 1e9) {
@@ -83,8 +99,6 @@ final class StandstillMeter {
       if (found.getQuietSeconds() >= longWaitSeconds) {
         name(found.getAbsent(), rank);
         found.setAbsentWriting(found.getAbsentWriting() || rank.wrote);
-        found.setAbsentOnDisk(
-            found.getAbsentOnDisk() || rank.sample.getProcessState() == ProcessState.DISK_WAIT);
       }
     }
   }

@@ -95,17 +95,19 @@ final class Stragglers extends PaceDetector {
                 culprits.with("now takes", "now take"),
                 Units.number(Math.round(10 * cost(worst) / pastCost) / 10.0),
                 culprits.their());
-    return culprits.blame(
-        FindingKind.STRAGGLER,
-        worst.getHot() ? Severity.CRITICAL : Severity.WARNING,
-        summary,
-        List.of(
-            new Evidence("time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s"),
-            new Evidence("time outside MPI per operation", cost(worst), pastCost, "s")),
-        worst.getHot()
-            ? Advice.hotHost()
-            : Advice.straggler(culprits.coverAWholeHost(moment.view.nodes())),
-        coreHoursLost);
+    return culprits
+        .blame(
+            FindingKind.STRAGGLER,
+            worst.getHot() ? Severity.CRITICAL : Severity.WARNING,
+            summary,
+            List.of(
+                new Evidence("time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s"),
+                new Evidence("time outside MPI per operation", cost(worst), pastCost, "s")),
+            worst.getHot()
+                ? Advice.hotHost()
+                : Advice.straggler(culprits.coverAWholeHost(moment.view.nodes())),
+            coreHoursLost)
+        .againstHosts(worst.getHot() || culprits.fillTheirHosts(moment.view.nodes()));
   }
 
   /** One short span may have been the application's set-up, or the filling of its pipeline. */

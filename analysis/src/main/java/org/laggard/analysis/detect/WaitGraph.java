@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.run.FileTimes;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.WaitGroup;
 
@@ -46,8 +47,19 @@ final class WaitGraph {
     return (to - from) / 1000.0;
   }
 
+  double longestSeconds() {
+    return byRank.values().stream()
+        .mapToDouble(waiter -> waiter.waits().getSeconds())
+        .max()
+        .orElse(0);
+  }
+
+  int inFinalize() {
+    return attendance.getOrDefault(new Meeting(StandstillMeter.FINALIZE, null, null), 0);
+  }
+
   boolean anyInFiles() {
-    return byRank.values().stream().anyMatch(w -> FileMeter.isFileCall(w.waits().getCall()));
+    return byRank.values().stream().anyMatch(w -> FileTimes.isFileCall(w.waits().getCall()));
   }
 
   /** Ranks that each wait for the next, the last for the first; empty if there are none. */

@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.laggard.analysis.config.Threshold;
 import org.laggard.analysis.config.Thresholds;
 import org.laggard.analysis.run.FindingIds;
@@ -25,18 +24,14 @@ import org.laggard.schemas.state.HostRecord;
 import org.laggard.schemas.state.Testimony;
 
 /**
- * A host is bad when several unrelated jobs, of at least two applications, single it out among
- * their nodes. Healthy jobs or an operator clear it. A job on one node has no other node to compare
- * with, so it neither accuses nor clears, and a host that runs only such jobs is never found out.
+ * A host is bad when several unrelated jobs, of at least two applications, hold a fault against it.
+ * Healthy jobs or an operator clear it. A job on one node has no other node to compare with, so it
+ * neither accuses nor clears, and a host that runs only such jobs is never found out.
  */
 final class BadNodes {
   static final Duration STRIKES_EXPIRE_AFTER = Duration.ofDays(7);
   private static final int MAX_STRIKES = 32;
   private static final double LEAST_HEALTHY_SECONDS = 5;
-
-  /** Polling is the application's own doing, wherever it runs. */
-  private static final Set<FindingKind> NOT_THE_HOSTS_FAULT =
-      Set.of(FindingKind.POLLING, FindingKind.UNKNOWN);
 
   private final Map<String, HostRecord> hosts;
   private final Thresholds thresholds;
@@ -47,10 +42,7 @@ final class BadNodes {
   }
 
   void hear(Testimony testimony) {
-    boolean singlesOut = 2 * testimony.getHosts().size() <= testimony.getNodes();
-    if (singlesOut && !NOT_THE_HOSTS_FAULT.contains(testimony.getKind())) {
-      testimony.getHosts().forEach(host -> strike(host, testimony));
-    }
+    testimony.getHosts().forEach(host -> strike(host, testimony));
   }
 
   private void strike(String host, Testimony testimony) {
@@ -144,9 +136,7 @@ final class BadNodes {
 
   private boolean convict(Witnesses witnesses) {
     double needed = thresholds.get(Threshold.BAD_NODE_JOBS);
-    return witnesses.all().size() >= needed
-        && witnesses.unrelatedJobs() >= needed
-        && witnesses.applications() > 1;
+    return witnesses.independent() >= needed && witnesses.applications() > 1;
   }
 
   private static Finding finding(String host, Witnesses witnesses, long sinceMillis) {

@@ -3,14 +3,17 @@ package org.laggard.analysis.fleet;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.laggard.analysis.config.Settings;
 import org.laggard.analysis.config.Thresholds;
 import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.NodeCleared;
 import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.Severity;
 import org.laggard.schemas.state.FleetMemory;
 import org.laggard.schemas.state.Testimony;
 
@@ -38,7 +41,8 @@ public final class FleetAnalysis implements Serializable {
     var badNodes = new BadNodes(memory, thresholds());
     for (Finding finding : report.getFindings()) {
       Testimony testimony = testimony(report, finding);
-      if (!new Incidents(memory, thresholds()).hear(testimony)) {
+      boolean partOfAnIncident = new Incidents(memory, thresholds()).hear(testimony);
+      if (!partOfAnIncident && snapshot.getStrikes().contains(finding.getId())) {
         badNodes.hear(testimony);
       }
     }
@@ -81,6 +85,9 @@ public final class FleetAnalysis implements Serializable {
         Objects.requireNonNullElse(finding.getOpenedAt(), report.getUpdatedAt()).toEpochMilli(),
         Objects.requireNonNullElse(finding.getResolvedAt(), report.getUpdatedAt()).toEpochMilli(),
         finding.getResolvedAt() == null,
-        Objects.requireNonNullElse(finding.getCoreHoursLost(), 0.0));
+        Objects.requireNonNullElse(finding.getCoreHoursLost(), 0.0),
+        finding.getSeverity() != Severity.CRITICAL
+            && finding.getRanks().equals(List.of(0))
+            && finding.getKind() != FindingKind.CPU_CONTENTION);
   }
 }

@@ -28,6 +28,12 @@ record Witnesses(Collection<Testimony> all) {
     return distinct(testimony -> testimony.getUid() + "/" + testimony.getApplication());
   }
 
+  /** Unrelated jobs, of which all that blame only their rank 0 count as one. */
+  long independent() {
+    var others = new Witnesses(all.stream().filter(one -> !one.getAboutFirstRank()).toList());
+    return Math.min(unrelatedJobs(), others.unrelatedJobs() + 1);
+  }
+
   double coreHoursLost() {
     return all.stream().mapToDouble(Testimony::getCoreHoursLost).sum();
   }

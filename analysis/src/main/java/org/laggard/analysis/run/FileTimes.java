@@ -3,13 +3,41 @@ package org.laggard.analysis.run;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.CallInProgress;
+import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.FileIo;
 import org.laggard.schemas.RankSample;
+import org.laggard.schemas.RunSample;
 import org.laggard.schemas.state.NodeDigest;
 
-/** Finds the slowest and the fastest rank in MPI-IO. The result is null where there was none. */
-final class FileTimes {
+/**
+ * Time in MPI-IO, and its slowest and fastest rank. A {@code FileIo} is null where there was none.
+ */
+public final class FileTimes {
   private FileTimes() {}
+
+  public static boolean isFileCall(String call) {
+    return call.startsWith("MPI_File_");
+  }
+
+  /** Reads and writes, the calls in progress, and those such as opening a file or syncing it. */
+  static double coreSeconds(RunSample run) {
+    double nanos = 0;
+    double cores = 0;
+    for (RankSample rank : run.getRanks()) {
+      CallInProgress call = rank.getInProgress();
+      double pending = call != null && isFileCall(call.getCall()) ? call.getElapsedNanos() : 0;
+      nanos += rank.getCores() * (rank.getFileNanos() + pending);
+      cores += rank.getCores();
+    }
+    for (CallTotal total : run.getCalls()) {
+      String call = total.getCall();
+      if (isFileCall(call) && !call.contains("read") && !call.contains("write")) {
+        nanos += total.getNanos() * cores / Math.max(1, run.getRanks().size());
+      }
+    }
+    return nanos / 1e9;
+  }
 
   static @Nullable FileIo ofRanks(List<RankSample> ranks) {
     FileIo all = null;

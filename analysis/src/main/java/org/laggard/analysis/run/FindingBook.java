@@ -4,7 +4,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.Finding;
@@ -17,7 +19,10 @@ import org.laggard.schemas.state.BookEntry;
  */
 final class FindingBook {
   private static final int MAX_FINDINGS = 50;
-  private static final int MAX_CULPRITS = 256;
+
+  // With these, a snapshot of the most findings still fits one Kafka message.
+  private static final int MAX_HOSTS = 512;
+  private static final int MAX_RANKS = 2048;
 
   private final String runId;
   private final Instant now;
@@ -70,7 +75,7 @@ final class FindingBook {
       return true; // A run starts only once.
     }
     if (!finding.getRanks().isEmpty() && !suspicion.ranks().isEmpty()) {
-      return !Collections.disjoint(finding.getRanks(), suspicion.ranks());
+      return !Collections.disjoint(new HashSet<>(finding.getRanks()), suspicion.ranks());
     }
     if (!finding.getHosts().isEmpty() && !suspicion.hosts().isEmpty()) {
       return !Collections.disjoint(finding.getHosts(), suspicion.hosts());
@@ -93,6 +98,13 @@ final class FindingBook {
   private BookEntry renew(BookEntry entry, Suspicion suspicion) {
     Finding finding = entry.getFinding();
     Double cost = finding.getCoreHoursLost();
+    if (isOpen(finding)
+        && suspicion.summary().equals(finding.getSummary())
+        && Objects.equals(suspicion.coreHoursLost(), cost)
+        && suspicion.evidence().equals(finding.getEvidence())) {
+      // Held as it was, so its cost already holds that of earlier spells.
+      return runIsOver ? resolve(entry) : entry;
+    }
     boolean newSpell = !isOpen(finding) && !runIsOver && !isAboutStartup(finding.getKind());
     return entry(
         finding.getId(),
@@ -107,7 +119,7 @@ final class FindingBook {
       return entry;
     }
     Finding resolved = Finding.newBuilder(entry.getFinding()).setResolvedAt(now).build();
-    return new BookEntry(resolved, entry.getEarlierCoreHours());
+    return new BookEntry(resolved, entry.getEarlierCoreHours(), entry.getAgainstHosts());
   }
 
   private static BookEntry entry(
@@ -122,14 +134,14 @@ final class FindingBook {
             id,
             suspicion.kind(),
             suspicion.severity(),
-            suspicion.hosts().stream().limit(MAX_CULPRITS).toList(),
-            suspicion.ranks().stream().limit(MAX_CULPRITS).toList(),
+            suspicion.hosts().stream().limit(MAX_HOSTS).toList(),
+            suspicion.ranks().stream().limit(MAX_RANKS).toList(),
             suspicion.summary(),
             suspicion.evidence(),
             suspicion.advice(),
             cost == null ? null : Double.valueOf(earlierCoreHours + cost),
             openedAt,
             resolvedAt);
-    return new BookEntry(finding, earlierCoreHours);
+    return new BookEntry(finding, earlierCoreHours, suspicion.againstHosts());
   }
 }

@@ -39,12 +39,13 @@ final class NodeDetails {
               rank.getRank(),
               sample.getHost(),
               started ? UsefulTime.usefulSeconds(rank) : null,
-              started ? rank.getMpiNanos() / 1e9 : null,
+              started ? UsefulTime.mpiSeconds(rank) : null,
               started ? rank.getFileNanos() / 1e9 : null,
               rank.getPhase(),
               rank.getCores(),
               rank.getAllowedCpus(),
-              HeatMap.row(memory.getHeat(), i, ranks.size())));
+              HeatMap.row(memory.getHeat(), i, ranks.size()),
+              started ? UsefulTime.stoppedSeconds(rank) : null));
     }
     return new NodeDetail(
         run.getIdentity().getRunId(),

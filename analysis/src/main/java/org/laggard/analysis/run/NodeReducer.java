@@ -106,7 +106,8 @@ public final class NodeReducer implements Serializable {
     digest.setWallSeconds(span.seconds());
     digest.setPhases(phases(run.getRanks()));
     digest.setRankRanges(ranges(run.getRanks()));
-    digest.setTotal(UsefulTime.total(run.getRanks()));
+    digest.setTotal(UsefulTime.total(memory, run));
+    digest.setAllStoppedSeconds(run.getAllStoppedNanos() / 1e9);
     digest.setRecent(UsefulTime.recent(memory, run.getRanks()));
     digest.setFileIo(FileTimes.ofRanks(run.getRanks()));
     digest.setCalls(run.getCalls());

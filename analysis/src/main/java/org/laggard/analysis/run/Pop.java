@@ -63,6 +63,8 @@ public final class Pop {
       all.setUsefulCoreSeconds(all.getUsefulCoreSeconds() + node.getUsefulCoreSeconds());
       all.setFileCoreSeconds(all.getFileCoreSeconds() + node.getFileCoreSeconds());
       all.setElapsedCoreSeconds(all.getElapsedCoreSeconds() + node.getElapsedCoreSeconds());
+      all.setStoppedCoreSeconds(all.getStoppedCoreSeconds() + node.getStoppedCoreSeconds());
+      all.setStoppedRankSeconds(all.getStoppedRankSeconds() + node.getStoppedRankSeconds());
       all.setMaxUsefulSeconds(Math.max(all.getMaxUsefulSeconds(), node.getMaxUsefulSeconds()));
       all.setMaxElapsedSeconds(Math.max(all.getMaxElapsedSeconds(), node.getMaxElapsedSeconds()));
     }
@@ -84,7 +86,9 @@ public final class Pop {
         factor * node.getFileCoreSeconds(),
         factor * node.getElapsedCoreSeconds(),
         factor * node.getMaxUsefulSeconds(),
-        elapsedSeconds);
+        elapsedSeconds,
+        factor * node.getStoppedCoreSeconds(),
+        factor * node.getStoppedRankSeconds());
   }
 
   private static double share(double part, double whole) {

@@ -9,6 +9,7 @@ import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.Startup;
 import org.laggard.schemas.state.NodeDigest;
+import org.laggard.schemas.state.StallAccount;
 import org.laggard.schemas.state.TimeSums;
 
 /** Writes the job report from the nodes' digests. */
@@ -17,7 +18,8 @@ final class Reports {
 
   private Reports() {}
 
-  static JobReport of(RunView run, Census census, Startup startup, List<Finding> findings) {
+  static JobReport of(
+      RunView run, Census census, Startup startup, List<Finding> findings, StallAccount stalls) {
     List<NodeDigest> nodes = run.nodes();
     TimeSums total = Pop.sum(nodes.stream().map(NodeDigest::getTotal).toList());
     double wallSeconds = nodes.stream().mapToDouble(NodeDigest::getWallSeconds).max().orElse(0);
@@ -37,13 +39,13 @@ final class Reports {
     report.setUpdatedAt(Instant.ofEpochMilli(run.nowMillis()));
     report.setWallSeconds(wallSeconds);
     report.setComplete(census.isComplete());
+    report.setSuspended(run.state() == RunState.RUNNING && Suspension.holds(nodes));
     report.setStartup(startup);
     report.setEfficiency(efficiency(nodes, NodeDigest::getTotal));
     report.setRecentEfficiency(
         run.state() == RunState.RUNNING
             ? efficiency(nodes.stream().filter(run::isFresh).toList(), NodeDigest::getRecent)
             : null);
-    report.setCoreHours(Costs.of(total, report.getEfficiency(), startup, wallSeconds, findings));
     report.setCalls(Tables.calls(nodes, census.recordedRanks()));
     report.setTransfers(Tables.transfers(nodes, census.recordedRanks()));
     report.setTraffic(Tables.traffic(nodes));
@@ -51,6 +53,7 @@ final class Reports {
     report.setFindings(findings);
     report.setSilentHosts(census.silentHosts().stream().limit(MAX_SILENT_HOSTS).toList());
     report.setUnrecorded(Notes.of(nodes, census.unheardRanks()));
+    Costs.book(report, nodes, stalls);
     return report;
   }
 

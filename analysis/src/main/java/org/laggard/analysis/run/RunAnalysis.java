@@ -115,9 +115,13 @@ public final class RunAnalysis implements Serializable {
     memory.setVersion(Math.max(memory.getVersion() + 1, nowMillis));
     return new RunSnapshot(
         memory.getVersion(),
-        Reports.of(view, census, launch.startup(), findings(memory)),
+        Reports.of(view, census, launch.startup(), findings(memory), memory.getStalls()),
         lessons(memory, view, launch),
-        hostsIfDue(memory, view));
+        hostsIfDue(memory, view),
+        memory.getFindings().stream()
+            .filter(BookEntry::getAgainstHosts)
+            .map(entry -> entry.getFinding().getId())
+            .toList());
   }
 
   /** Whether a record has come, or the passing of time has changed the run's standing. */
@@ -159,6 +163,7 @@ public final class RunAnalysis implements Serializable {
   private static boolean judge(RunMemory memory, RunView view, LaunchAssessment launch) {
     var suspicions = new ArrayList<>(launch.suspicions());
     suspicions.addAll(RunWatch.assess(memory.getWatch(), view));
+    suspicions.replaceAll(suspicion -> Escalation.of(suspicion, view));
     // Copied, as the list that Avro restores from a checkpoint cannot compare timestamps.
     List<BookEntry> before = List.copyOf(memory.getFindings());
     memory.setFindings(

@@ -13,6 +13,8 @@ import org.laggard.schemas.Severity;
  * @param hosts culprits only, the worst first
  * @param ranks culprits only, the worst first
  * @param coreHoursLost by this fault since it began, or null where that is unknown
+ * @param againstHosts the hosts' own evidence shows the fault, or the application cannot account
+ *     for it
  */
 public record Suspicion(
     FindingKind kind,
@@ -22,4 +24,29 @@ public record Suspicion(
     String summary,
     List<Evidence> evidence,
     String advice,
-    @Nullable Double coreHoursLost) {}
+    @Nullable Double coreHoursLost,
+    boolean againstHosts) {
+
+  /** A fault that the application can account for. */
+  public Suspicion(
+      FindingKind kind,
+      Severity severity,
+      List<String> hosts,
+      List<Integer> ranks,
+      String summary,
+      List<Evidence> evidence,
+      String advice,
+      @Nullable Double coreHoursLost) {
+    this(kind, severity, hosts, ranks, summary, evidence, advice, coreHoursLost, false);
+  }
+
+  public Suspicion againstHosts(boolean against) {
+    return new Suspicion(
+        kind, severity, hosts, ranks, summary, evidence, advice, coreHoursLost, against);
+  }
+
+  public Suspicion withSeverity(Severity changed) {
+    return new Suspicion(
+        kind, changed, hosts, ranks, summary, evidence, advice, coreHoursLost, againstHosts);
+  }
+}

@@ -4,11 +4,12 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.RankSample;
+import org.laggard.schemas.RunSample;
 import org.laggard.schemas.state.NodeMemory;
 import org.laggard.schemas.state.TimeSums;
 import org.laggard.schemas.state.UsefulMark;
 
-/** Time outside MPI on one node: since MPI_Init, and since a mark. */
+/** Time outside MPI and not stopped, on one node: since MPI_Init, and since a mark. */
 final class UsefulTime {
   private static final int SAMPLES_BETWEEN_MARKS = 5;
   private static final int BYTES_PER_RANK = 2 * Float.BYTES;
@@ -16,7 +17,17 @@ final class UsefulTime {
   private UsefulTime() {}
 
   static double usefulSeconds(RankSample rank) {
-    return Math.max(0, rank.getElapsedNanos() - rank.getMpiNanos()) / 1e9;
+    return Math.max(0, elapsedSeconds(rank) - mpiSeconds(rank) - stoppedSeconds(rank));
+  }
+
+  /** Without the time for which the rank was stopped inside a call. */
+  static double mpiSeconds(RankSample rank) {
+    return Math.max(0, rank.getMpiNanos() - rank.getStoppedInMpiNanos()) / 1e9;
+  }
+
+  static double stoppedSeconds(RankSample rank) {
+    return Math.max(
+        0, Math.min(elapsedSeconds(rank) - mpiSeconds(rank), rank.getStoppedNanos() / 1e9));
   }
 
   static double elapsedSeconds(RankSample rank) {
@@ -42,13 +53,15 @@ final class UsefulTime {
     return new UsefulMark(seconds.flip());
   }
 
-  static TimeSums total(List<RankSample> ranks) {
-    TimeSums sums = since(null, ranks);
-    double fileCoreSeconds = 0;
-    for (RankSample rank : ranks) {
-      fileCoreSeconds += rank.getCores() * (rank.getFileNanos() / 1e9);
+  static TimeSums total(NodeMemory memory, RunSample run) {
+    TimeSums sums = since(null, run.getRanks());
+    for (RankSample rank : run.getRanks()) {
+      sums.setStoppedRankSeconds(sums.getStoppedRankSeconds() + stoppedSeconds(rank));
+      sums.setStoppedCoreSeconds(
+          sums.getStoppedCoreSeconds() + rank.getCores() * stoppedSeconds(rank));
     }
-    sums.setFileCoreSeconds(fileCoreSeconds);
+    memory.setFileCoreSeconds(Math.max(memory.getFileCoreSeconds(), FileTimes.coreSeconds(run)));
+    sums.setFileCoreSeconds(memory.getFileCoreSeconds());
     return sums;
   }
 

@@ -2,6 +2,7 @@ package org.laggard.analysis.detect;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -10,9 +11,11 @@ import org.laggard.analysis.run.Replay;
 import org.laggard.schemas.Completion;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Finding;
+import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSample;
+import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Software;
 import org.laggard.schemas.TransferKind;
@@ -23,6 +26,8 @@ final class SimulatedJob {
 
   final List<SimulatedNode> nodes = new ArrayList<>();
   final List<SimulatedRank> ranks = new ArrayList<>();
+  String application = "app";
+
   double transferSeconds = 0.0005;
   int bytes = 100_000;
   Completion completion = Completion.WAIT;
@@ -38,10 +43,13 @@ final class SimulatedJob {
 
   int intervalSeconds = 1;
 
+  /** Each node is sampled this much earlier than the one before it. */
+  int staggerSeconds;
+
   private final Random random = new Random(1);
   private final int ranksPerNode;
   private final Replay replay;
-  private List<Finding> findings = List.of();
+  private RunSnapshot latest;
   private int second;
   private int run;
 
@@ -51,7 +59,7 @@ final class SimulatedJob {
 
   SimulatedJob(int nodeCount, int ranksPerNode, Settings settings) {
     this.ranksPerNode = ranksPerNode;
-    replay = new Replay(settings, snapshot -> findings = snapshot.getReport().getFindings());
+    replay = new Replay(settings, snapshot -> latest = snapshot);
     start(nodeCount);
   }
 
@@ -69,11 +77,19 @@ final class SimulatedJob {
 
   /** Every finding so far, resolved ones too. */
   List<Finding> findings() {
-    return findings;
+    return report().getFindings();
+  }
+
+  RunSnapshot snapshot() {
+    return Objects.requireNonNull(latest, "The job has had no report.");
+  }
+
+  JobReport report() {
+    return snapshot().getReport();
   }
 
   List<Finding> open() {
-    return findings.stream().filter(finding -> finding.getResolvedAt() == null).toList();
+    return findings().stream().filter(finding -> finding.getResolvedAt() == null).toList();
   }
 
   void run(int seconds) {
@@ -86,6 +102,11 @@ final class SimulatedJob {
   void standStill(int seconds) {
     for (int i = 0; i < seconds; i++) {
       all(SimulatedRank::standStill);
+      for (int node = 0; node < nodes.size(); node++) {
+        if (ranksOn(node).stream().map(this::rank).allMatch(SimulatedRank::isStopped)) {
+          nodes.get(node).allStoppedNanos += 1_000_000_000;
+        }
+      }
       endSecond();
     }
   }
@@ -138,8 +159,10 @@ final class SimulatedJob {
 
   private void endSecond() {
     second++;
-    if (second % intervalSeconds == 0) {
-      nodes.stream().filter(node -> !node.silent).forEach(node -> send(node, false));
+    for (int i = 0; i < nodes.size(); i++) {
+      if ((second + i * staggerSeconds) % intervalSeconds == 0 && !nodes.get(i).silent) {
+        send(nodes.get(i), false);
+      }
     }
     replay.advanceTo(nowMillis() + 999);
   }
@@ -147,10 +170,10 @@ final class SimulatedJob {
   private void send(SimulatedNode node, boolean last) {
     var body =
         RunSample.newBuilder()
-            .setIdentity(RunIdentity.newBuilder().setRunId("run" + run).setUid(1000).build())
+            .setIdentity(RunIdentity.newBuilder().setRunId(application + run).setUid(1000).build())
             .setSoftware(
                 Software.newBuilder()
-                    .setExecutables(List.of(new Executable("app", "/app", null)))
+                    .setExecutables(List.of(new Executable(application, "/app", null)))
                     .build())
             .setWorldSize(ranks.size())
             .setRanks(ranksOn(nodes.indexOf(node)).stream().map(i -> rank(i).sample).toList())
@@ -158,6 +181,7 @@ final class SimulatedJob {
             .setNode(node.facts(Math.max(4, ranksPerNode)))
             .setLowestRoundTripNanos(node.roundTripNanos)
             .setQuotaThrottledNanos(node.quotaThrottledNanos)
+            .setAllStoppedNanos(node.allStoppedNanos)
             .setLast(last)
             .build();
     var sample =

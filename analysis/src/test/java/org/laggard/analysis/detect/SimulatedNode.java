@@ -35,6 +35,7 @@ final class SimulatedNode {
   long thermalThrottles;
   long sentBytes;
   long quotaThrottledNanos;
+  long allStoppedNanos;
 
   private final Map<Key, Row> rows =
       new TreeMap<>(

@@ -46,12 +46,26 @@ final class SimulatedRank {
     stuckIn = new CallInProgress(call, 0L, false, null, 7L, sequence);
   }
 
+  void finalizes() {
+    sample.setPhase(RankPhase.IN_FINALIZE);
+    waitsFor("MPI_Finalize", null);
+  }
+
+  void becomes(ProcessState state) {
+    sample.setProcessState(state);
+  }
+
+  boolean isStopped() {
+    return sample.getProcessState() == ProcessState.STOPPED;
+  }
+
   /** One second in which it takes this many steps. */
   void step(double count, double busy, boolean polls, int writtenBytes) {
     long whole = (long) (steps + count) - (long) steps;
     steps += count;
     pass(busy);
     sample.setInProgress(null);
+    stuckIn = null;
     sample.setCalls(sample.getCalls() + whole);
     sample.setOperations(sample.getOperations() + whole);
     sample.setCompletions(sample.getCompletions() + whole);
@@ -68,10 +82,14 @@ final class SimulatedRank {
 
   /** One second in which nothing completes. */
   void standStill() {
-    if (sample.getPhase() != RankPhase.RUNNING) {
+    if (sample.getPhase() != RankPhase.RUNNING && sample.getPhase() != RankPhase.IN_FINALIZE) {
       return;
     }
     pass(stuckIn == null ? 1 : 0);
+    if (isStopped()) {
+      sample.setStoppedNanos(sample.getStoppedNanos() + nanos(1));
+      sample.setStoppedInMpiNanos(sample.getStoppedInMpiNanos() + nanos(stuckIn == null ? 0 : 1));
+    }
     if (stuckIn != null) {
       stuckIn.setElapsedNanos(stuckIn.getElapsedNanos() + nanos(1));
     }

@@ -92,6 +92,45 @@ class SlowRanksTest {
   }
 
   @Test
+  void onlyWarnsWhenEveryHostThrottlesForHeat() {
+    job.run(10);
+    job.rank(2).workSeconds *= 1.5;
+
+    for (int second = 0; second < 12; second++) {
+      job.nodes.forEach(node -> node.thermalThrottles++);
+      job.run(1);
+    }
+
+    assertThat(only(job, STRAGGLER, 2).getSeverity()).isEqualTo(Severity.WARNING);
+  }
+
+  @Test
+  void namesEverySlowHostHoweverManyRanksTheyHold() {
+    var wide = new SimulatedJob(8, 128);
+    wide.run(10);
+    for (int node : List.of(1, 4, 6)) {
+      wide.ranksOn(node).forEach(rank -> wide.rank(rank).workSeconds *= 2);
+    }
+
+    wide.run(14);
+
+    Finding finding = wide.open().get(0);
+    assertThat(finding.getHosts()).containsExactlyInAnyOrder("n1", "n4", "n6");
+    assertThat(finding.getRanks()).hasSize(3 * 128);
+  }
+
+  @Test
+  void holdsNothingAgainstTheOnlyHostOfAJob() {
+    var alone = new SimulatedJob(1, 2);
+    alone.rank(0).delayed = 0.5;
+
+    alone.run(20);
+
+    assertThat(alone.open()).hasSize(1);
+    assertThat(alone.snapshot().getStrikes()).isEmpty();
+  }
+
+  @Test
   void staysQuietWhenAllRanksSlowDownOrTheSlowOneRotates() {
     job.run(10);
     job.all(rank -> rank.workSeconds *= 2);

@@ -7,8 +7,6 @@ import static org.laggard.schemas.FindingKind.STALL;
 
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
@@ -27,7 +25,7 @@ class StallsTest {
   void namesARankStoppedInsideMpiUntilItResumes() {
     job.rank(2).sample.setProcessState(ProcessState.STOPPED);
     job.standStill(10);
-    assertThat(only(job, STALL, 2).getSeverity()).isEqualTo(Severity.CRITICAL);
+    assertThat(only(job, STALL, 2).getSeverity()).isEqualTo(Severity.WARNING);
 
     job.rank(2).sample.setProcessState(ProcessState.RUNNING);
     job.run(2);
@@ -58,7 +56,7 @@ class StallsTest {
     job.rank(3).waitsFor("MPI_Send", 1);
     job.standStill(10);
     Finding finding = only(job, STALL, 1, 3);
-    assertThat(finding.getSeverity()).isEqualTo(Severity.CRITICAL);
+    assertThat(finding.getSeverity()).isEqualTo(Severity.WARNING);
     assertThat(finding.getAdvice()).contains("MPI_Sendrecv");
   }
 
@@ -87,7 +85,7 @@ class StallsTest {
 
   @Test
   void namesTheRankThatFinalizedEarly() {
-    job.rank(3).sample.setPhase(RankPhase.IN_FINALIZE);
+    job.rank(3).finalizes();
     job.standStill(10);
     only(job, STALL, 3);
   }
@@ -104,10 +102,97 @@ class StallsTest {
   @Test
   void givesARankThatIsWritingLonger() {
     job.rank(0).stuckIn = null;
-    for (long second = 1; second < 200; second++) {
-      job.rank(0).sample.setWrittenBytes(second * 1_000_000);
+    writeFor(290);
+    none(job);
+
+    writeFor(15);
+    only(job, STALL, 0);
+  }
+
+  private void writeFor(int seconds) {
+    for (int second = 0; second < seconds; second++) {
+      job.rank(0).sample.setWrittenBytes(job.rank(0).sample.getWrittenBytes() + 1_000_000);
       job.standStill(1);
     }
+  }
+
+  @Test
+  void pagesOnceAStuckJobHasWastedTheConfiguredCost() {
+    var wide = new SimulatedJob(2, 2);
+    wide.all(rank -> rank.sample.setCores(1000));
+    wide.run(5);
+    wide.all(rank -> rank.waitsFor("MPI_Recv", rank.sample.getRank() ^ 1));
+
+    wide.standStill(440);
+    assertThat(only(wide, STALL, 0, 1).getSeverity()).isEqualTo(Severity.WARNING);
+
+    wide.standStill(20);
+    assertThat(only(wide, STALL, 0, 1).getSeverity()).isEqualTo(Severity.CRITICAL);
+    assertThat(wide.snapshot().getStrikes()).isEmpty();
+  }
+
+  @Test
+  void ranksThatSleepInMpiIoAreNoSuspendedJob() {
+    job.all(rank -> rank.waitsFor("MPI_File_write", null));
+    job.all(rank -> rank.becomes(ProcessState.SLEEPING));
+
+    job.standStill(400);
+
+    assertThat(only(job, STALL).getSummary()).contains("MPI-IO");
+  }
+
+  @Test
+  void namesRanksThatSleepInADeadlock() {
+    job.rank(0).waitsFor("MPI_Recv", 1);
+    job.rank(1).waitsFor("MPI_Recv", 0);
+    job.all(rank -> rank.becomes(ProcessState.SLEEPING));
+
+    job.standStill(10);
+
+    only(job, STALL, 0, 1);
+  }
+
+  @Test
+  void pagesForAFileSystemThatHangsEvenIfItHoldsEveryRank() {
+    job.all(rank -> rank.stuckIn = null);
+    job.all(rank -> rank.becomes(ProcessState.DISK_WAIT));
+
+    job.standStill(65);
+    assertThat(only(job, STALL, 0, 1, 2, 3).getSeverity()).isEqualTo(Severity.WARNING);
+
+    job.standStill(240);
+    assertThat(only(job, STALL, 0, 1, 2, 3).getSeverity()).isEqualTo(Severity.CRITICAL);
+    assertThat(job.snapshot().getStrikes()).isEmpty();
+  }
+
+  @Test
+  void seesAJobThatHangsInMpiFinalize() {
+    job.all(SimulatedRank::finalizes);
+
+    job.standStill(35);
+
+    assertThat(only(job, STALL).getSummary()).contains("MPI_Finalize");
+  }
+
+  @Test
+  void namesTheRankThatOthersAwaitInMpiFinalize() {
+    job.all(SimulatedRank::finalizes);
+    job.rank(2).sample.setPhase(RankPhase.RUNNING);
+    job.rank(2).stuckIn = null;
+
+    job.standStill(65);
+
+    only(job, STALL, 2);
+  }
+
+  @Test
+  void doesNotCountTheComputingBeforeAWait() {
+    job.all(rank -> rank.stuckIn = null);
+    job.standStill(100);
+    job.all(rank -> rank.waitsInCollective("MPI_Allreduce", 100));
+
+    job.standStill(6);
+
     none(job);
   }
 
@@ -118,10 +203,9 @@ class StallsTest {
     none(job);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"STOPPED", "SLEEPING"})
-  void staysQuietOnAJobThatIsStoppedOrFrozenAsAWhole(ProcessState state) {
-    job.all(rank -> rank.sample.setProcessState(state));
+  @Test
+  void staysQuietOnAJobThatIsStoppedAsAWhole() {
+    job.all(rank -> rank.becomes(ProcessState.STOPPED));
     job.standStill(100);
     job.all(rank -> rank.sample.setProcessState(ProcessState.RUNNING));
     job.standStill(2);

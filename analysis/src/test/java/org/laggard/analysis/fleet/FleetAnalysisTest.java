@@ -47,7 +47,7 @@ class FleetAnalysisTest {
     report.setCalls(List.of(new CallRow("MPI_Barrier", 1L, 0L, 0.0, 0.0)));
     report.setFindings(List.of());
     return new RunSnapshot(
-        1L, report, List.of(), List.of("n1", "n2", "n3", "n4").subList(0, nodes));
+        1L, report, List.of(), List.of("n1", "n2", "n3", "n4").subList(0, nodes), List.of());
   }
 
   private RunSnapshot faulty(String application, int nodes, FindingKind kind, String... hosts) {
@@ -67,6 +67,7 @@ class FleetAnalysisTest {
             null);
     snapshot.getReport().setFindings(List.of(finding));
     snapshot.getReport().setComplete(false);
+    snapshot.setStrikes(List.of(finding.getId()));
     return snapshot;
   }
 
@@ -113,8 +114,11 @@ class FleetAnalysisTest {
   }
 
   @Test
-  void staysQuietOnJobsThatHadNoOtherNode() {
-    assertThat(hear(threeJobsBlamingN1(1)).getFindings()).isEmpty();
+  void staysQuietOnFindingsThatTheirApplicationsAccountFor() {
+    RunSnapshot[] jobs = threeJobsBlamingN1(4);
+    List.of(jobs).forEach(job -> job.setStrikes(List.of()));
+
+    assertThat(hear(jobs).getFindings()).isEmpty();
   }
 
   @Test

@@ -104,7 +104,7 @@ final class MadeUpRuns {
       }
       double half = run.getWallSeconds() / 2;
       String cpu = Integer.toString(rows.size());
-      rows.add(new RankRow(rank, host, half, half, 0.0, phase, 1, cpu, ByteBuffer.wrap(heat)));
+      rows.add(new RankRow(rank, host, half, half, 0.0, phase, 1, cpu, ByteBuffer.wrap(heat), 0.0));
     }
     return new NodeDetail(run.getRunId(), host, 1L, run.getUpdatedAt().toEpochMilli(), 80, rows);
   }
@@ -130,7 +130,7 @@ final class MadeUpRuns {
 
   private static CoreHours coreHours(double used, double useful) {
     double lost = used * (1 - useful);
-    return new CoreHours(used, used - lost, lost / 2, lost / 4, lost / 8, 0.0, lost / 8);
+    return new CoreHours(used, used - lost, lost / 2, lost / 4, lost / 8, 0.0, lost / 8, 0.0);
   }
 
   private static List<CallRow> calls(double seconds) {

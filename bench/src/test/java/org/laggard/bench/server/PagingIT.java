@@ -50,6 +50,7 @@ class PagingIT {
       startup.init_seconds = 600
       startup.late_seconds = 600
       startup.stuck_seconds = 600
+      application.stuck.stall.page_core_hours = 0.005
       """;
 
   @TempDir static Path folder;
@@ -87,7 +88,7 @@ class PagingIT {
 
   @Test
   @Order(1)
-  void aStoppedRankPagesAndResolvesWhileASlowOneGoesToTheQuietRoute() throws IOException {
+  void aCostlyStallPagesAndResolvesWhileASlowRankGoesToTheQuietRoute() throws IOException {
     jobs.add(stack.job("stuck", steady("stuck", Mpi.OPEN_MPI_4.mpirun(2))).start());
     jobs.add(stack.job("uneven", steady("uneven", Mpi.OPEN_MPI_4.mpirun(4))).start());
     awaitRunning("stuck", 3);

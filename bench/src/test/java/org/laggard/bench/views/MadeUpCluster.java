@@ -117,7 +117,8 @@ final class MadeUpCluster {
         .setEfficiency(efficiency)
         .setRecentEfficiency(efficiency)
         .setCoreHours(
-            new CoreHours(used, used - lost, 0.6 * lost, 0.25 * lost, 0.05 * lost, 0.0, 0.1 * lost))
+            new CoreHours(
+                used, used - lost, 0.6 * lost, 0.25 * lost, 0.05 * lost, 0.0, 0.1 * lost, 0.0))
         .setTraffic(Traffic.newBuilder().build());
   }
 

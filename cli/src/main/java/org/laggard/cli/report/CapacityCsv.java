@@ -21,6 +21,9 @@ final class CapacityCsv {
 
   private static final int DECIMALS = 6;
 
+  /** Scripts count columns, so new causes come after this one. */
+  private static final int EFFICIENCY_COLUMN = 9;
+
   private final StringBuilder csv = new StringBuilder();
 
   private CapacityCsv(String firstColumn) {
@@ -28,7 +31,7 @@ final class CapacityCsv {
     for (TimeSpent part : TimeSpent.values()) {
       headings.add(RecordJson.name(part) + "_core_hours");
     }
-    headings.add("efficiency");
+    headings.add(EFFICIENCY_COLUMN, "efficiency");
     line(headings);
   }
 
@@ -58,7 +61,7 @@ final class CapacityCsv {
     for (TimeSpent part : TimeSpent.values()) {
       cells.add(decimal(part.of(usage.coreHours())));
     }
-    cells.add(decimal(usage.efficiency()));
+    cells.add(EFFICIENCY_COLUMN, decimal(usage.efficiency()));
     line(cells);
   }
 

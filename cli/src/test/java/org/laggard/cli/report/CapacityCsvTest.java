@@ -16,7 +16,7 @@ import org.laggard.schemas.CoreHours;
 class CapacityCsvTest {
   private static final LocalDate DAY = LocalDate.of(2026, 3, 1);
   private static final Capacity.Usage USAGE =
-      new Capacity.Usage(3, new CoreHours(2e7, 1.5e7, 4e6, 1e6, 0.00025, 0.0, 0.0), 0.75);
+      new Capacity.Usage(3, new CoreHours(2e7, 1.5e7, 4e6, 1e6, 0.00025, 0.0, 0.0, 0.0), 0.75);
 
   @Test
   void writesPlainNumbersUnderHeadingsWithUnits() {
@@ -24,7 +24,8 @@ class CapacityCsvTest {
         .isEqualTo(
             "application,runs,used_core_hours,useful_core_hours,imbalance_core_hours,"
                 + "communication_core_hours,io_core_hours,startup_core_hours,stall_core_hours,"
-                + "efficiency\nwrf,3,20000000,15000000,4000000,1000000,0,0.00025,0,0.75\n");
+                + "efficiency,suspended_core_hours\n"
+                + "wrf,3,20000000,15000000,4000000,1000000,0,0.00025,0,0.75,0\n");
   }
 
   @Test
