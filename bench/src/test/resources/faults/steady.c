@@ -1,11 +1,11 @@
 /* steady DIRECTORY: takes steps until DIRECTORY/stop exists, then prints how many and a checksum.
- * Rank 2 takes three times as long once DIRECTORY/slow exists. Work is sleep, so that the job is
- * healthy on a machine with fewer cores than ranks. */
+ * A rank takes three times as long while DIRECTORY/slow.RANK exists. Work is sleep, so that the job
+ * is healthy on a machine with fewer cores than ranks. */
 #include <mpi.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { MESSAGE_BYTES = 1024, WORK_MICROSECONDS = 40000, SLOW_RANK = 2 };
+enum { MESSAGE_BYTES = 1024, WORK_MICROSECONDS = 40000 };
 
 /* Open MPI calls this while it waits: nap, and leave the cores to the parts under test. */
 int sched_yield(void) { return usleep(500); }
@@ -17,9 +17,11 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 
+  char slow[32];
+  snprintf(slow, sizeof slow, "slow.%d", rank);
   long steps = 0, checksum = 0, totals[2] = {0, 0};
   while (totals[0] == 0) {
-    usleep(WORK_MICROSECONDS * (rank == SLOW_RANK && access("slow", F_OK) == 0 ? 3 : 1));
+    usleep(WORK_MICROSECONDS * (access(slow, F_OK) == 0 ? 3 : 1));
     char sent[MESSAGE_BYTES] = {(char)rank}, received[MESSAGE_BYTES];
     MPI_Request request;
     MPI_Irecv(received, MESSAGE_BYTES, MPI_BYTE, (rank + ranks - 1) % ranks, 0, MPI_COMM_WORLD,

@@ -38,6 +38,18 @@ class VerdictTest {
   }
 
   @Test
+  void aSuspensionIsSaidWhileItLastsAndAfterwards() {
+    var hours = Runs.hours(4, 42, 0);
+    hours.setSuspended(4 * 60 / 3600.0);
+    hours.setUsed(hours.getUsed() + hours.getSuspended());
+    var job = healthy(4, 102).setCoreHours(hours);
+
+    assertThat(sentence(job)).endsWith("the job was suspended for 60 s of its 102 s.");
+    assertThat(sentence(job.setState(RunState.RUNNING).setSuspended(true)))
+        .startsWith("Suspended: ");
+  }
+
+  @Test
   void silenceIsNeverHealth() {
     var unrecorded = healthy(4, 60).setEfficiency(Efficiency.newBuilder().build());
 

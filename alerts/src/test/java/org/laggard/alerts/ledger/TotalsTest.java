@@ -80,6 +80,16 @@ class TotalsTest extends WithLedger {
   }
 
   @Test
+  void suspendedTimeIsACauseOfItsOwn() {
+    CoreHours hours = CoreHours.newBuilder().setUsed(3).setUseful(1).setSuspended(2).build();
+    add(spent("a", 1, hours));
+
+    assertThat(series(CORE_SECONDS))
+        .anyMatch(line -> line.endsWith("cause=\"suspended\",} 7200.0"));
+    assertThat(capacity(Map.of()).total().coreHours().getSuspended()).isCloseTo(2, within(1e-5));
+  }
+
+  @Test
   void aRunIsSpreadOverTheDaysItRan() {
     JobReport report = finished("a");
     report.setStartedAt(NOON.minus(Duration.ofHours(18)));

@@ -55,7 +55,7 @@ final class SteadyJob implements AutoCloseable {
   }
 
   void slowRankTwo() throws IOException {
-    Files.createFile(folder.resolve("slow"));
+    Files.createFile(folder.resolve("slow.2"));
   }
 
   void stopAndAssertUnharmed() throws IOException {

@@ -94,7 +94,7 @@ class PagingIT {
     awaitRunning("stuck", 3);
     signalRankOne("STOP", "stuck");
     awaitRunning("uneven", 15);
-    Files.createFile(folder.resolve("uneven/slow"));
+    Files.createFile(folder.resolve("uneven/slow.2"));
 
     JsonNode alert = awaitSent(PAGER, sent -> true).at("/alerts/0");
     assertThat(alert.at("/labels/alertname").asText()).isEqualTo("MpiStall");
@@ -117,24 +117,30 @@ class PagingIT {
 
   @Test
   @Order(2)
-  void oneBadNodeUnderFiveJobsIsOnePageWhichDrainingEnds() throws IOException {
+  void aSlowNodeUnderThreeJobsIsOnePageWhichDrainingEndsAndASlowRankZeroIsNone()
+      throws IOException {
     assumeTrue(cluster != null, "The test cluster needs root.");
     cluster.startAgents(stack);
     int earlier = onCall.sentTo(PAGER).size();
-    String[] names = {"wrf", "gromacs", "vasp", "namd", "cp2k"};
+    List<String> slowOnSecondNode = List.of("wrf", "gromacs", "vasp");
+    String[] names = {"wrf", "gromacs", "vasp", "namd", "cp2k", "lmp"};
     for (String name : names) {
       Command launcher = TestCluster.mpirun(Mpi.OPEN_MPI_4, cluster.nodes(), 1);
       jobs.add(cluster.job(name, "n1", steady(name, launcher)).start());
     }
-    List.of(names).forEach(name -> awaitRunning(name, 3));
+    List.of(names).forEach(name -> awaitRunning(name, 10));
 
-    signalRankOne("STOP", names);
+    for (String name : names) {
+      Files.createFile(
+          folder.resolve(name).resolve(slowOnSecondNode.contains(name) ? "slow.1" : "slow.0"));
+    }
 
+    List.of(names).forEach(name -> stack.awaitFinding(name, "straggler"));
     JsonNode page = awaitSent(PAGER, sent -> sent.at("/groupLabels/host").asText().equals("n2"));
     assertThat(alertNames(page)).containsExactly("MpiBadNode");
     stack.awaitJson(
-        onCall.alertmanager("/api/v2/alerts?active=false&filter=alertname%3DMpiStall"),
-        inhibited -> inhibited.size() == names.length);
+        onCall.alertmanager("/api/v2/alerts?active=false&filter=alertname%3DMpiStraggler"),
+        inhibited -> inhibited.size() == slowOnSecondNode.size());
 
     Path drained = Files.writeString(folder.resolve("drained"), "n2\n");
     String token = Files.readString(stack.data().resolve("server/operator.token"));
@@ -149,7 +155,6 @@ class PagingIT {
             sent.get("status").asText().equals("resolved")
                 && alertNames(sent).contains("MpiBadNode"));
     assertThat(onCall.sentTo(PAGER)).hasSize(earlier + 2);
-    signalRankOne("CONT", names);
     finish(names);
   }
 
@@ -197,12 +202,9 @@ class PagingIT {
         report -> report.at("/perRank/1/usefulSeconds").asDouble() > seconds * 0.8);
   }
 
-  private static void signalRankOne(String signal, String... names) throws IOException {
-    Command kill = Command.of("sh", "-c", "kill -" + signal + " \"$@\"", "sh");
-    for (String name : names) {
-      kill.args(Files.readString(folder.resolve(name).resolve("pid.1")).strip());
-    }
-    kill.run().orThrow();
+  private static void signalRankOne(String signal, String name) throws IOException {
+    String pid = Files.readString(folder.resolve(name).resolve("pid.1")).strip();
+    Command.of("sh", "-c", "kill -" + signal + " $1", "sh", pid).run().orThrow();
   }
 
   private void finish(String... names) throws IOException {

@@ -1,0 +1,144 @@
+package org.laggard.bench.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.laggard.bench.support.Checkout;
+import org.laggard.bench.support.Command;
+import org.laggard.bench.support.Mpi;
+import org.laggard.bench.support.Stack;
+
+/** Real jobs that stand still: who is told, and under which cause the hours are booked. */
+class StuckJobsIT {
+  private static final int RANKS = 2;
+  private static final double STUCK_SECONDS = 20;
+  private static final Map<String, Command.Running> JOBS = new HashMap<>();
+
+  @TempDir static Path folder;
+  private static Stack stack;
+
+  /** The jobs run side by side, so that the tests share their waiting. */
+  @BeforeAll
+  static void start() throws IOException {
+    // Ranks that write get five times this, which by default is five minutes.
+    Path config =
+        Files.writeString(
+            folder.resolve("laggard.toml"), "application.write.stall.suspected_seconds = 3\n");
+    stack = Stack.start(folder.resolve("stack"), "--no-prometheus", "--config", config.toString());
+    Path program =
+        Mpi.OPEN_MPI_4.compile(
+            Checkout.path("bench/src/test/resources/faults/stuck.c"), folder.resolve("stuck"));
+    for (String how : List.of("stop", "suspend", "finalize", "write", "deadlock")) {
+      Path home = Files.createDirectory(folder.resolve(how));
+      Path named = Files.createLink(home.resolve(how), program);
+      JOBS.put(how, stack.job(how, Mpi.OPEN_MPI_4.mpirun(RANKS).args(named, how, home)).start());
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    JOBS.values().forEach(Command.Running::close);
+    stack.close();
+  }
+
+  @Test
+  void aStoppedRankIsAWarningAndItsTimeAStall() throws IOException {
+    assertThat(awaitWarning("stop").get("ranks")).hasToString("[1]");
+    awaitBooked("stop", "stall");
+    resume("stop", 1);
+
+    assertMostlyBookedAs("stall", finish("stop"));
+  }
+
+  @Test
+  void aSuspendedJobIsNeitherHealthyNorStalled() throws IOException {
+    awaitBooked("suspend", "suspended");
+    assertThat(stack.laggard("report", "suspend").run().orThrow().out()).startsWith("Suspended");
+    resume("suspend", 0, 1);
+
+    JsonNode report = finish("suspend");
+    assertMostlyBookedAs("suspended", report);
+    assertThat(report.get("findings").findValuesAsText("kind")).doesNotContain("stall");
+  }
+
+  @Test
+  void aRankHungInFinalizeUsesCoreHoursAndIsNotBusy() throws IOException {
+    awaitWarning("finalize");
+    awaitBooked("finalize", "stall");
+    Files.createFile(folder.resolve("finalize/go"));
+
+    assertMostlyBookedAs("stall", finish("finalize"));
+  }
+
+  @Test
+  void ranksAsleepInAWriteAreStalledAndTheirTimeIsFileTime() throws IOException {
+    assertThat(awaitWarning("write").get("summary").asText()).contains("MPI-IO");
+    awaitBooked("write", "io");
+    Files.createFile(folder.resolve("write/go"));
+
+    assertMostlyBookedAs("io", finish("write"));
+  }
+
+  @Test
+  void aDeadlockIsItsOwnersWarning() {
+    assertThat(awaitWarning("deadlock").get("summary").asText()).contains("deadlocked");
+  }
+
+  private static JsonNode awaitWarning(String job) {
+    JsonNode stall = stack.awaitFinding(job, "stall");
+    assertThat(stall.get("severity").asText()).isEqualTo("warning");
+    return stall;
+  }
+
+  private static void awaitBooked(String job, String cause) {
+    stack.awaitJson("/api/jobs/" + job, report -> secondsPerRank(report, cause) > STUCK_SECONDS);
+  }
+
+  private static void resume(String job, int... ranks) throws IOException {
+    Command kill = Command.of("sh", "-c", "kill -CONT \"$@\"", "sh");
+    for (int rank : ranks) {
+      kill.args(Files.readString(folder.resolve(job).resolve("pid." + rank)));
+    }
+    kill.run().orThrow();
+  }
+
+  private static JsonNode finish(String job) {
+    JOBS.get(job).await(Duration.ofMinutes(2)).orThrow();
+    return stack.awaitCompleteReport(job);
+  }
+
+  private static void assertMostlyBookedAs(String cause, JsonNode report) {
+    double used = secondsPerRank(report, "used");
+    double causes =
+        report
+            .get("coreHours")
+            .propertyStream()
+            .filter(field -> !field.getKey().equals("used"))
+            .mapToDouble(field -> secondsPerRank(report, field.getKey()))
+            .sum();
+    assertThat(causes).isCloseTo(used, within(0.01));
+    assertThat(secondsPerRank(report, cause)).isGreaterThan(0.9 * STUCK_SECONDS);
+    assertThat(secondsPerRank(report, "useful")).isLessThan(STUCK_SECONDS / 2);
+    assertThat(secondsPerRank(report, "communication")).isLessThan(STUCK_SECONDS / 2);
+    double lost =
+        report.at("/coreHours/used").asDouble() - report.at("/coreHours/useful").asDouble();
+    assertThat(report.get("findings").findValues("coreHoursLost"))
+        .allMatch(cost -> cost.asDouble() <= lost + 1e-9);
+  }
+
+  private static double secondsPerRank(JsonNode report, String cause) {
+    return 3600 * report.at("/coreHours/" + cause).asDouble() / RANKS;
+  }
+}
