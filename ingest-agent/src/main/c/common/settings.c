@@ -10,13 +10,14 @@ static const char SETTINGS[] =
     "OMPI_MCA_* I_MPI_* MPIR_CVAR_* MPICH_* MV2_* MVP_* UCX_* UCC_* FI_* PSM2_* PSM3_* HCOLL_* "
     "ROMIO_* GOMP_* KMP_* MKL_* OPENBLAS_* SLURM_CPU_BIND_TYPE "
     "SLURM_MPI_TYPE";
-// What launchers tell each process, which would make any two runs differ, and anything secret.
+// What launchers tell each process, which would make any two runs differ, and plain secrets.
+// Of the rest, the agent sends the values of known tuning settings only.
 static const char NOT_SETTINGS[] =
     "OMPI_MCA_orte_* OMPI_MCA_ess* OMPI_MCA_pmix OMPI_MCA_plm* OMPI_MCA_initial_wdir "
     "OMPI_MCA_PREFIXES OMPI_MCA_cpu_type OMPI_MCA_num_procs OMPI_MCA_shmem_RUNTIME_QUERY_hint "
     "I_MPI_INFO_* I_MPI_INTERNAL_* I_MPI_PIN_INFO I_MPI_PIN_MAPPING I_MPI_RETURN_* "
     "I_MPI_HYDRA_UUID I_MPI_HYDRA_BOOTSTRAP_EXEC* I_MPI_MPIRUN *_INTERFACE_HOSTNAME "
-    "*KEY* *UUID* *TOKEN* *SECRET* *PASSW*";
+    "*_precondition_transports *KEY* *UUID* *TOKEN* *SECRET* *PASSW*";
 
 bool matches_any(const char *patterns, const char *name) {
   char pattern[64];

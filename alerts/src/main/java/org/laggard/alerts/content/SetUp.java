@@ -18,6 +18,9 @@ import org.laggard.schemas.Units;
 
 /** What differs in how two runs were set up. What either run did not record is not a change. */
 public final class SetUp {
+  /** How the mark begins that stands for a value which may be secret. */
+  public static final String HIDDEN = "(hidden ";
+
   private static final String UNSET = "(unset)";
 
   public record Change(String what, String a, String b) {}
@@ -54,6 +57,10 @@ public final class SetUp {
     }
     SortedSet<String> names = new TreeSet<>(settings(a).keySet());
     names.addAll(settings(b).keySet());
+    if (a.report().getIdentity().getUid() != b.report().getIdentity().getUid()) {
+      // Two users' marks differ even for the same value.
+      names.removeIf(name -> isHidden(a, name) && isHidden(b, name));
+    }
     names.forEach(
         name ->
             differ(
@@ -104,6 +111,10 @@ public final class SetUp {
       changes.add(new Change(what, first, second));
     }
     return differs;
+  }
+
+  private static boolean isHidden(Job job, String name) {
+    return settings(job).getOrDefault(name, UNSET).startsWith(HIDDEN);
   }
 
   private static boolean hadRanks(Job job) {

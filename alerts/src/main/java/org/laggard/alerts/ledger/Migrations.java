@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.laggard.alerts.files.Resources;
 import org.laggard.schemas.UserError;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Brings a database up to this release. SQLite's {@code user_version} counts the steps done. */
 final class Migrations {
@@ -13,6 +15,9 @@ final class Migrations {
 
   /** "LAGG", in the file's header. */
   private static final int APPLICATION_ID = 0x4C414747;
+
+  private static final int STEP_THAT_HIDES_SETTINGS = 2;
+  private static final Logger LOG = LoggerFactory.getLogger(Migrations.class);
 
   private Migrations() {}
 
@@ -30,9 +35,34 @@ final class Migrations {
     for (int step = version; step < steps.size(); step++) {
       sql.script("BEGIN IMMEDIATE");
       sql.script(steps.get(step));
+      if (step + 1 == STEP_THAT_HIDES_SETTINGS) {
+        HiddenSettings.hideInAllReports(sql);
+      }
       sql.script("PRAGMA application_id = " + APPLICATION_ID);
       sql.script("PRAGMA user_version = " + (step + 1));
       sql.script("COMMIT");
+    }
+    if (sql.number("SELECT needs_rewrite FROM cluster") == 1) {
+      rewrite(sql, file);
+    }
+  }
+
+  /** Replaced bytes linger in free pages and in the log. The ledger works even if this fails. */
+  private static void rewrite(Sql sql, Path file) {
+    String folder = file.toAbsolutePath().resolveSibling("").toString().replace("'", "''");
+    try {
+      // The copy is as large as the ledger, so it goes beside it, and not into memory or /tmp.
+      sql.script("PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '" + folder + "'");
+      sql.script("VACUUM");
+      if (sql.number("PRAGMA wal_checkpoint(TRUNCATE)") == 0) {
+        sql.script("UPDATE cluster SET needs_rewrite = 0");
+      } else {
+        LOG.warn("Another program is reading {}, so its old pages go at the next start.", file);
+      }
+    } catch (LedgerException e) {
+      LOG.warn("The old pages of {} go at the next start: {}.", file, e.getMessage());
+    } finally {
+      sql.script("PRAGMA temp_store_directory = ''; PRAGMA temp_store = MEMORY");
     }
   }
 }

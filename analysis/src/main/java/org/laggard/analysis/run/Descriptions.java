@@ -8,6 +8,7 @@ import org.apache.avro.Schema;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Launcher;
 import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.Secrets;
 import org.laggard.schemas.Software;
 import org.laggard.schemas.state.NodeDigest;
 
@@ -59,7 +60,7 @@ final class Descriptions {
         known.getFamily(),
         known.getLibrary(),
         launcher,
-        settings);
+        Secrets.scrub(settings)); // A checkpoint of release 0.1.0 holds every value.
   }
 
   /** The first node among those that have got furthest. */

@@ -16,6 +16,7 @@ import org.laggard.schemas.Executable;
 import org.laggard.schemas.Launcher;
 import org.laggard.schemas.MpiFamily;
 import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.Secrets;
 import org.laggard.schemas.Software;
 
 /**
@@ -76,7 +77,7 @@ final class Description {
     name("account", identity.getAccount());
     name("partition", identity.getPartition());
     name("library", software.getLibrary());
-    settings.putAll(software.getSettings());
+    settings.putAll(Secrets.scrub(software.getSettings()));
     launcher = software.getLauncher();
     family = software.getFamily();
     if (hadRanks) {
@@ -138,13 +139,15 @@ final class Description {
   }
 
   private void takeSettings(Map<String, String> facts) {
-    settings.clear();
+    Map<String, String> found = new HashMap<>();
     facts.forEach(
         (key, value) -> {
           if (key.startsWith(SETTING)) {
-            settings.put(Facts.printable(key.substring(SETTING.length())), Facts.printable(value));
+            found.put(Facts.printable(key.substring(SETTING.length())), Facts.printable(value));
           }
         });
+    settings.clear();
+    settings.putAll(Secrets.scrub(found));
   }
 
   private void name(String key, @Nullable String value) {
