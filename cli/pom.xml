@@ -51,6 +51,12 @@
       <artifactId>kafka-metadata</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <!-- Prometheus takes passwords only as bcrypt hashes. -->
+    <dependency>
+      <groupId>at.favre.lib</groupId>
+      <artifactId>bcrypt</artifactId>
+      <version>0.10.2</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>

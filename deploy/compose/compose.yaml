@@ -1,4 +1,5 @@
-# laggard's central parts on one host. Kafka has no TLS here, so publish it only to a trusted network.
+# laggard's central parts on one host. Whoever reaches Kafka's published port may write samples, and
+# nothing else; there is no TLS, so publish it only to a trusted network.
 #   LAGGARD_HOST=address-that-nodes-reach docker compose up -d
 name: laggard
 
@@ -10,6 +11,10 @@ x-laggard: &laggard
   security_opt: ['no-new-privileges:true']
   # Java unpacks the native parts of SQLite and zstd there.
   tmpfs: ['/tmp:exec']
+
+x-kafka: &kafka
+  image: apache/kafka:4.2.2
+  group_add: ['9999']
 
 services:
   # Hands the volumes to the user that the image runs as, and writes the rules and dashboards.
@@ -27,8 +32,24 @@ services:
         sed -i 's|/var/lib/grafana/dashboards/laggard|/monitoring/grafana/dashboards|' grafana/provisioning/dashboards/laggard.yml
     volumes: ['checkpoints:/checkpoints', 'server:/data', 'monitoring:/monitoring']
 
+  # Makes the password of Kafka's inner listeners, which this host's users could reach too.
+  password:
+    image: laggard:0.1.0
+    user: root
+    working_dir: /logins
+    entrypoint: [sh, -ec]
+    command:
+      - |
+        umask 027
+        [ -s password ] || od -An -N24 -tx1 /dev/urandom | tr -d ' \n' >password
+        login="org.apache.kafka.common.security.plain.PlainLoginModule required username=\"laggard\" password=\"$$(cat password)\""
+        echo "KafkaServer { $$login user_laggard=\"$$(cat password)\"; };" >broker.conf
+        printf '%s\n' security.protocol=SASL_PLAINTEXT sasl.mechanism=PLAIN "sasl.jaas.config=$$login;" >client.properties
+        chown 9999:9999 broker.conf client.properties
+    volumes: ['logins:/logins']
+
   kafka:
-    image: apache/kafka:4.2.2
+    <<: *kafka
     restart: unless-stopped
     ports: ['${LAGGARD_HOST:-127.0.0.1}:9092:9092']
     environment:
@@ -38,32 +59,51 @@ services:
       KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
       KAFKA_LISTENERS: NODES://:9092,INSIDE://:9094,CONTROLLER://localhost:9093
       KAFKA_ADVERTISED_LISTENERS: NODES://${LAGGARD_HOST:-127.0.0.1}:9092,INSIDE://kafka:9094
-      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: NODES:PLAINTEXT,INSIDE:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: NODES:PLAINTEXT,INSIDE:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT
+      KAFKA_SASL_ENABLED_MECHANISMS: PLAIN
+      KAFKA_SASL_MECHANISM_INTER_BROKER_PROTOCOL: PLAIN
+      KAFKA_SASL_MECHANISM_CONTROLLER_PROTOCOL: PLAIN
+      KAFKA_OPTS: -Djava.security.auth.login.config=/logins/broker.conf
+      KAFKA_AUTHORIZER_CLASS_NAME: org.apache.kafka.metadata.authorizer.StandardAuthorizer
+      KAFKA_SUPER_USERS: User:laggard
       KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: 'false'
       KAFKA_LOG_DIRS: /var/lib/kafka/data
-    volumes: ['kafka:/var/lib/kafka/data']
+    volumes: ['kafka:/var/lib/kafka/data', 'logins:/logins:ro']
     healthcheck:
-      test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, 'kafka:9094']
+      test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, 'kafka:9094', --command-config, /logins/client.properties]
       interval: 15s
       start_period: 30s
+    depends_on:
+      password: {condition: service_completed_successfully}
+
+  # Lets agents, which show no password, write samples.
+  rights:
+    <<: *kafka
+    command: [/opt/kafka/bin/kafka-acls.sh, --bootstrap-server, 'kafka:9094', --command-config, /logins/client.properties,
+      --add, --allow-principal, 'User:ANONYMOUS', --operation, Write, --topic, laggard.samples]
+    volumes: ['logins:/logins:ro']
+    depends_on:
+      kafka: {condition: service_healthy}
 
   # Both Flink jobs, in one process that resumes from its checkpoints.
   flink:
     <<: *laggard
-    command: [pipeline, --kafka, 'kafka:9094', --data, /checkpoints, --partitions, '8', --parallelism, '2']
-    volumes: ['checkpoints:/checkpoints']
+    command: [pipeline, --kafka, 'kafka:9094', --kafka-config, /logins/client.properties,
+      --data, /checkpoints, --partitions, '8', --parallelism, '2']
+    volumes: ['checkpoints:/checkpoints', 'logins:/logins:ro']
     mem_limit: 6g
     depends_on:
       volumes: {condition: service_completed_successfully}
-      kafka: {condition: service_healthy}
+      rights: {condition: service_completed_successfully}
 
   server:
     <<: *laggard
-    command: [server, --kafka, 'kafka:9094', --data, /data, --listen, '0.0.0.0:9470', --open, --url, 'http://127.0.0.1:9470']
+    command: [server, --kafka, 'kafka:9094', --kafka-config, /logins/client.properties,
+      --data, /data, --listen, '0.0.0.0:9470', --open, --url, 'http://127.0.0.1:9470']
     ports: ['127.0.0.1:9470:9470']
-    volumes: ['server:/data']
+    volumes: ['server:/data', 'logins:/logins:ro']
     mem_limit: 2g
     depends_on: [flink]
 
@@ -97,6 +137,7 @@ volumes:
   checkpoints:
   grafana:
   kafka:
+  logins:
   monitoring:
   prometheus:
   server:

@@ -31,6 +31,7 @@
       <outputDirectory>share/laggard</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>k8s/**</include>
         <include>deploy/compose/**</include>

@@ -36,7 +36,8 @@ spec:
           # Not /ready: the history should be readable while the pipeline is down.
           startupProbe:
             httpGet: {path: /healthy, port: http}
-            failureThreshold: 60
+            # An upgrade may rewrite the ledger before the server listens.
+            failureThreshold: 720
           readinessProbe:
             httpGet: {path: /healthy, port: http}
           livenessProbe:

@@ -1,5 +1,6 @@
 package org.laggard.alerts;
 
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -15,20 +16,27 @@ import org.laggard.alerts.feed.Broker;
 import org.laggard.alerts.feed.Feed;
 import org.laggard.alerts.feed.FeedStatus;
 import org.laggard.alerts.feed.Housekeeping;
+import org.laggard.alerts.files.UserFiles;
 import org.laggard.alerts.http.Handler;
 import org.laggard.alerts.http.HttpError;
 import org.laggard.alerts.http.HttpListener;
 import org.laggard.alerts.http.Response;
+import org.laggard.alerts.http.Tokens;
 import org.laggard.alerts.ledger.Ledger;
 import org.laggard.alerts.ledger.LedgerQueries;
 import org.laggard.alerts.metrics.Exporter;
 import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.alerts.monitoring.Runbooks;
 import org.laggard.alerts.pages.Pages;
+import org.laggard.schemas.PrivateFiles;
+import org.laggard.schemas.UserError;
 
 /** Reads the pipeline's results into the ledger, and serves metrics, JSON and pages from it. */
 public final class Server implements AutoCloseable {
   public static final String OPERATOR_TOKEN_FILE = "operator.token";
+
+  /** In the data folder. If the settings name this file as the token's, it is made when missing. */
+  public static final String READER_TOKEN_FILE = "reader.token";
 
   private static final long HOUSEKEEPING_SECONDS = 60;
 
@@ -41,8 +49,13 @@ public final class Server implements AutoCloseable {
   private Server(ServerSettings settings, Deque<Runnable> closers) {
     this.settings = settings;
     this.closers = closers;
+    keepPrivate(settings.dataDir());
     Ledger ledger = Ledger.open(settings.dataDir(), clock);
     closers.push(ledger::close);
+    Path ownToken = settings.dataDir().resolve(READER_TOKEN_FILE);
+    if (ownToken.equals(settings.http().tokenFile())) {
+      Tokens.makeIfMissing(ownToken);
+    }
     // Before Kafka, which may take seconds to refuse, so that a port in use is told at once.
     listener = new HttpListener(settings.http(), settings.dataDir().resolve(OPERATOR_TOKEN_FILE));
     closers.push(listener::close);
@@ -81,6 +94,19 @@ public final class Server implements AutoCloseable {
   public Path writePrometheusConfig(Path folder) {
     return MonitoringFiles.writeForOneHost(
         folder, listener.localUrl(), settings.http().tokenFile());
+  }
+
+  /** Or any user of this host could read the ledger with no token. New logs take its mode. */
+  private static void keepPrivate(Path folder) {
+    try {
+      PrivateFiles.folderIfMissing(folder);
+      PrivateFiles.file(folder.resolve(Ledger.FILE_NAME));
+      PrivateFiles.file(folder.resolve("ledger.lock"));
+      PrivateFiles.restrict(folder.resolve(Ledger.FILE_NAME + "-wal"));
+      PrivateFiles.restrict(folder.resolve(Ledger.FILE_NAME + "-shm"));
+    } catch (IOException e) {
+      throw UserError.failed("Cannot keep data in " + folder + ": " + UserFiles.cause(e) + ".");
+    }
   }
 
   private Optional<String> whyNotReady() {

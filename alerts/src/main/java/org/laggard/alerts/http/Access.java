@@ -2,28 +2,20 @@ package org.laggard.alerts.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.laggard.alerts.files.UserFiles;
-import org.laggard.schemas.UserError;
 
 /**
  * Who may ask what. Reading takes the reader's token, if one is set. A change silences alerts, and
  * every user of a login node can reach its loopback, so changes always take the operator's token.
  */
 final class Access {
-  private static final int SHORTEST_TOKEN = 8;
   private static final Set<List<String>> PROBES = Set.of(List.of("ready"), List.of("healthy"));
   private static final Pattern LOCAL_NAME = Pattern.compile("localhost|[\\d.]+|\\[.*]");
 
@@ -36,11 +28,8 @@ final class Access {
   Access(HttpSettings settings, Path operatorFile) {
     this.settings = settings;
     this.operatorFile = operatorFile.toAbsolutePath();
-    this.readerToken = settings.tokenFile() == null ? null : readToken(settings.tokenFile());
-    if (!Files.exists(operatorFile)) {
-      writeToken(operatorFile);
-    }
-    this.operatorToken = readToken(operatorFile);
+    this.readerToken = settings.tokenFile() == null ? null : Tokens.read(settings.tokenFile());
+    this.operatorToken = Tokens.read(Tokens.makeIfMissing(operatorFile));
   }
 
   void check(Request request, @Nullable String authorization, @Nullable String hostHeader) {
@@ -95,32 +84,5 @@ final class Access {
 
   private static boolean isSame(String shown, String token) {
     return MessageDigest.isEqual(shown.getBytes(UTF_8), token.getBytes(UTF_8));
-  }
-
-  private static String readToken(Path file) {
-    String token = UserFiles.read(file).strip();
-    if (token.length() < SHORTEST_TOKEN || !token.matches("\\p{Graph}+")) {
-      throw UserError.usage(
-          "%s must hold one word of at least %d ASCII characters; make one with 'openssl rand -hex 24'."
-              .formatted(file, SHORTEST_TOKEN));
-    }
-    return token;
-  }
-
-  private static void writeToken(Path file) {
-    byte[] random = new byte[24];
-    new SecureRandom().nextBytes(random);
-    try {
-      Path partial =
-          Files.createTempFile(
-              file.toAbsolutePath().getParent(),
-              "token",
-              null,
-              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-      Files.writeString(partial, HexFormat.of().formatHex(random) + "\n");
-      Files.move(partial, file);
-    } catch (IOException e) {
-      throw UserError.failed("Cannot write " + file + ": " + UserFiles.cause(e) + ".");
-    }
   }
 }

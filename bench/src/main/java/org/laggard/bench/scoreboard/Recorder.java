@@ -2,7 +2,6 @@ package org.laggard.bench.scoreboard;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,13 +13,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.laggard.bench.cluster.TestCluster;
+import org.laggard.bench.site.TopicReader;
 import org.laggard.bench.support.Stack;
-import org.laggard.schemas.Codec;
-import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Topics;
@@ -127,29 +122,8 @@ final class Recorder {
   }
 
   private List<Sample> samples() {
-    var samples = new ArrayList<Sample>();
-    var bytes = new ByteArrayDeserializer();
-    try (var consumer =
-        new KafkaConsumer<>(KafkaSettings.plain(stack.kafka()).properties(), bytes, bytes)) {
-      List<TopicPartition> partitions =
-          consumer.partitionsFor(Topics.SAMPLES).stream()
-              .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
-              .toList();
-      consumer.assign(partitions);
-      consumer.seekToBeginning(partitions);
-      Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-      while (ends.entrySet().stream()
-          .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        for (var record : consumer.poll(Duration.ofSeconds(1))) {
-          if (Codec.decode(record.value()) instanceof Sample sample
-              && sample.getBody() instanceof RunSample) {
-            samples.add(sample);
-          }
-        }
-      }
-    } catch (Codec.UndecodableException e) {
-      throw new IllegalStateException("An agent sent a record that cannot be decoded", e);
-    }
-    return samples;
+    return TopicReader.readAll(stack.ownersKafka(), Topics.SAMPLES, Sample.class).stream()
+        .filter(sample -> sample.getBody() instanceof RunSample)
+        .toList();
   }
 }

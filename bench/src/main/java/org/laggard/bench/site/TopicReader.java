@@ -26,9 +26,13 @@ public final class TopicReader {
   /** The records of one type that are in the topic now. */
   public static <T extends SpecificRecord> List<T> readAll(
       String kafka, String topic, Class<T> type) {
+    return readAll(KafkaSettings.plain(kafka), topic, type);
+  }
+
+  public static <T extends SpecificRecord> List<T> readAll(
+      KafkaSettings kafka, String topic, Class<T> type) {
     var bytes = new ByteArrayDeserializer();
-    try (var consumer =
-        new KafkaConsumer<>(KafkaSettings.plain(kafka).properties(), bytes, bytes)) {
+    try (var consumer = new KafkaConsumer<>(kafka.properties(), bytes, bytes)) {
       List<TopicPartition> partitions =
           consumer.partitionsFor(topic).stream()
               .map(partition -> new TopicPartition(topic, partition.partition()))

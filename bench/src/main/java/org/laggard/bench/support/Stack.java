@@ -3,20 +3,26 @@ package org.laggard.bench.support;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.laggard.cli.stack.Ports;
+import org.laggard.schemas.KafkaSettings;
 
 /** A real {@code laggard up}, on ports and in a folder of its own. */
 public final class Stack implements AutoCloseable {
@@ -25,14 +31,19 @@ public final class Stack implements AutoCloseable {
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
   private final Path folder;
-  private final String listen = Ports.text(Ports.free());
-  private final String kafka;
+  private final int port = Ports.free().getPort();
+  private final String host;
+  private final @Nullable String kafka;
   private final List<String> options;
   private Command.Running up;
 
-  private Stack(Path folder, String kafkaHost, List<String> options) {
+  private Stack(Path folder, String host, @Nullable String kafkaHost, List<String> options) {
     this.folder = folder;
-    this.kafka = Ports.text(new InetSocketAddress(kafkaHost, Ports.free().getPort()));
+    this.host = host;
+    this.kafka =
+        kafkaHost == null
+            ? null
+            : Ports.text(new InetSocketAddress(kafkaHost, Ports.free().getPort()));
     this.options = options;
     this.up = launch();
   }
@@ -44,7 +55,13 @@ public final class Stack implements AutoCloseable {
 
   /** With the broker on another of this machine's addresses, such as the test cluster's bridge. */
   public static Stack startOn(String kafkaHost, Path folder, String... options) {
-    var stack = new Stack(folder, kafkaHost, List.of(options));
+    return startOn(Ports.LOOPBACK, kafkaHost, folder, List.of(options));
+  }
+
+  /** With the server on {@code host}, and with no {@code --kafka-listen} for a null one. */
+  public static Stack startOn(
+      String host, @Nullable String kafkaHost, Path folder, List<String> options) {
+    var stack = new Stack(folder, host, kafkaHost, options);
     try {
       stack.awaitReady();
     } catch (IllegalStateException e) {
@@ -55,7 +72,8 @@ public final class Stack implements AutoCloseable {
   }
 
   private Command.Running launch() {
-    return laggard("up", "--listen", listen, "--kafka-listen", kafka)
+    return laggard("up", "--listen", host + ":" + port)
+        .args(kafka == null ? new Object[0] : new Object[] {"--kafka-listen", kafka})
         .args("--data", data())
         .args(options.toArray())
         .start();
@@ -79,11 +97,27 @@ public final class Stack implements AutoCloseable {
   }
 
   public URI url() {
-    return URI.create("http://" + listen);
+    return URI.create("http://" + Ports.LOOPBACK + ":" + port);
   }
 
+  /** Where agents send. It lets nobody read; {@link #ownersKafka} does. */
   public String kafka() {
-    return kafka;
+    return Objects.requireNonNull(kafka, "the stack has no --kafka-listen");
+  }
+
+  public Path kafkaConfig() {
+    return data().resolve("kafka.properties");
+  }
+
+  /** With every right, until the next restart. */
+  public KafkaSettings ownersKafka() {
+    var file = new Properties();
+    try (Reader text = Files.newBufferedReader(kafkaConfig())) {
+      file.load(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return KafkaSettings.load(file.getProperty("bootstrap.servers"), kafkaConfig());
   }
 
   public Path data() {

@@ -15,6 +15,7 @@ import org.laggard.bench.site.FlinkCluster;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
 import org.laggard.flink.Job;
+import org.laggard.schemas.KafkaSettings;
 
 /**
  * One real job with a slow rank, on two nodes, while the parts of a whole site fail around it in
@@ -64,7 +65,7 @@ class FaultsIT {
         survive(site, FAULTS.stream().filter(fault -> isChosen(fault.name())).toList());
         job.stopAndAssertUnharmed();
         job.assertExact(site.awaitReport(report -> report.path("complete").asBoolean()));
-        SteadyJob.assertOneStragglerAndNoPage(site.kafka);
+        SteadyJob.assertOneStragglerAndNoPage(KafkaSettings.plain(site.kafka));
       }
     }
   }

@@ -14,6 +14,7 @@ import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Topics;
@@ -81,7 +82,7 @@ final class SteadyJob implements AutoCloseable {
   /**
    * Looks at all that was ever published, as a replay could leave a false page out of the report.
    */
-  static void assertOneStragglerAndNoPage(String kafka) {
+  static void assertOneStragglerAndNoPage(KafkaSettings kafka) {
     List<Finding> published =
         TopicReader.readAll(kafka, Topics.RUNS, RunSnapshot.class).stream()
             .flatMap(snapshot -> snapshot.getReport().getFindings().stream())

@@ -57,7 +57,7 @@ class UpIT {
           .contains(SteadyJob.openStragglers(before).get(0).path("id").asText());
       job.stopAndAssertUnharmed();
       job.assertExact(stack.awaitCompleteReport(SteadyJob.NAME));
-      SteadyJob.assertOneStragglerAndNoPage(stack.kafka());
+      SteadyJob.assertOneStragglerAndNoPage(stack.ownersKafka());
     }
   }
 

@@ -30,7 +30,6 @@ import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
 import org.laggard.bench.support.Stack;
 import org.laggard.schemas.Codec;
-import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.Topics;
 
@@ -161,7 +160,7 @@ class PagingIT {
     skewed.setClockSkewMillis(600_000);
     for (NodeHeard heard :
         List.of(skewed, BusyFleet.heard("mute", Instant.now().minusSeconds(99)))) {
-      Publisher.send(KafkaSettings.plain(stack.kafka()), Topics.NODES, Codec.encode(heard));
+      Publisher.send(stack.ownersKafka(), Topics.NODES, Codec.encode(heard));
     }
 
     for (String name : MonitoringFiles.DASHBOARDS) {

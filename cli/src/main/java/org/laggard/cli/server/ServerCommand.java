@@ -34,6 +34,10 @@ public final class ServerCommand implements Callable<Integer> {
     Server server = Server.start(settings);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));
     spec.commandLine().getErr().printf("Serving %s, with the ledger in %s.%n", server.url(), data);
+    Path tokenFile = settings.http().tokenFile();
+    if (tokenFile != null) {
+      spec.commandLine().getErr().println(ServerOptions.tokenAdvice(tokenFile));
+    }
     Thread.currentThread().join();
     return 0;
   }

@@ -1,11 +1,13 @@
 package org.laggard.cli.server;
 
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.laggard.alerts.Server;
 import org.laggard.alerts.ServerSettings;
 import org.laggard.alerts.http.HttpSettings;
 import org.laggard.cli.stack.Ports;
@@ -31,7 +33,8 @@ public final class ServerOptions {
   @Option(
       names = "--token-file",
       paramLabel = "FILE",
-      description = "Holds the token that readers must show. `server` needs it beyond loopback.")
+      description =
+          "Holds the token that readers must show. Beyond loopback, one is made if none is given.")
   private @Nullable Path tokenFile;
 
   @Option(names = "--open", description = "Let anyone read, even beyond loopback.")
@@ -53,19 +56,28 @@ public final class ServerOptions {
   private String retention = "90d";
 
   public ServerSettings settings(Properties kafka, Path dataDir, boolean embedded) {
+    InetSocketAddress address = Ports.parse("--listen", listen);
     var http =
         new HttpSettings(
-            Ports.parse("--listen", listen),
+            address,
             url == null ? null : HttpSettings.parseUrl("--url", url),
-            tokenFile,
-            open || (embedded && isExposed()),
+            tokenFileFor(address, dataDir),
+            open,
             tlsFiles());
     return new ServerSettings(kafka, dataDir, http, retention(), embedded);
   }
 
-  /** Whether other hosts could read with no token. Only {@code laggard up} allows that unasked. */
-  public boolean isExposed() {
-    return tokenFile == null && !Ports.parse("--listen", listen).getAddress().isLoopbackAddress();
+  /** The token that guards the server's data at an address, or null if it needs none there. */
+  public @Nullable Path tokenFileFor(InetSocketAddress address, Path dataDir) {
+    return tokenFile != null || open || address.getAddress().isLoopbackAddress()
+        ? tokenFile
+        : dataDir.resolve(Server.READER_TOKEN_FILE);
+  }
+
+  /** Tells people where the token is. */
+  public static String tokenAdvice(Path tokenFile) {
+    return "Readers need the token in %s, as LAGGARD_TOKEN or as a browser's password."
+        .formatted(tokenFile.toAbsolutePath());
   }
 
   private HttpSettings.@Nullable TlsFiles tlsFiles() {

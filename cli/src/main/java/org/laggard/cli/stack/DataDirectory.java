@@ -1,16 +1,14 @@
 package org.laggard.cli.stack;
 
-import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.PrivateFiles;
 import org.laggard.schemas.UserError;
 
 /**
@@ -37,12 +35,8 @@ public final class DataDirectory implements AutoCloseable {
   public static DataDirectory claim(Path directory) {
     Path path = directory.toAbsolutePath().normalize();
     try {
-      if (!Files.isDirectory(path)) {
-        Files.createDirectories(
-            path,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-      }
-      FileChannel lock = FileChannel.open(path.resolve("lock"), CREATE, WRITE);
+      PrivateFiles.folderIfMissing(path);
+      FileChannel lock = FileChannel.open(PrivateFiles.file(path.resolve("lock")), WRITE);
       if (lock.tryLock() == null) {
         lock.close();
         throw UserError.failed(

@@ -34,15 +34,12 @@ public final class EmbeddedBroker implements AutoCloseable {
     this.localAddress = localAddress;
   }
 
-  /** Starts a broker on {@code directory}, new or used before, and returns once it serves. */
+  /** Starts a broker for anyone on {@code directory}, new or used, and returns once it serves. */
   public static EmbeddedBroker start(Path directory, InetSocketAddress listen) throws IOException {
     return start(directory, listen, Map.of());
   }
 
-  /**
-   * As above, with broker settings that replace the defaults. To secure CLIENTS, map it to another
-   * protocol in {@code listener.security.protocol.map}, and leave LOCAL and CONTROLLER PLAINTEXT.
-   */
+  /** As above, with broker settings that replace the defaults, such as {@link GuardedBroker}'s. */
   public static EmbeddedBroker start(
       Path directory, InetSocketAddress listen, Map<String, String> overrides) throws IOException {
     String advertised = Ports.text(Ports.advertised(listen));

@@ -2,14 +2,13 @@ package org.laggard.cli.stack;
 
 import java.io.IOException;
 import java.io.PrintStream;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -19,10 +18,13 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.agent.Agent;
 import org.laggard.agent.AgentSettings;
 import org.laggard.alerts.Server;
+import org.laggard.alerts.ServerSettings;
 import org.laggard.analysis.config.Settings;
+import org.laggard.cli.server.ServerOptions;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.PrivateFiles;
 import org.laggard.schemas.UserError;
 
 /** All of laggard in this JVM: the classes that a cluster runs, on a real broker and real Flink. */
@@ -31,17 +33,14 @@ public final class LocalStack implements AutoCloseable {
   private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
   private static final long READY_POLL_MILLIS = 50;
 
-  // This may be someone's home directory, and the server has the history.
-  private static final Map<String, String> SMALL_LOGS =
-      Map.of("log.retention.bytes", "" + (1L << 30), "log.segment.bytes", "" + (128 << 20));
-
   private final Parts parts;
   private final Path log;
-  private final EmbeddedBroker broker;
+  private final GuardedBroker broker;
   private final LocalPipeline pipeline;
   private final Server server;
   private final @Nullable Prometheus prometheus;
   private final boolean prometheusWanted;
+  private final @Nullable Path tokenFile;
 
   private LocalStack(UpOptions options, Path probes, Parts parts, Consumer<String> console)
       throws IOException, InterruptedException, ExecutionException {
@@ -52,17 +51,28 @@ public final class LocalStack implements AutoCloseable {
     log = logTo(data, console);
     console.accept("Starting laggard, with its data in " + data + " ...");
 
+    PrivateFiles.restrict(data.resolve("prometheus.log"));
+    for (String folder : List.of("flink", "server", "agent", "prometheus")) {
+      PrivateFiles.folder(data.resolve(folder));
+    }
     var flink = new FutureTask<>(() -> LocalPipeline.start(data.resolve("flink"), 1));
     new Thread(flink, "start-flink").start();
-    broker = parts.add(EmbeddedBroker.start(data.resolve("kafka"), addresses.kafka(), SMALL_LOGS));
-    var kafka = KafkaSettings.plain(broker.localAddress());
+    broker = parts.add(new GuardedBroker(data, addresses.kafka(), options.kafkaListen != null));
+    KafkaSettings kafka = broker.admitClients();
     TopicSetup.ensure(kafka);
-    server =
-        parts.add(
-            Server.start(
-                options.server.settings(kafka.properties(), data.resolve("server"), true)));
+    Path serverData = data.resolve("server");
+    ServerSettings serving = options.server.settings(kafka.properties(), serverData, true);
+    server = parts.add(Server.start(serving));
+    tokenFile = serving.http().tokenFile();
     prometheusWanted = !options.noPrometheus;
-    prometheus = prometheusWanted ? startPrometheus(data, addresses.prometheus()) : null;
+    // It holds what the server does, so it takes the same token, or one of its own if it is
+    // exposed.
+    Path guard =
+        tokenFile != null
+            ? tokenFile
+            : options.server.tokenFileFor(addresses.prometheus(), serverData);
+    var web = new Prometheus.Web(addresses.prometheus(), guard, serving.http().tls());
+    prometheus = prometheusWanted ? startPrometheus(data, web) : null;
     pipeline = parts.add(flink.get());
     parts.add(
         Agent.start(
@@ -94,8 +104,13 @@ public final class LocalStack implements AutoCloseable {
     return server.url();
   }
 
-  public String kafkaAddress() {
-    return broker.address();
+  public String kafkaStatus() {
+    return broker.status();
+  }
+
+  /** Empty if the server takes no token. */
+  public Optional<String> tokenAdvice() {
+    return Optional.ofNullable(tokenFile).map(ServerOptions::tokenAdvice);
   }
 
   /** Empty unless Prometheus runs. */
@@ -110,7 +125,7 @@ public final class LocalStack implements AutoCloseable {
     }
     return prometheus
         .url()
-        .map(url -> url + " with laggard's alert rules")
+        .map(url -> url + " with laggard's alert rules" + prometheus.loginAdvice())
         .orElse("stopped; see " + log.resolveSibling("prometheus.log"));
   }
 
@@ -137,23 +152,28 @@ public final class LocalStack implements AutoCloseable {
     }
   }
 
-  private @Nullable Prometheus startPrometheus(Path data, InetSocketAddress listen)
-      throws IOException {
+  private @Nullable Prometheus startPrometheus(Path data, Prometheus.Web web) throws IOException {
     Optional<Path> program = Prometheus.onPath();
     if (program.isEmpty()) {
       return null;
     }
-    Path config = server.writePrometheusConfig(Files.createDirectories(data.resolve("prometheus")));
+    Path config = server.writePrometheusConfig(data.resolve("prometheus"));
     return parts.add(
-        Prometheus.start(program.get(), config, listen, data.resolve("prometheus.log")));
+        Prometheus.start(
+            program.get(), config, web, PrivateFiles.file(data.resolve("prometheus.log"))));
   }
 
   private static Path logTo(Path data, Consumer<String> console) throws IOException {
     Path log = data.resolve("laggard.log");
     if (Files.exists(log)) {
-      Files.move(log, data.resolve("laggard.log.1"), StandardCopyOption.REPLACE_EXISTING);
+      Files.move(
+          PrivateFiles.restrict(log),
+          data.resolve("laggard.log.1"),
+          StandardCopyOption.REPLACE_EXISTING);
     }
-    System.setErr(new PrintStream(Files.newOutputStream(log), true, StandardCharsets.UTF_8));
+    System.setErr(
+        new PrintStream(
+            Files.newOutputStream(PrivateFiles.file(log)), true, StandardCharsets.UTF_8));
     Exit.setHaltProcedure(
         (status, message) -> {
           console.accept(

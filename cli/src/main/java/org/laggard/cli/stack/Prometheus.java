@@ -1,5 +1,11 @@
 package org.laggard.cli.stack;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import at.favre.lib.crypto.bcrypt.BCrypt;
+import at.favre.lib.crypto.bcrypt.LongPasswordStrategies;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -9,6 +15,10 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.laggard.alerts.http.HttpSettings.TlsFiles;
+import org.laggard.alerts.http.Tokens;
+import org.laggard.schemas.PrivateFiles;
 
 /** A Prometheus server as a child process that does not outlive this one. */
 final class Prometheus implements AutoCloseable {
@@ -17,12 +27,30 @@ final class Prometheus implements AutoCloseable {
       "exec 3<&0; (read -r _ <&3; kill $$) & exec \"$@\" </dev/null 3<&-";
   private static final long STOP_SECONDS = 10;
 
+  private static final String USER = "laggard";
+  private static final int BCRYPT_COST = 10;
+  private static final int BCRYPT_MAX_BYTES = 72;
+
+  /**
+   * Where it listens, and who may ask.
+   *
+   * @param tokenFile holds the password, and is made if it is missing
+   * @param serversTls used where the password would otherwise cross the network in the clear
+   */
+  record Web(InetSocketAddress listen, @Nullable Path tokenFile, @Nullable TlsFiles serversTls) {
+    @Nullable TlsFiles tls() {
+      return tokenFile == null || listen.getAddress().isLoopbackAddress() ? null : serversTls;
+    }
+  }
+
   private final Process process;
   private final URI url;
+  private final Web web;
 
-  private Prometheus(Process process, URI url) {
+  private Prometheus(Process process, URI url, Web web) {
     this.process = process;
     this.url = url;
+    this.web = web;
   }
 
   static Optional<Path> onPath() {
@@ -34,8 +62,7 @@ final class Prometheus implements AutoCloseable {
   }
 
   /** Keeps its series beside {@code config}. */
-  static Prometheus start(Path program, Path config, InetSocketAddress listen, Path log)
-      throws IOException {
+  static Prometheus start(Path program, Path config, Web web, Path log) throws IOException {
     Process process =
         new ProcessBuilder(
                 "/bin/sh",
@@ -46,12 +73,45 @@ final class Prometheus implements AutoCloseable {
                 "--config.file=" + config,
                 "--storage.tsdb.path=" + config.resolveSibling("series"),
                 "--storage.tsdb.retention.size=2GB",
-                "--web.listen-address=" + Ports.text(listen),
+                "--web.listen-address=" + Ports.text(web.listen()),
+                "--web.config.file="
+                    + PrivateFiles.write(config.resolveSibling("web.yml"), webConfig(web)),
+                // By default, a page from any site may read it through a browser.
+                "--web.cors.origin=^$",
                 "--log.level=warn")
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
-    return new Prometheus(process, URI.create("http://" + Ports.text(Ports.advertised(listen))));
+    String scheme = web.tls() == null ? "http://" : "https://";
+    return new Prometheus(
+        process, URI.create(scheme + Ports.text(Ports.advertised(web.listen()))), web);
+  }
+
+  /** As JSON, which is YAML too. */
+  private static String webConfig(Web web) {
+    ObjectNode config = JsonNodeFactory.instance.objectNode();
+    if (web.tokenFile() != null) {
+      byte[] token = Tokens.read(Tokens.makeIfMissing(web.tokenFile())).getBytes(US_ASCII);
+      byte[] hash =
+          BCrypt.with(LongPasswordStrategies.none())
+              .hash(BCRYPT_COST, Arrays.copyOf(token, Math.min(token.length, BCRYPT_MAX_BYTES)));
+      config.putObject("basic_auth_users").put(USER, new String(hash, US_ASCII));
+    }
+    TlsFiles tls = web.tls();
+    if (tls != null) {
+      config
+          .putObject("tls_server_config")
+          .put("cert_file", tls.certificate().toAbsolutePath().toString())
+          .put("key_file", tls.key().toAbsolutePath().toString());
+    }
+    return config.toString();
+  }
+
+  /** A clause to follow its address. */
+  String loginAdvice() {
+    return web.tokenFile() == null
+        ? ""
+        : ", for the user %s with the password in %s".formatted(USER, web.tokenFile());
   }
 
   /** Empty if it has ended, as when it refuses its configuration. */

@@ -31,13 +31,10 @@ public final class UpCommand implements Callable<Integer> {
             Prometheus  %s
             Watching    %s
             Log         %s
-          Watch a job with: laggard run -- mpirun ...
-          Stop with Ctrl-C.
           """,
-          stack.url(), stack.kafkaAddress(), stack.prometheusStatus(), probes, stack.log());
-      if (options.server.isExposed()) {
-        console.println("Other hosts can read every user's jobs here; --token-file prevents that.");
-      }
+          stack.url(), stack.kafkaStatus(), stack.prometheusStatus(), probes, stack.log());
+      stack.tokenAdvice().ifPresent(console::println);
+      console.println("Watch a job with: laggard run -- mpirun ...\nStop with Ctrl-C.");
       throw UserError.failed(stack.awaitFailure());
     }
   }

@@ -24,7 +24,8 @@ public final class UpOptions {
       names = "--kafka-listen",
       paramLabel = "HOST:PORT",
       description =
-          "Where other hosts' agents reach the broker (default: 127.0.0.1:9092, or a free port).")
+          "Where other agents may send samples, with no password. Without it the broker takes"
+              + " only this stack's own parts.")
   @Nullable String kafkaListen;
 
   @Option(

@@ -1,7 +1,6 @@
 package org.laggard.flink.local;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -28,6 +27,7 @@ import org.apache.flink.util.FileUtils;
 import org.laggard.analysis.config.Settings;
 import org.laggard.flink.Job;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.PrivateFiles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,13 +50,15 @@ public final class LocalPipeline implements AutoCloseable {
 
   /** Starts Flink alone. That needs no broker, so the two can start side by side. */
   public static LocalPipeline start(Path directory, int parallelism) throws IOException {
-    Path scratch = directory.resolve("tmp").toAbsolutePath();
+    PrivateFiles.folder(directory.resolve("checkpoints"));
+    // Emptied at each start, so it has a name that no folder of the user's would have.
+    Path scratch = directory.resolve("flink-scratch").toAbsolutePath();
     FileUtils.deleteDirectory(scratch.toFile());
     var cluster =
         new ClosedMiniCluster(
             new MiniClusterConfiguration.Builder()
-                .setConfiguration(clusterSettings(Files.createDirectories(scratch), parallelism))
-                .setCommonBindAddress("127.0.0.1")
+                .setConfiguration(clusterSettings(PrivateFiles.folder(scratch), parallelism))
+                .setCommonBindAddress(ClosedMiniCluster.LOOPBACK)
                 .setNumSlotsPerTaskManager(parallelism + 1)
                 .withRandomPorts()
                 .build());
@@ -139,7 +141,7 @@ public final class LocalPipeline implements AutoCloseable {
   }
 
   private static Configuration clusterSettings(Path scratch, int parallelism) {
-    var settings = new Configuration();
+    Configuration settings = ClosedMiniCluster.prepare(new Configuration());
     settings.set(CoreOptions.TMP_DIRS, scratch.toString());
     settings.set(WebOptions.TMP_DIR, scratch.toString());
     MemorySize network = MemorySize.ofMebiBytes(24 + (long) parallelism * parallelism);
