@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.laggard.alerts.content.SetUp;
@@ -20,13 +21,23 @@ import org.laggard.schemas.Secrets;
 final class HiddenSettings {
   private static final String ALGORITHM = "HmacSHA256";
   private static final int MARK_BYTES = 4;
+  private static final Pattern MARK =
+      Pattern.compile(Pattern.quote(SetUp.HIDDEN) + "[0-9a-f]{8}\\)");
 
   private HiddenSettings() {}
 
   /** The bytes to store: {@code encoded} itself, if the snapshot has nothing to hide. */
   static byte[] hide(Sql sql, RunSnapshot snapshot, byte[] encoded) {
     JobReport report = snapshot.getReport();
-    Map<String, String> settings = Secrets.scrub(report.getSoftware().getSettings());
+    Map<String, String> given = report.getSoftware().getSettings();
+    Map<String, String> settings = Secrets.scrub(given);
+    // A report that was built from a stored one has its marks already.
+    given.forEach(
+        (name, value) -> {
+          if (MARK.matcher(value).matches()) {
+            settings.put(name, value);
+          }
+        });
     if (settings.values().stream().noneMatch(Secrets::isDigest)) {
       return encoded;
     }

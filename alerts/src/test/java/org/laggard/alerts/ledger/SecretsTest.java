@@ -55,6 +55,16 @@ class SecretsTest extends WithLedger {
   }
 
   @Test
+  void aStoredReportThatIsStoredAgainKeepsItsMarks() {
+    add(run("a", 1000, SECRET));
+    Map<String, String> before = settings("a");
+
+    add(snapshot(2, job("a").report()));
+
+    assertThat(settings("a")).isEqualTo(before);
+  }
+
+  @Test
   void aReaderCannotTryAGuessInAJobOrOnAServerOfTheirOwn() {
     add(run("victim", 1000, SECRET), run("right", 1001, SECRET), run("wrong", 1001, "other"));
     String shown = settings("victim").get(NAME);
