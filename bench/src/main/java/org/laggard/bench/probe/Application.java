@@ -19,6 +19,8 @@ enum Application {
           input("hpccinf.txt"),
           job.directory().resolve("hpccinf.txt"),
           StandardCopyOption.REPLACE_EXISTING);
+      // With a threaded BLAS, the residual differs from run to run.
+      launcher.env("OPENBLAS_NUM_THREADS", 1).env("OMP_NUM_THREADS", 1);
       launcher.args("hpcc").run().orThrow();
       return Files.readAllLines(output).stream()
           .filter(
