@@ -28,7 +28,7 @@ enum layout {
 enum audience { ALL_PEERS, OWN_GROUP, NEIGHBOURS };
 
 // What a call creates or frees.
-enum object { A_COMMUNICATOR, A_WINDOW, A_FILE };
+enum object_kind { A_COMMUNICATOR, A_WINDOW, A_FILE };
 
 // One line of calls.def. It holds no pointer, so loading the library relocates nothing for it.
 struct function {

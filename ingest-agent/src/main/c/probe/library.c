@@ -43,47 +43,79 @@ static const struct abi OPEN_MPI_ABI = {
     .byte_type = 1,
 };
 
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
+// Another major version may have changed what the probe relies on: in Open MPI 6, asking for the
+// envelope of a large type is a fatal error.
+static const struct release {
+  char name[24];  // begins the description; the next number is the major version
+  int first_major, last_major;
+  enum mpi_family family;
+} KNOWN_RELEASES[] = {
+    {"Open MPI v", 3, 4, FAMILY_OPEN_MPI_4},
+    {"Open MPI v", 5, 5, FAMILY_OPEN_MPI_5},
+    {"MPICH Version", 3, 5, FAMILY_MPICH},
+    {"MVAPICH2", 2, 2, FAMILY_MPICH},
+    {"MVAPICH", 3, 4, FAMILY_MPICH},
+    {"CRAY MPICH version", 7, 9, FAMILY_MPICH},
+    {"Intel(R) MPI Library", 2017, 2021, FAMILY_INTEL_MPI},
+};
 
 static enum mpi_family family_of(const char *version) {
-  static const char OPEN_MPI[] = "Open MPI v";
-  if (starts_with(version, OPEN_MPI)) {
-    return strtol(version + strlen(OPEN_MPI), NULL, 10) < 5 ? FAMILY_OPEN_MPI_4 : FAMILY_OPEN_MPI_5;
+  const char *cray = strstr(version, "CRAY MPICH");  // follows a heading
+  if (cray) version = cray;
+  for (size_t i = 0; i < sizeof KNOWN_RELEASES / sizeof *KNOWN_RELEASES; i++) {
+    const struct release *known = &KNOWN_RELEASES[i];
+    if (strncmp(version, known->name, strlen(known->name)) != 0) continue;
+    const char *rest = version + strlen(known->name);
+    long major = strtol(rest + strcspn(rest, "0123456789"), NULL, 10);
+    if (major >= known->first_major && major <= known->last_major) return known->family;
   }
-  if (starts_with(version, "Intel(R) MPI")) return FAMILY_INTEL_MPI;
-  bool mpich = starts_with(version, "MPICH") || starts_with(version, "MVAPICH") ||
-               strstr(version, "CRAY MPICH");
-  return mpich ? FAMILY_MPICH : FAMILY_UNKNOWN;
+  return FAMILY_UNKNOWN;
 }
 
-// These describe themselves as the library behind them, but have another ABI.
+static bool is_open_mpi(enum mpi_family family) {
+  return family == FAMILY_OPEN_MPI_4 || family == FAMILY_OPEN_MPI_5;
+}
+
+// These have the symbols of one ABI, and may speak another.
 static bool translates_abi(const char *path) {
   const char *name = strrchr(path, '/');
   return name && (strstr(name, "mpi_abi") || strstr(name, "wi4mpi"));
 }
 
+#define FIND(name) (position_of(pmpi.name = find_next("PMPI_" #name)) == library)
+
+// A layer that translates to another ABI relays the description of the MPI behind it. So every
+// query must come from the very library that defines a symbol which the family's mpi.h names.
+static bool find_queries(enum mpi_family family) {
+  mpi_function own = find_next(is_open_mpi(family) ? "ompi_mpi_comm_world" : "MPIR_Dup_fn");
+  if (!own || translates_abi(library_of(own))) return false;
+  int library = position_of(own);
+  // A tool that wraps what the probe wraps may come first for this one.
+  pmpi.Initialized = find_next("PMPI_Initialized");
+  return pmpi.Initialized && FIND(Cart_shift) && FIND(Cartdim_get) && FIND(Comm_get_parent) &&
+         FIND(Comm_group) && FIND(Comm_rank) && FIND(Comm_remote_group) && FIND(Comm_remote_size) &&
+         FIND(Comm_size) && FIND(Comm_test_inter) && FIND(Dist_graph_neighbors_count) &&
+         FIND(Graph_neighbors_count) && FIND(Group_free) && FIND(Group_size) &&
+         FIND(Group_translate_ranks) && FIND(Query_thread) && FIND(Status_set_elements_x) &&
+         FIND(Topo_test) && FIND(Type_get_envelope) && FIND(Type_size_x);
+}
+
 enum mpi_family identify_library(char version[VERSION_BYTES]) {
   version[0] = '\0';
-  mpi_function describe = find_next("PMPI_Get_library_version");
+  mpi_function describe = find_next(MARK_OF_MPI);
   if (!describe) return FAMILY_UNKNOWN;
   static char description[32768];  // MPI_MAX_LIBRARY_VERSION_STRING is 8192 in MPICH
   int length = 0;
   describe(description, &length);
   snprintf(version, VERSION_BYTES, "%.*s", (int)strcspn(description, "\n"), description);
-  return translates_abi(library_of(describe)) ? FAMILY_UNKNOWN : family_of(version);
+  enum mpi_family family = family_of(version);
+  if (family == FAMILY_UNKNOWN || translates_abi(library_of(describe))) return FAMILY_UNKNOWN;
+  return find_queries(family) ? family : FAMILY_UNKNOWN;
 }
 
-#define FIND(name) (pmpi.name = find_next("PMPI_" #name))
-
-static bool find_queries(void) {
-  return FIND(Cart_shift) && FIND(Cartdim_get) && FIND(Comm_get_parent) && FIND(Comm_group) &&
-         FIND(Comm_rank) && FIND(Comm_remote_group) && FIND(Comm_remote_size) && FIND(Comm_size) &&
-         FIND(Comm_test_inter) && FIND(Dist_graph_neighbors_count) && FIND(Graph_neighbors_count) &&
-         FIND(Group_free) && FIND(Group_size) && FIND(Group_translate_ranks) &&
-         FIND(Query_thread) && FIND(Status_set_elements_x) && FIND(Topo_test) &&
-         FIND(Type_get_envelope) && FIND(Type_size_x);
+bool library_has_started(void) {
+  int started = 0;
+  return pmpi.Initialized(&started) == 0 && started;
 }
 
 static bool convert_from_fortran(const char *converter, word *handle) {
@@ -107,8 +139,8 @@ static bool status_layout_holds(void) {
 }
 
 bool adopt_library(enum mpi_family family) {
-  if (family == FAMILY_UNKNOWN || !find_queries()) return false;
-  abi = family == FAMILY_OPEN_MPI_4 || family == FAMILY_OPEN_MPI_5 ? OPEN_MPI_ABI : MPICH_ABI;
+  if (family == FAMILY_UNKNOWN) return false;
+  abi = is_open_mpi(family) ? OPEN_MPI_ABI : MPICH_ABI;
   return (!abi.open_mpi || find_open_mpi_handles()) && status_layout_holds();
 }
 

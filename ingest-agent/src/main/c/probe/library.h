@@ -35,8 +35,8 @@ struct abi {
 struct queries {
   mpi_function Cart_shift, Cartdim_get, Comm_get_parent, Comm_group, Comm_rank, Comm_remote_group,
       Comm_remote_size, Comm_size, Comm_test_inter, Dist_graph_neighbors_count,
-      Graph_neighbors_count, Group_free, Group_size, Group_translate_ranks, Query_thread,
-      Status_set_elements_x, Topo_test, Type_get_envelope, Type_size_x;
+      Graph_neighbors_count, Group_free, Group_size, Group_translate_ranks, Initialized,
+      Query_thread, Status_set_elements_x, Topo_test, Type_get_envelope, Type_size_x;
 };
 
 INTERNAL struct abi abi;
@@ -45,8 +45,12 @@ INTERNAL struct queries pmpi;
 INTERNAL word type_cache[1 << TYPE_CACHE_BITS];
 
 // May be called before MPI_Init. `version` gets the first line of the library's own description,
-// and is empty if this is no MPI but a serial stand-in for one.
+// and is empty if this is no MPI but a serial stand-in for one. An unknown library is asked for
+// nothing else, here or later.
 enum mpi_family identify_library(char version[VERSION_BYTES]);
+
+// Of a known library, after MPI_Init. Not so if a serial stand-in ahead of it took that call.
+bool library_has_started(void);
 
 // After MPI_Init. Returns false if the library is not what its description says.
 bool adopt_library(enum mpi_family family);

@@ -6,21 +6,18 @@
 #include "common/directory.h"
 #include "probe/communicators.h"
 #include "probe/handlers.h"
+#include "probe/loading.h"
 #include "probe/peers.h"
 #include "probe/software.h"
 #include "probe/storage.h"
 #include "probe/symbols.h"
-#include "probe/weak_references.h"
 
 static struct identity own_identity;
 static bool init_was_called;
 static int open_sessions;
 static uint64_t loaded_ns;
 
-__attribute__((constructor)) static void note_start(void) {
-  loaded_ns = monotonic_ns();
-  clear_false_references();
-}
+__attribute__((constructor)) static void note_start(void) { loaded_ns = monotonic_ns(); }
 
 // Hydra and Open MPI say so before MPI_Init.
 static bool seems_spawned(void) {
@@ -54,7 +51,7 @@ static void open_file(void) {
   static bool tried;
   if (__atomic_exchange_n(&tried, true, __ATOMIC_ACQ_REL)) return;
   uint64_t entered_ns = monotonic_ns();
-  if (switched_off() || seems_spawned()) return;
+  if (started_switched_off || switched_off() || seems_spawned()) return;
   char version[VERSION_BYTES];
   enum mpi_family family = identify_library(version);
   if (!version[0]) return;
@@ -87,6 +84,10 @@ static bool has_parent(void) {
 
 static void start_recording(void) {
   struct rank_header *header = &recorder.file->header;
+  if (header->family != FAMILY_UNKNOWN && !library_has_started()) {
+    withdraw_rank_file();
+    return;
+  }
   if (!adopt_library(header->family)) {
     note_gap(GAP_UNKNOWN_MPI);
     return;
@@ -114,16 +115,14 @@ static int forward_only(struct call *call) { return forward(call); }
 
 // MPI_Initialized and MPI_Finalized, which programs that may have no MPI look up with dlsym.
 int on_state_query(struct call *call) {
-  if (!is_nested()) clear_false_references();
   if (call->next != unsupported) return forward(call);
   *(int *)pointer_argument(call, 1) = 0;
   return 0;
 }
 
 int on_init(struct call *call) {
-  if (is_nested() || init_was_called) return forward(call);
+  if (is_nested() || init_was_called || !has_mpi()) return forward(call);
   init_was_called = true;
-  clear_false_references();
   open_file();
   int result = as_outermost(call, forward_only);
   if (result != 0 || !recorder.file) return result;

@@ -26,7 +26,7 @@ COLD static mpi_function bind_next(const struct function *function, struct bindi
                                    enum entry entry) {
   mpi_function next = find_next(function->profiling_name + (entry == PLAIN_ENTRY));
   if (!next) return unsupported;
-  PUBLISH(binding->next[entry], next);
+  if (is_settled(next)) PUBLISH(binding->next[entry], next);
   return next;
 }
 

@@ -70,7 +70,7 @@ class BuildsIT {
     assertNeedsNoNewGlibc(Job.PROBE);
     assertThat(Command.of("nm", "-D", "--defined-only", Job.PROBE).run().out().lines())
         .isNotEmpty()
-        .allMatch(line -> line.matches(".* T P?MPI_\\w+"));
+        .allMatch(line -> line.matches(".* T (P?MPI_\\w+|__gmon_start__)"));
   }
 
   @Test

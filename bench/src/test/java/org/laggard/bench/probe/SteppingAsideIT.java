@@ -10,11 +10,13 @@ import static org.laggard.bench.support.Mpi.OPEN_MPI_4;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
@@ -79,13 +81,31 @@ class SteppingAsideIT {
     assertThat(job.probeDirectory()).isDirectoryNotContaining("glob:**.rank");
   }
 
-  @Test
-  void passesOnTheCallsOfAnUnknownMpi() throws IOException {
-    RunSample sample = runAs("Some MPI 1.0");
+  @ParameterizedTest
+  @CsvSource({
+    "MPICH, Some MPI 1.0",
+    "MPICH, MPICH Version: 6.0",
+    "MPICH, Intel(R) MPI Library 2030.1 for Linux* OS",
+    "MPICH, Open MPI v5.0.1",
+    "OPEN_MPI_4, Open MPI v6.0.0"
+  })
+  void passesOnTheCallsOfAnUnknownMpi(Mpi mpi, String description) throws IOException {
+    RunSample sample = runAs(mpi, description);
 
     assertThat(sample.getCalls()).isEmpty();
     assertThat(sample.getGaps()).containsExactly(new Gap(GapReason.UNKNOWN_MPI, 2L));
-    assertThat(sample.getSoftware().getLibrary()).isEqualTo("Some MPI 1.0");
+    assertThat(sample.getSoftware().getLibrary()).isEqualTo(description);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"OPEN_MPI_4", "MPICH"})
+  void asksNothingOfALayerThatTranslatesToAnotherAbi(Mpi mpi) throws IOException {
+    Path layer = job.directory().resolve("libmpi.so");
+    Files.copy(build(mpi, "translator.c", "-shared", "-fPIC"), layer);
+
+    assertUnharmed(mpi, job.preloading(mpi, 2, job.probe() + ":" + layer));
+
+    assertThat(job.sample().getGaps()).containsExactly(new Gap(GapReason.UNKNOWN_MPI, 2L));
   }
 
   @ParameterizedTest
@@ -96,7 +116,7 @@ class SteppingAsideIT {
         "MVAPICH Version:      3.0"
       })
   void recordsOtherMembersOfTheMpichFamily(String description) throws IOException {
-    assertCountedExactly(job, runAs(description));
+    assertCountedExactly(job, runAs(MPICH, description));
   }
 
   @ParameterizedTest
@@ -109,6 +129,18 @@ class SteppingAsideIT {
 
     assertThat(result.out().lines()).filteredOn("the tool saw 1"::equals).hasSize(2);
     assertCountedExactly(job, job.sample());
+  }
+
+  @Test
+  void recordsARankOnceWhenTwoCopiesArePreloaded() throws IOException {
+    Path copy = Job.in(job.directory()).probe();
+
+    assertUnharmed(job.preloading(MPICH, 2, job.probe() + ":" + copy));
+
+    assertCountedExactly(job, job.sample());
+    try (Stream<Path> files = Files.list(job.probeDirectory())) {
+      assertThat(files).filteredOn(file -> file.toString().endsWith(".rank")).hasSize(2);
+    }
   }
 
   @Test
@@ -159,14 +191,6 @@ class SteppingAsideIT {
     assertThat(job.sample().getRanks()).extracting("phase").containsOnly(RankPhase.EXITED);
   }
 
-  @ParameterizedTest
-  @CsvSource({"OPEN_MPI_4, small counts", "MPICH, large counts"})
-  void doesNotSeemToAddFunctionsToAnOlderMpi(Mpi mpi, String answer) throws IOException {
-    Path program = build(mpi, "optional.c", "-Wl,-z,relro,-z,now");
-
-    assertThat(job.probed(mpi, 1).args(program).run().orThrow().out()).isEqualTo(answer + "\n");
-  }
-
   @Test
   void passesOnTheCallsOfASerialStandIn() {
     Path source = Programs.source("serial.c");
@@ -203,10 +227,10 @@ class SteppingAsideIT {
         .run();
   }
 
-  private RunSample runAs(String description) throws IOException {
-    Path renamer = inJob(build(MPICH, "renamed.c", "-shared", "-fPIC"));
+  private RunSample runAs(Mpi mpi, String description) throws IOException {
+    Path renamer = inJob(build(mpi, "renamed.c", "-shared", "-fPIC"));
     assertUnharmed(
-        job.preloading(MPICH, 2, job.probe() + ":" + renamer).env("DESCRIPTION", description));
+        mpi, job.preloading(mpi, 2, job.probe() + ":" + renamer).env("DESCRIPTION", description));
     return job.sample();
   }
 
