@@ -98,8 +98,9 @@ struct rank_header {
   uint64_t started_ns;  // the program and its libraries are loaded
   uint64_t init_entered_ns;
   uint64_t init_left_ns;
-  uint64_t ended_ns;  // MPI_Finalize or MPI_Abort entered, or exit() without either
-  uint8_t reserved[168];
+  uint64_t ended_ns;      // MPI_Finalize or MPI_Abort entered, or exit() without either
+  uint64_t finalized_ns;  // MPI_Finalize returned; release 0.1.0 leaves it 0
+  uint8_t reserved[160];
 };
 
 // As the fields of RankSample and RunSample. MPI_Init and MPI_Finalize are in no counter.
@@ -186,6 +187,7 @@ PINNED(rank_header, phase, 12);
 PINNED(rank_header, gaps, 32);
 PINNED(rank_header, started_ns, 56);
 PINNED(rank_header, ended_ns, 80);
+PINNED(rank_header, finalized_ns, 88);
 PINNED(rank_totals, file_ns, 64);
 PINNED(thread_row, communicator, 24);
 PINNED(thread_row, operations, 64);

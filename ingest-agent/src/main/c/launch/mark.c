@@ -42,6 +42,7 @@ static bool lock_and_fill(struct mark *mark, int fd) {
   struct stat file;
   if (fcntl(fd, F_SETLK, &whole) != 0 || fstat(fd, &file) != 0) return false;
   if (fcntl(fd, F_SETFL, O_APPEND) != 0) return false;
+  mark->device = file.st_dev;
   mark->inode = file.st_ino;
   return write(fd, mark->text, mark->facts.used) == (ssize_t)mark->facts.used;
 }
@@ -72,6 +73,7 @@ bool publish_mark(struct mark *mark, bool across_exec) {
 void append_number(const struct mark *mark, const char *key, uint64_t number) {
   // The program may have closed the descriptor and opened a file of its own under that number.
   struct stat file;
-  if (fstat(mark->fd, &file) != 0 || file.st_ino != mark->inode) return;
+  if (fstat(mark->fd, &file) != 0) return;
+  if (file.st_dev != mark->device || file.st_ino != mark->inode) return;
   dprintf(mark->fd, "%s=%" PRIu64 "%c", key, number, '\0');
 }

@@ -33,6 +33,7 @@ struct mark {
   char text[8192];
   char path[PATH_MAX];
   int fd;  // -1 until it is published
+  dev_t device;
   ino_t inode;
 };
 

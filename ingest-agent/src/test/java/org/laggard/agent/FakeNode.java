@@ -30,6 +30,7 @@ public final class FakeNode implements Outlet, AutoCloseable {
   public CompletableFuture<Boolean> answer = CompletableFuture.completedFuture(true);
 
   private final AgentSettings settings;
+  private final Path kernelRoot;
   private Sampler sampler;
 
   public FakeNode(Path directory) throws IOException {
@@ -37,6 +38,15 @@ public final class FakeNode implements Outlet, AutoCloseable {
   }
 
   public FakeNode(Path directory, String cluster) throws IOException {
+    this(directory, cluster, Path.of("/"));
+  }
+
+  public FakeNode(Path directory, FakeKernel kernel) throws IOException {
+    this(directory, AgentSettings.DEFAULT_CLUSTER, kernel.root());
+  }
+
+  private FakeNode(Path directory, String cluster, Path kernelRoot) throws IOException {
+    this.kernelRoot = kernelRoot;
     KafkaSettings unused = KafkaSettings.plain("127.0.0.1:0");
     settings = new AgentSettings(unused, cluster, directory, directory, Duration.ofSeconds(10));
     sampler = newSampler();
@@ -50,6 +60,14 @@ public final class FakeNode implements Outlet, AutoCloseable {
 
   public void step(boolean intervalDue) {
     sampler.step(intervalDue);
+  }
+
+  /** Lets so many seconds go by, with a step after each and no interval due. */
+  public void pass(int seconds) {
+    for (int second = 0; second < seconds; second++) {
+      clock.advance(Duration.ofSeconds(1));
+      step(false);
+    }
   }
 
   /** A busy machine may need several steps to open what an idle one opens in one. */
@@ -117,6 +135,6 @@ public final class FakeNode implements Outlet, AutoCloseable {
   }
 
   private Sampler newSampler() throws IOException {
-    return new Sampler(settings, clock.wallMillis(), new KernelFiles(Path.of("/")), clock, this);
+    return new Sampler(settings, clock.wallMillis(), new KernelFiles(kernelRoot), clock, this);
   }
 }

@@ -20,6 +20,7 @@ public final class FakeRank {
   public static final long SECOND = 1_000_000_000L;
   public static final int IN_INIT = 1;
   public static final int RUNNING = 2;
+  public static final int IN_FINALIZE = 3;
   public static final int FINALIZED = 4;
 
   private static final int THREAD = 8192;
@@ -55,6 +56,25 @@ public final class FakeRank {
   public FakeRank finalizedAt(int second) {
     bytes.putLong(80, second * SECOND);
     return phase(FINALIZED);
+  }
+
+  public FakeRank inFinalizeSince(int second) {
+    bytes.putLong(80, second * SECOND);
+    return phase(IN_FINALIZE);
+  }
+
+  public FakeRank leftFinalizeAt(int second) {
+    bytes.putLong(88, second * SECOND);
+    return phase(FINALIZED);
+  }
+
+  /** A second thread, which has finished no operation and is in its first call. */
+  public FakeRank otherThreadIn(String call, int sinceSecond) {
+    int row = THREAD + 128;
+    bytes.putInt(36, 2).putInt(40, 2).put(16_384 + 64, call.getBytes(UTF_8));
+    bytes.putLong(row, ((-sinceSecond * SECOND) << 1) | 1).putLong(row + 8, sinceSecond * SECOND);
+    bytes.putInt(row + 16, 1).putInt(row + 20, -1);
+    return this;
   }
 
   /** So many blocking sends of 1,000 bytes to rank 7 on another node, each taking 1 ms. */

@@ -13,7 +13,7 @@ import org.laggard.agent.AgentStatus;
 import org.laggard.agent.files.FileStatus;
 import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.node.KernelFiles;
-import org.laggard.agent.node.ProcessReader;
+import org.laggard.agent.node.Locks;
 import org.laggard.agent.send.Broker;
 import org.laggard.agent.send.Delivery;
 import org.laggard.agent.send.KafkaBroker;
@@ -142,9 +142,8 @@ final class AgentChecks {
   private static Optional<Running> agentOf(long uid, Path probeDirectory, KernelFiles kernel) {
     var folder = AgentFolder.of(probeDirectory, uid);
     try {
-      Integer pid =
-          new ProcessReader(kernel).lockHolders().get(FileStatus.of(folder.lock()).inode());
-      return pid == null || ProbeDirectory.ownerOf(folder.path()) != uid
+      int pid = new Locks(kernel).holderOf(folder.lock(), FileStatus.of(folder.lock()));
+      return pid == 0 || ProbeDirectory.ownerOf(folder.path()) != uid
           ? Optional.empty()
           : Optional.of(new Running(pid, AgentStatus.read(folder.status())));
     } catch (IOException e) {

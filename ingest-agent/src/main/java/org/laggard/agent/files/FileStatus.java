@@ -9,15 +9,16 @@ import java.util.Map;
 import java.util.Objects;
 
 /** What lstat says of a name. */
-public record FileStatus(long uid, long inode, int mode, int links, long bytes) {
+public record FileStatus(long uid, long device, long inode, int mode, int links, long bytes) {
   private static final int TYPE_MASK = 0170000;
   private static final int REGULAR = 0100000;
 
   public static FileStatus of(Path path) throws IOException {
     Map<String, Object> found =
-        Files.readAttributes(path, "unix:uid,ino,mode,nlink,size", NOFOLLOW_LINKS);
+        Files.readAttributes(path, "unix:uid,dev,ino,mode,nlink,size", NOFOLLOW_LINKS);
     return new FileStatus(
         Integer.toUnsignedLong(number(found, "uid").intValue()),
+        number(found, "dev").longValue(),
         number(found, "ino").longValue(),
         number(found, "mode").intValue(),
         number(found, "nlink").intValue(),
@@ -30,7 +31,7 @@ public record FileStatus(long uid, long inode, int mode, int links, long bytes) 
   }
 
   boolean isSameFile(FileStatus other) {
-    return inode == other.inode && uid == other.uid;
+    return device == other.device && inode == other.inode && uid == other.uid;
   }
 
   private static Number number(Map<String, Object> attributes, String name) {

@@ -181,6 +181,20 @@ public final class RankFile {
     return instant(80);
   }
 
+  /** 0 until MPI_Finalize returns, and in a file of release 0.1.0. */
+  public long finalizedNanos() {
+    return instant(88);
+  }
+
+  /** When any thread last entered a call. */
+  public long lastCallNanos() {
+    long latest = 0;
+    for (int row = 0; row < threadRows(); row++) {
+      latest = Math.max(latest, instant(THREADS.at(row) + 8));
+    }
+    return latest;
+  }
+
   public Totals totals() {
     return new Totals(
         counter(TOTALS),

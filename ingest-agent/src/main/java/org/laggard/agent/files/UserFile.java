@@ -57,11 +57,11 @@ public final class UserFile implements Closeable {
 
   /** Tells this file from the others of its run, across restarts of the agent. */
   public long mark() {
-    return Long.rotateLeft(inode(), Integer.SIZE) ^ name().hashCode();
+    return Long.rotateLeft(status.inode(), Integer.SIZE) ^ name().hashCode();
   }
 
-  public long inode() {
-    return status.inode();
+  public FileStatus status() {
+    return status;
   }
 
   /**

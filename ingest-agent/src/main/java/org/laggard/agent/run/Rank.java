@@ -1,6 +1,8 @@
 package org.laggard.agent.run;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
@@ -19,10 +21,27 @@ final class Rank {
   private static final int READS_BETWEEN_AFFINITIES = 10;
   private static final double CROWDED_SHARE = 0.1;
 
+  /** Between glances further apart than this, the agent was away. */
+  private static final long ABSENCE_NANOS = Duration.ofSeconds(3).toNanos();
+
+  /**
+   * What a glance found.
+   *
+   * @param counts false for a rank that is gone, or is stopped while its clock does not run
+   * @param changed whether the rank has just stopped or gone on
+   * @param stoppedNanos since the glance before
+   */
+  record Glance(boolean counts, boolean changed, long stoppedNanos) {}
+
   private final UserFile file;
   private final int executable;
   private final Cores cores;
+  private final StoppedTime stoppedTime;
   private RankSample latest;
+  private List<String> freezerFiles = List.of();
+  private boolean stopped;
+  private long seenAliveNanos;
+  private long lastCallNanos;
   private int pid;
   private int lookups;
   private int readsUntilAffinity;
@@ -35,6 +54,8 @@ final class Rank {
     this.executable = executable;
     this.cores = cores;
     this.latest = remembered;
+    this.stoppedTime = new StoppedTime(remembered);
+    this.stopped = remembered.getProcessState() == ProcessState.STOPPED;
   }
 
   /** Null for a rank whose number is not known yet, or whose MPI the probe does not know. */
@@ -51,11 +72,75 @@ final class Rank {
     return worldSize;
   }
 
-  void read(Readers readers, Tables tables) {
-    boolean alive = file.isLocked();
-    if (alive && pid == 0 && lookups++ < PID_LOOKUPS) {
-      pid = readers.lockHolder(file);
+  /** A cheap look in every step, and before {@link #read}: is the process alive, and stopped? */
+  Glance glance(Readers readers) {
+    if (!file.isLocked()) {
+      return new Glance(false, false, 0);
     }
+    if (pid == 0 && lookups++ < PID_LOOKUPS) {
+      pid = readers.lockHolder(file);
+      findFreezers(readers);
+    }
+    long now = readers.nowNanos();
+    long sinceNanos = now - seenAliveNanos;
+    boolean wasStopped = stopped;
+    seenAliveNanos = now;
+    stopped = pid > 0 && isStopped(readers);
+    if (!stopped && !wasStopped) {
+      return new Glance(true, false, 0);
+    }
+    long nanos;
+    if (stopped == wasStopped && sinceNanos <= ABSENCE_NANOS) {
+      nanos = clockRuns() ? sinceNanos : 0;
+      stoppedTime.add(nanos, latest.getInProgress() != null);
+    } else {
+      nanos = takeStock(readers, wasStopped, sinceNanos);
+    }
+    return new Glance(!stopped || clockRuns(), stopped != wasStopped, nanos);
+  }
+
+  void read(Readers readers, Tables tables) {
+    load(readers, tables);
+    stoppedTime.writeTo(latest);
+    findFreezers(readers);
+  }
+
+  /** At either end of a stop, or after an absence. Returns the time stopped since the last look. */
+  private long takeStock(Readers readers, boolean wasStopped, long sinceNanos) {
+    RankSample before = latest;
+    load(readers, new Tables());
+    long nanos = Math.min(sinceNanos, latest.getElapsedNanos() - before.getElapsedNanos());
+    if (sinceNanos > ABSENCE_NANOS) {
+      nanos -= StoppedTime.awakeNanos(before, latest);
+      nanos = Math.max(0, wasStopped ? nanos : Math.min(nanos, seenAliveNanos - lastCallNanos));
+    } else if (!stopped) {
+      nanos = 0;
+    }
+    stoppedTime.add(nanos, (stopped ? latest : before).getInProgress() != null);
+    stoppedTime.writeTo(latest);
+    return nanos;
+  }
+
+  private boolean clockRuns() {
+    return latest.getPhase() == RankPhase.RUNNING || latest.getPhase() == RankPhase.IN_FINALIZE;
+  }
+
+  private boolean isStopped(Readers readers) {
+    return switch (readers.processes().state(pid)) {
+      case STOPPED -> true;
+      case SLEEPING, DISK_WAIT -> freezerFiles.stream().anyMatch(readers::saysFrozen);
+      default -> false;
+    };
+  }
+
+  private void findFreezers(Readers readers) {
+    if (livePid() > 0) {
+      freezerFiles = readers.controlGroups().freezerFiles(pid);
+    }
+  }
+
+  private void load(Readers readers, Tables tables) {
+    boolean alive = file.isLocked();
     long now = readers.nowNanos();
     RankFile content = readers.rankFile();
     try {
@@ -65,7 +150,8 @@ final class Rank {
       loseSight(alive);
       return;
     }
-    RankSample sample = RankSamples.of(content, alive, now, latest);
+    RankSample sample = RankSamples.of(content, alive, alive ? now : seenAliveNanos, latest);
+    lastCallNanos = content.lastCallNanos();
     sample.setCalls(tables.add(content));
     sample.setExecutable(executable);
     worldSize = content.worldSize();
@@ -106,7 +192,7 @@ final class Rank {
   private void addProcess(RankSample sample, ProcessFacts process, int nodeCores) {
     boolean seen = process.allowedCpus() != null;
     if (process.state() != ProcessState.UNKNOWN) {
-      sample.setProcessState(process.state());
+      sample.setProcessState(stopped ? ProcessState.STOPPED : process.state());
     }
     sample.setCpuNanos(highest(latest.getCpuNanos(), process.cpuNanos()));
     sample.setRunQueueNanos(highest(latest.getRunQueueNanos(), process.runQueueNanos()));

@@ -29,10 +29,11 @@ final class RankSamples {
   private RankSamples() {}
 
   /**
-   * @param nowNanos read before the file, so that a pause of the agent is never booked as MPI time
+   * @param aliveNanos when the process was last seen alive. It is read before the file, so that a
+   *     pause of the agent is never booked as MPI time
    * @param previous the rank's sample before this one, below which its times do not fall
    */
-  static RankSample of(RankFile file, boolean alive, long nowNanos, RankSample previous) {
+  static RankSample of(RankFile file, boolean alive, long aliveNanos, RankSample previous) {
     var sample = new RankSample();
     sample.setRank(file.rank());
     sample.setPid(file.pid());
@@ -43,7 +44,7 @@ final class RankSamples {
     setTotals(sample, file.totals());
     if (file.phase() != RankPhase.IN_INIT && file.initLeftNanos() > 0) {
       sample.setInitLeftNanos(file.initLeftNanos());
-      setTimes(sample, file, alive ? nowNanos : 0, previous);
+      setTimes(sample, file, aliveNanos, previous);
     }
     return sample;
   }
@@ -79,24 +80,44 @@ final class RankSamples {
 
   private static void setTimes(
       RankSample sample, RankFile file, long aliveNanos, RankSample previous) {
-    long lastSignOfLife = Math.max(aliveNanos, file.initLeftNanos() + previous.getElapsedNanos());
+    long lastSignOfLife =
+        Math.max(
+            Math.max(aliveNanos, file.lastCallNanos()),
+            file.initLeftNanos() + previous.getElapsedNanos());
     ThreadRow main = NO_CALLS;
     for (int row = 0; row < file.threadRows(); row++) {
       ThreadRow thread = file.thread(row);
-      lastSignOfLife = Math.max(lastSignOfLife, thread.enteredNanos());
       sample.setFailedPolls(plus(sample.getFailedPolls(), thread.failedPolls()));
       main = row == 0 || thread.operations() > main.operations() ? thread : main;
     }
     long until = file.endedNanos() > 0 ? file.endedNanos() : lastSignOfLife;
-    long elapsed = Math.max(previous.getElapsedNanos(), until - file.initLeftNanos());
-    long mpi = Math.min(elapsed, Math.max(previous.getMpiNanos(), main.mpiNanos(until)));
+    long finalizedNanos =
+        file.phase() == RankPhase.IN_FINALIZE ? lastSignOfLife : file.finalizedNanos();
+    long inFinalize = Math.max(0, finalizedNanos - until);
+    long elapsed = Math.max(previous.getElapsedNanos(), until + inFinalize - file.initLeftNanos());
+    long mpi =
+        Math.min(elapsed, Math.max(previous.getMpiNanos(), main.mpiNanos(until) + inFinalize));
     sample.setElapsedNanos(elapsed);
     sample.setMpiNanos(mpi);
     sample.setPollingNanos(
         Math.min(mpi, Math.max(previous.getPollingNanos(), main.pollingNanos())));
     if (sample.getPhase() == RankPhase.RUNNING) {
-      sample.setInProgress(inProgress(file, main, until));
+      CallInProgress call = inProgress(file, main, until);
+      sample.setInProgress(call != null ? call : fileCallOfAnyThread(file, until));
+    } else if (sample.getPhase() == RankPhase.IN_FINALIZE) {
+      sample.setInProgress(new CallInProgress("MPI_Finalize", inFinalize, false, null, null, null));
     }
+  }
+
+  /** A helper thread may be parked in a receive for good, but not in a write. */
+  private static @Nullable CallInProgress fileCallOfAnyThread(RankFile file, long now) {
+    for (int row = 0; row < file.threadRows(); row++) {
+      CallInProgress call = inProgress(file, file.thread(row), now);
+      if (call != null && call.getCall().startsWith("MPI_File_")) {
+        return call;
+      }
+    }
+    return null;
   }
 
   private static @Nullable CallInProgress inProgress(RankFile file, ThreadRow thread, long now) {
@@ -126,6 +147,8 @@ final class RankSamples {
     sum.setElapsedNanos(plus(first.getElapsedNanos(), latest.getElapsedNanos()));
     sum.setMpiNanos(plus(first.getMpiNanos(), latest.getMpiNanos()));
     sum.setPollingNanos(plus(first.getPollingNanos(), latest.getPollingNanos()));
+    sum.setStoppedNanos(plus(first.getStoppedNanos(), latest.getStoppedNanos()));
+    sum.setStoppedInMpiNanos(plus(first.getStoppedInMpiNanos(), latest.getStoppedInMpiNanos()));
     sum.setCalls(plus(first.getCalls(), latest.getCalls()));
     sum.setFailedPolls(plus(first.getFailedPolls(), latest.getFailedPolls()));
     sum.setOperations(plus(first.getOperations(), latest.getOperations()));

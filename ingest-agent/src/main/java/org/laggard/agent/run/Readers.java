@@ -1,13 +1,16 @@
 package org.laggard.agent.run;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.NodeClock;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
+import org.laggard.agent.node.ControlGroups;
 import org.laggard.agent.node.KernelFiles;
+import org.laggard.agent.node.Locks;
 import org.laggard.agent.node.NodeReader;
 import org.laggard.agent.node.ProcessReader;
 import org.laggard.agent.node.RoundTrips;
@@ -16,17 +19,22 @@ import org.laggard.schemas.NodeFacts;
 
 /** The ways of looking at the node, which all runs share. What is dear is read once in a step. */
 public final class Readers {
+  private final KernelFiles kernel;
   private final NodeClock clock;
+  private final ControlGroups controlGroups;
   private final NodeReader nodeReader;
   private final ProcessReader processes;
   private final RoundTrips roundTrips;
   private final UserNames userNames;
   private final RankFile rankFile = new RankFile();
+  private final Map<String, Boolean> frozenByFile = new HashMap<>();
   private @Nullable NodeFacts node;
-  private @Nullable Map<Long, Integer> lockHolders;
+  private @Nullable Locks locks;
 
   public Readers(KernelFiles kernel, NodeClock clock, Duration interval, Executor threads) {
+    this.kernel = kernel;
     this.clock = clock;
+    this.controlGroups = new ControlGroups(kernel);
     this.nodeReader = new NodeReader(kernel);
     this.processes = new ProcessReader(kernel);
     this.roundTrips = new RoundTrips(kernel, interval.plusSeconds(2));
@@ -35,7 +43,8 @@ public final class Readers {
 
   public void beginStep() {
     node = null;
-    lockHolders = null;
+    locks = null;
+    frozenByFile.clear();
     roundTrips.beginStep();
   }
 
@@ -48,11 +57,19 @@ public final class Readers {
 
   /** The process that holds the file's lock, if it is its owner's; else 0. */
   int lockHolder(UserFile file) {
-    if (lockHolders == null) {
-      lockHolders = processes.lockHolders();
+    if (locks == null) {
+      locks = new Locks(kernel);
     }
-    int pid = lockHolders.getOrDefault(file.inode(), 0);
+    int pid = locks.holderOf(file.path(), file.status());
     return processes.belongsTo(pid, file.uid()) ? pid : 0;
+  }
+
+  boolean saysFrozen(String freezerFile) {
+    return frozenByFile.computeIfAbsent(freezerFile, controlGroups::saysFrozen);
+  }
+
+  ControlGroups controlGroups() {
+    return controlGroups;
   }
 
   long nowNanos() {

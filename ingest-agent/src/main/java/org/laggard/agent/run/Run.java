@@ -35,6 +35,7 @@ final class Run {
   private final Launch launch = new Launch();
   private final AtomicLong droppedRecords = new AtomicLong();
   private int ranksOverLimit;
+  private long allStoppedNanos;
 
   Run(String id, long uid, Memos memos) {
     this.id = id;
@@ -50,6 +51,7 @@ final class Run {
     }
     if (live != null) {
       live.sample().getGaps().forEach(gap -> droppedRecords.addAndGet(gap.getCount()));
+      allStoppedNanos = live.sample().getAllStoppedNanos();
     }
   }
 
@@ -101,6 +103,21 @@ final class Run {
     return files.stream().noneMatch(UserFile::isLocked);
   }
 
+  /** Call it in every step. Returns whether a rank has stopped or gone on. */
+  boolean glance(Readers readers) {
+    long shortestNanos = Long.MAX_VALUE;
+    boolean changed = false;
+    for (Rank rank : ranks) {
+      Rank.Glance glance = rank.glance(readers);
+      changed |= glance.changed();
+      if (glance.counts()) {
+        shortestNanos = Math.min(shortestNanos, glance.stoppedNanos());
+      }
+    }
+    allStoppedNanos += shortestNanos == Long.MAX_VALUE ? 0 : shortestNanos;
+    return changed;
+  }
+
   /** Ask {@link #hasEnded} first, so that a last sample is read from files that are final. */
   RunSample sample(Readers readers, boolean last) {
     var sample = new RunSample();
@@ -124,6 +141,10 @@ final class Run {
     sample.setSoftware(description.software());
     sample.setWorldSize(worldSize > 0 ? worldSize : null);
     sample.setRanks(RankSamples.oneForEachRank(rankSamples).stream().limit(MAX_RANKS).toList());
+    sample.setAllStoppedNanos(
+        Math.min(
+            allStoppedNanos + (earlier == null ? 0 : earlier.getAllStoppedNanos()),
+            sample.getRanks().stream().mapToLong(RankSample::getStoppedNanos).max().orElse(0)));
     sample.setNode(readers.node());
     sample.setLast(last);
     addSurroundings(sample, readers);
@@ -131,19 +152,21 @@ final class Run {
   }
 
   /** Notes what a restarted agent could not work out from the files. */
-  void remember(RunSample sent, long nowNanos) {
+  void remember(Readers readers) {
     RunSample live =
         RunSample.newBuilder()
-            .setIdentity(sent.getIdentity())
-            .setSoftware(sent.getSoftware())
-            .setNode(sent.getNode())
+            .setIdentity(description.identity(id, uid, null))
+            .setSoftware(description.software())
+            .setNode(readers.node())
             .setRanks(rankSamples())
+            .setAllStoppedNanos(allStoppedNanos)
             .setGaps(List.of(new Gap(GapReason.SPOOL_FULL, droppedRecords.get())))
             .build();
-    memos.write(Kind.LIVE, live, List.of(), nowNanos);
-    if (sent.getLast()) {
-      memos.write(Kind.ENDING, sent, files, nowNanos);
-    }
+    memos.write(Kind.LIVE, live, List.of(), readers.nowNanos());
+  }
+
+  void rememberEnd(RunSample last, long nowNanos) {
+    memos.write(Kind.ENDING, last, files, nowNanos);
   }
 
   private @Nullable RunSample earlier() {
@@ -158,7 +181,7 @@ final class Run {
   private void addSurroundings(RunSample sample, Readers readers) {
     List<Integer> pids = ranks.stream().map(Rank::livePid).filter(pid -> pid > 0).sorted().toList();
     if (!pids.isEmpty()) {
-      sample.setQuotaThrottledNanos(readers.processes().quotaThrottledNanos(pids.get(0)));
+      sample.setQuotaThrottledNanos(readers.controlGroups().quotaThrottledNanos(pids.get(0)));
       if (Objects.requireNonNullElse(sample.getWorldSize(), 0) > sample.getRanks().size()) {
         sample.setLowestRoundTripNanos(readers.roundTrips().lowestNanos(pids, uid));
       }

@@ -123,7 +123,11 @@ public final class Runs {
         ending == null
             ? last || intervalDue || !watched.reported
             : intervalDue && !ending.getNow(true);
+    boolean changed = run.glance(readers);
     if (!due) {
+      if (changed) {
+        run.remember(readers);
+      }
       return;
     }
     RunSample sample = run.sample(readers, last);
@@ -143,7 +147,10 @@ public final class Runs {
     watched.liveCores = live.stream().mapToInt(RankSample::getCores).sum();
     watched.reported = true;
     watched.ending = last ? kept : null;
-    run.remember(sample, readers.nowNanos());
+    run.remember(readers);
+    if (last) {
+      run.rememberEnd(sample, readers.nowNanos());
+    }
   }
 
   private boolean take(UserFile file, boolean fromListing)

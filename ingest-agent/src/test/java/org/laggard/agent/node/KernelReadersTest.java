@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.agent.files.FileStatus;
 import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.ProcessState;
@@ -61,7 +61,7 @@ class KernelReadersTest {
     assertThat(node.getBusyCpuNanos()).isNull();
     assertThat(node.getThermalThrottles()).isNull();
     assertThat(new ProcessReader(kernel()).read(7, 0, null)).isEqualTo(ProcessFacts.UNKNOWN);
-    assertThat(new ProcessReader(kernel()).quotaThrottledNanos(7)).isNull();
+    assertThat(new ControlGroups(kernel()).quotaThrottledNanos(7)).isNull();
   }
 
   @Test
@@ -90,8 +90,8 @@ class KernelReadersTest {
     write("proc/8/cgroup", "3:cpuset:/x\n2:cpu,cpuacct:/pod\n0::/\n");
     write("sys/fs/cgroup/cpu/pod/cpu.stat", "nr_periods 3\nthrottled_time 77\n");
 
-    assertThat(new ProcessReader(kernel()).quotaThrottledNanos(7)).isEqualTo(40_000);
-    assertThat(new ProcessReader(kernel()).quotaThrottledNanos(8)).isEqualTo(77);
+    assertThat(new ControlGroups(kernel()).quotaThrottledNanos(7)).isEqualTo(40_000);
+    assertThat(new ControlGroups(kernel()).quotaThrottledNanos(8)).isEqualTo(77);
   }
 
   @Test
@@ -105,7 +105,32 @@ class KernelReadersTest {
         3: OFDLCK ADVISORY  WRITE -1 00:19:700 0 EOF
         """);
 
-    assertThat(new ProcessReader(kernel()).lockHolders()).isEqualTo(Map.of(500L, 41));
+    assertThat(List.of(holder(0x19, 500), holder(0x19, 600), holder(0x19, 700)))
+        .containsExactly(41, 0, 0);
+  }
+
+  @Test
+  void findsALockByItsMountWhereFilesShowAnotherDevice() throws IOException {
+    write(
+        "proc/self/mountinfo",
+        """
+        21 1 259:300 / / rw - ext4 /dev/nvme0n1p1 rw
+        22 21 0:32 /home /my\\040home rw - btrfs /dev/sda rw
+        """);
+    write(
+        "proc/locks",
+        """
+        1: POSIX  ADVISORY  WRITE 41 00:20:500 0 EOF
+        2: POSIX  ADVISORY  WRITE 42 103:12c:500 0 EOF
+        """);
+
+    assertThat(holder(0x2f, 500)).isEqualTo(41);
+    assertThat(holder(0x11032c, 500)).isEqualTo(42);
+  }
+
+  private int holder(long device, long inode) {
+    return new Locks(kernel())
+        .holderOf(Path.of("/my home/a.rank"), new FileStatus(0, device, inode, 0, 1, 1));
   }
 
   private KernelFiles kernel() {

@@ -90,6 +90,36 @@ class RunsTest {
   }
 
   @Test
+  void countsMpiFinalizeAsACallUntilItReturns() throws IOException {
+    FakeRank rank = new FakeRank("a", 0).sent(1000).inFinalizeSince(93).start(directory);
+
+    RankSample hung = node.next().getRanks().get(0);
+    node.clock.advance(Duration.ofSeconds(30));
+    rank.leftFinalizeAt(105).save();
+    RankSample done = node.next().getRanks().get(0);
+
+    assertThat(hung.getElapsedNanos()).isEqualTo(10 * SECOND);
+    assertThat(hung.getMpiNanos()).isEqualTo(8 * SECOND);
+    assertThat(hung.getInProgress().getCall()).isEqualTo("MPI_Finalize");
+    assertThat(hung.getInProgress().getElapsedNanos()).isEqualTo(7 * SECOND);
+    assertThat(done.getElapsedNanos()).isEqualTo(15 * SECOND);
+    assertThat(done.getMpiNanos()).isEqualTo(13 * SECOND);
+    assertThat(done.getInProgress()).isNull();
+  }
+
+  @Test
+  void showsAnotherThreadsFileCallButNotAHelperThatIsParked() throws IOException {
+    new FakeRank("a", 0).sent(5).otherThreadIn("MPI_File_write", 92).start(directory);
+    new FakeRank("a", 1).sent(5).otherThreadIn("MPI_Recv", 92).start(directory);
+
+    List<RankSample> ranks = node.next().getRanks();
+
+    assertThat(ranks.get(0).getInProgress().getCall()).isEqualTo("MPI_File_write");
+    assertThat(ranks.get(0).getInProgress().getElapsedNanos()).isEqualTo(8 * SECOND);
+    assertThat(ranks.get(1).getInProgress()).isNull();
+  }
+
+  @Test
   void showsAPollingLoopOnlyWhileItStillPolls() throws IOException {
     new FakeRank("a", 0).sent(1).polled(93, 100).start(directory);
 
