@@ -76,7 +76,8 @@ static void enter_phase(enum rank_phase phase) {
   struct rank_header *header = &recorder.file->header;
   if (phase == PHASE_RUNNING && !header->init_left_ns) header->init_left_ns = monotonic_ns();
   if (phase > PHASE_RUNNING && !header->ended_ns) header->ended_ns = monotonic_ns();
-  if (phase == PHASE_RUNNING) header->ended_ns = 0;
+  if (phase == PHASE_FINALIZED) header->finalized_ns = monotonic_ns();
+  if (phase == PHASE_RUNNING) header->ended_ns = header->finalized_ns = 0;
   PUBLISH(header->phase, phase);
 }
 
