@@ -96,6 +96,18 @@ struct identity read_identity(void) {
   return identity;
 }
 
+// OpenMP may have bound the first thread to one place by now, which says nothing of the others.
+static void add_affinity(struct facts *facts) {
+  static const char LABEL[] = "\nCpus_allowed_list:\t";
+  if (variable("OMP_PROC_BIND") || variable("OMP_PLACES") || variable("GOMP_CPU_AFFINITY")) return;
+  char status[4096];
+  read_process_file(getpid(), "status", status, sizeof status);
+  char *label = strstr(status, LABEL), *end = label ? strchr(label + 1, '\n') : NULL;
+  if (!end) return;
+  *end = '\0';
+  add_fact(facts, "cpus", label + strlen(LABEL));
+}
+
 void add_identity_facts(struct facts *facts, const struct identity *identity) {
   bool own_step = identity->launcher && strcmp(identity->launcher, "srun") == 0;
   add_fact(facts, "run", either(variable("LAGGARD_RUN"), identity->world));
@@ -109,4 +121,5 @@ void add_identity_facts(struct facts *facts, const struct identity *identity) {
   add_fact(facts, "array_task", variable("SLURM_ARRAY_TASK_ID"));
   add_fact(facts, "account", variable("SLURM_JOB_ACCOUNT"));
   add_fact(facts, "partition", variable("SLURM_JOB_PARTITION"));
+  add_affinity(facts);
 }

@@ -24,6 +24,7 @@ struct identity read_identity(void);
 //   world     differs within one run if `laggard run` was given a script that launches twice
 //   launcher
 //   name      $LAGGARD_JOB, else the scheduler's job name
+//   cpus      the process's affinity, as in Cpus_allowed_list
 //   job, step, restarts, array_job, array_task, account, partition
 void add_identity_facts(struct facts *facts, const struct identity *identity);
 

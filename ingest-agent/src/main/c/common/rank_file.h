@@ -20,6 +20,10 @@
 // Life. On entry into MPI_Init the file is created under a name that ends in .tmp, locked,
 // allocated at its full size, filled in and renamed. The rank holds an F_SETLK write lock on the
 // whole file until it exits, so once that is gone the contents are final. The reader deletes it.
+// When the rank has finished, pages without a row in use become holes.
+//
+// Notice. A rank that finds no room for this file leaves its header and facts alone, with
+// GAP_NO_FILE and NO_RANK.
 //
 // Reading. The rank never waits for a reader. Every field is aligned and stored whole, and counters
 // only grow, so a reader that loads whole words may see one call half booked, and nothing worse.
@@ -76,6 +80,7 @@ enum locality { LOCALITY_UNKNOWN, WITHIN_NODE, BETWEEN_NODES };
 // Bit n of `gaps` is the GapReason with ordinal n.
 enum gap {
   GAP_UNKNOWN_MPI = 1 << 1,  // only the header and the facts are filled in
+  GAP_NO_FILE = 1 << 2,
   GAP_TABLE_FULL = 1 << 4,
   GAP_SPAWNED_PROCESSES = 1 << 5,  // set by the parents; spawned processes write no file
   GAP_MPI_SESSION = 1 << 6,

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "common/directory.h"
+#include "common/room.h"
 #include "launch/environment.h"
 
 // Clear of the low descriptors that programs expect to get, and of those that scripts pick.
@@ -47,10 +48,10 @@ static bool lock_and_fill(struct mark *mark, int fd) {
   return write(fd, mark->text, mark->facts.used) == (ssize_t)mark->facts.used;
 }
 
-bool publish_mark(struct mark *mark, bool across_exec) {
-  char directory[PATH_MAX], name[32], temporary[PATH_MAX + sizeof name];
+static bool write_mark(struct mark *mark, const char *directory, bool across_exec) {
+  char name[32], temporary[PATH_MAX + sizeof name];
   uint64_t id = random_id();
-  if (!may_write(2 * sizeof mark->text) || !find_directory(directory, false)) return false;
+  if (!may_write(2 * sizeof mark->text) || !has_room(directory, ROOM_FOR_MARK)) return false;
   if (snprintf(mark->path, PATH_MAX, "%s/%016" PRIx64 ".launch", directory, id) >= PATH_MAX) {
     return false;
   }
@@ -67,6 +68,14 @@ bool publish_mark(struct mark *mark, bool across_exec) {
   }
   unlink(temporary);
   if (fd >= 0) close(fd);
+  return false;
+}
+
+bool publish_mark(struct mark *mark, bool across_exec) {
+  char directory[PATH_MAX];
+  if (!find_directory(directory, false)) return false;
+  if (write_mark(mark, directory, across_exec)) return true;
+  note_unrecorded(directory);
   return false;
 }
 

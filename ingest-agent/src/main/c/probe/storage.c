@@ -1,6 +1,7 @@
 #include "probe/storage.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,16 +9,14 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/statvfs.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "common/directory.h"
 #include "common/hash.h"
 #include "common/process.h"
-
-// With no agent to delete them, files pile up, and they are in the node's memory.
-enum { MOST_FILES = 4096, AMPLE_SPACE_BYTES = 256 << 20 };
+#include "common/room.h"
+#include "probe/software.h"
 
 static const char UNFINISHED_SUFFIX[] = ".tmp";
 
@@ -25,27 +24,10 @@ static char directory[PATH_MAX];
 static char key[20];   // "KEY-"
 static char stem[80];  // the file's name without its suffix
 
-static bool is_crowded(void) {
-  DIR *listing = opendir(directory);
-  if (!listing) return false;
-  int files = 0;
-  while (files < MOST_FILES && readdir(listing)) files++;
-  closedir(listing);
-  return files == MOST_FILES;
-}
-
-// The last tenth of a small file system, such as /run, is left to those who cannot do without.
-static bool has_space(void) {
-  struct statvfs space;
-  if (statvfs(directory, &space) != 0 || space.f_blocks == 0) return true;
-  return space.f_bavail * space.f_frsize >=
-         least(space.f_blocks * space.f_frsize / 10, AMPLE_SPACE_BYTES);
-}
-
 // Going past the limit would raise SIGXFSZ.
-static bool fits_file_size_limit(void) {
+static bool fits_file_size_limit(size_t bytes) {
   struct rlimit limit;
-  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= sizeof(struct rank_file);
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= bytes;
 }
 
 static void choose_name(const struct identity *identity) {
@@ -73,26 +55,71 @@ static int above_standard_streams(int fd) {
 }
 
 // Allocating every block now keeps a full disk from becoming SIGBUS later.
-static void *lock_and_map(int fd) {
+static void *lock_and_map(int fd, size_t bytes, size_t written_bytes) {
   struct flock whole_file = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-  if (fcntl(fd, F_SETLK, &whole_file) != 0) return MAP_FAILED;
-  if (posix_fallocate(fd, 0, sizeof(struct rank_file)) != 0) return MAP_FAILED;
-  return mmap(NULL, sizeof(struct rank_file), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  if (fcntl(fd, F_SETLK, &whole_file) != 0 || ftruncate(fd, (off_t)bytes) != 0) return MAP_FAILED;
+  if (posix_fallocate(fd, 0, (off_t)written_bytes) != 0) return MAP_FAILED;
+  return mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 }
 
-struct rank_file *create_rank_file(const struct identity *identity) {
-  if (!find_directory(directory, false)) return NULL;
-  if (!fits_file_size_limit() || !has_space() || is_crowded()) return NULL;
-  choose_name(identity);
+static struct rank_file *create_file(size_t bytes, size_t written_bytes) {
+  if (!fits_file_size_limit(bytes)) return NULL;
   char path[PATH_BYTES];
   int fd = create_shared_file(directory, strrchr(path_with(UNFINISHED_SUFFIX, path), '/') + 1);
   if (fd < 0) return NULL;
   fd = above_standard_streams(fd);
-  void *file = lock_and_map(fd);
+  void *file = lock_and_map(fd, bytes, written_bytes);
   if (file != MAP_FAILED) return file;  // the descriptor stays open, and holds the lock
   unlink(path);
   close(fd);
   return NULL;
+}
+
+static void leave_notice(const struct identity *identity) {
+  enum { WRITTEN_BYTES = 4096 };
+  note_unrecorded(directory);
+  if (!has_room(directory, ROOM_FOR_NOTICE)) return;
+  struct rank_file *file = create_file(offsetof(struct rank_file, threads), WRITTEN_BYTES);
+  if (!file) return;
+  file->header = (struct rank_header){.magic = RANK_FILE_MAGIC,
+                                      .version = RANK_FILE_VERSION,
+                                      .rank = NO_RANK,
+                                      .world_size = identity->size,
+                                      .gaps = GAP_NO_FILE};
+  struct facts facts = {file->facts, WRITTEN_BYTES - offsetof(struct rank_file, facts), 0};
+  add_identity_facts(&facts, identity);
+  add_software_facts(&facts, "");
+  publish_rank_file();
+}
+
+struct rank_file *create_rank_file(const struct identity *identity) {
+  if (!find_directory(directory, false)) return NULL;
+  choose_name(identity);
+  struct rank_file *file = NULL;
+  if (has_room(directory, ROOM_FOR_COUNTERS)) file = create_file(sizeof *file, sizeof *file);
+  if (!file) leave_notice(identity);
+  return file;
+}
+
+// Whatever still writes there gets memory of its own, as the file could not take it on a full disk.
+static void release_pages(const void *from, const void *to) {
+  uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+  uintptr_t start = ((uintptr_t)from + page - 1) / page * page, end = (uintptr_t)to / page * page;
+  if (start >= end || madvise((void *)start, end - start, MADV_REMOVE) != 0) return;
+  (void)mmap((void *)start, end - start, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+}
+
+void shrink_rank_file(struct rank_file *file) {
+  const struct rank_header *header = &file->header;
+  const char *facts_end = memmem(file->facts, sizeof file->facts, "\0", 2);
+  int earlier_errno = errno;
+  if (facts_end) release_pages(facts_end + 2, file->threads);
+  release_pages(file->threads + header->thread_rows, file->calls);
+  release_pages(file->calls + header->call_rows, file->peers);
+  release_pages(file->peers + header->peer_rows, file->transfers);
+  release_pages(file->transfers + header->transfer_rows, file + 1);
+  errno = earlier_errno;
 }
 
 void publish_rank_file(void) {

@@ -38,8 +38,8 @@ final class Notes {
       case NO_FILE ->
           "Nothing was recorded of "
               + ranks
-              + ": the probe's directory was missing, full or"
-              + " read-only. Run 'laggard doctor' on the node.";
+              + ", so the totals are too low: the probe found no room for its file, as happens"
+              + " when a node's agent has been down for long. Run 'laggard doctor' on the node.";
       case UNREADABLE_FILE ->
           "The figures of " + ranks + " are left out, as the probe's file was damaged.";
       case TABLE_FULL ->

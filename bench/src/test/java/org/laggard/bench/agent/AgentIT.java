@@ -3,6 +3,7 @@ package org.laggard.bench.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.laggard.bench.agent.TestNode.SENDRECVS_AT_START;
+import static org.laggard.bench.agent.TestNode.firstAllowedCpu;
 import static org.laggard.bench.agent.TestNode.isNamed;
 import static org.laggard.bench.agent.TestNode.sendrecvs;
 import static org.laggard.bench.agent.TestNode.until;
@@ -86,7 +87,7 @@ class AgentIT {
       RankSample rank =
           samples.awaitRun(run -> sendrecvs(run) > 2 * SENDRECVS_AT_START).getRanks().get(1);
       assertThat(rank.getAllowedCpus()).isEqualTo(firstAllowedCpu());
-      assertThat(rank.getCores()).isEqualTo(1);
+      assertThat(rank.getCoreShare()).isEqualTo(0.5);
       assertThat(List.of(rank.getCpuNanos(), rank.getRunQueueNanos(), rank.getWrittenBytes()))
           .allMatch(n -> n >= 0);
 
@@ -162,13 +163,10 @@ class AgentIT {
   private static boolean showsRankZeroWaitingForAStoppedRankOne(RunSample run) {
     return run.getRanks().size() == 2
         && run.getRanks().get(1).getProcessState() == ProcessState.STOPPED
+        && run.getRanks().get(1).getStoppedNanos() > Duration.ofSeconds(1).toNanos()
+        && run.getAllStoppedNanos() == 0
         && run.getRanks().get(0).getInProgress() != null
         && run.getRanks().get(0).getInProgress().getElapsedNanos()
             > Duration.ofSeconds(1).toNanos();
-  }
-
-  private static String firstAllowedCpu() throws IOException {
-    return Files.readString(Path.of("/proc/self/status"))
-        .replaceFirst("(?s).*Cpus_allowed_list:\\s+(\\d+).*", "$1");
   }
 }

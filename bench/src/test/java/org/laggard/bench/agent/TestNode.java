@@ -55,6 +55,11 @@ record TestNode(Path folder) {
     }
   }
 
+  static String firstAllowedCpu() throws IOException {
+    return Files.readString(Path.of("/proc/self/status"))
+        .replaceFirst("(?s).*Cpus_allowed_list:\\s+(\\d+).*", "$1");
+  }
+
   static boolean isNamed(RunSample run, String name) {
     return name.equals(run.getIdentity().getName());
   }

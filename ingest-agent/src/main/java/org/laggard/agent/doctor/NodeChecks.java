@@ -11,8 +11,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.laggard.agent.files.RankFile;
-import org.laggard.schemas.Units;
 
 /** Checks what a job on this node needs in order to be recorded. */
 record NodeChecks(Path nativeFolder, Path probeDirectory, Programs programs) {
@@ -118,7 +116,6 @@ record NodeChecks(Path nativeFolder, Path probeDirectory, Programs programs) {
 
   private Check fileSystem(FileStore store) throws IOException {
     int mode = (Integer) Files.getAttribute(probeDirectory, "unix:mode");
-    long ranks = store.getUsableSpace() / RankFile.BYTES;
     if (SHARED_FILE_SYSTEMS.contains(store.type())) {
       return Check.fail(
           "directory",
@@ -131,13 +128,6 @@ record NodeChecks(Path nativeFolder, Path probeDirectory, Programs programs) {
           "Users can delete each other's files in " + probeDirectory + ".",
           "Run 'chmod +t " + probeDirectory + "'.");
     }
-    if (ranks < Runtime.getRuntime().availableProcessors()) {
-      return Check.fail(
-          "directory",
-          probeDirectory + " has room for only " + Units.count(ranks, "rank") + ".",
-          "Free some space there, or enlarge the file system: a rank takes 252 KiB.");
-    }
-    String free = Units.bytes((double) store.getUsableSpace());
-    return Check.ok("directory", probeDirectory + " is writable, with " + free + " free.");
+    return new DirectoryRoom(probeDirectory, programs).check(store);
   }
 }

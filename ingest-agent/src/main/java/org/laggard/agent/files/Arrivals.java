@@ -56,9 +56,12 @@ public final class Arrivals implements AutoCloseable {
     }
   }
 
-  /** Goes on with a listing, if one is under way or due. It names known files too. */
+  /**
+   * Goes on with a listing, if one is under way or due, and says whether that has ended it. It
+   * names known files too.
+   */
   @SuppressWarnings("StreamResourceLeak") // A listing outlives the step; endListing closes it.
-  public void listed(Consumer<Path> each) throws IOException {
+  public boolean listed(Consumer<Path> each) throws IOException {
     if (listing == null && stepsUntilListing-- <= 0) {
       listing = Files.newDirectoryStream(directory);
       unlisted = listing.iterator();
@@ -69,14 +72,16 @@ public final class Arrivals implements AutoCloseable {
       while (unlisted.hasNext()) {
         each.accept(unlisted.next());
         if (System.nanoTime() - began > LISTING_NANOS_PER_STEP) {
-          return;
+          return false;
         }
       }
     } catch (DirectoryIteratorException e) {
       endListing();
       throw e.getCause();
     }
+    boolean ended = isListing();
     endListing();
+    return ended;
   }
 
   public boolean isListing() {

@@ -41,6 +41,8 @@ public final class Intake implements AutoCloseable {
   private final Set<Long> postponedUids = new HashSet<>();
   private final Set<Path> undeletable = new HashSet<>();
   private boolean overLimit;
+  private boolean listingLeftFiles;
+  private boolean splitRuns;
 
   public Intake(Path directory, Executor threads) {
     this.arrivals = new Arrivals(directory);
@@ -54,13 +56,18 @@ public final class Intake implements AutoCloseable {
     postponedUids.clear();
     arrivals.announced(path -> consider(path, taker, false));
     retries.forEach(path -> consider(path, taker, true));
-    arrivals.listed(path -> consider(path, taker, true));
+    goOnListing(taker);
   }
 
   /** Begins a listing now, for files that have not been announced yet. */
   public void list(Taker taker) throws IOException {
     arrivals.listSoon();
-    arrivals.listed(path -> consider(path, taker, true));
+    goOnListing(taker);
+  }
+
+  /** Whether a limit on files may have kept out a part of some run, which is still to come. */
+  public boolean mayHaveSplitRuns() {
+    return splitRuns;
   }
 
   /** Whether a listing is under way, which may yet find files of a run. */
@@ -100,6 +107,13 @@ public final class Intake implements AutoCloseable {
     arrivals.close();
   }
 
+  private void goOnListing(Taker taker) throws IOException {
+    if (arrivals.listed(path -> consider(path, taker, true))) {
+      splitRuns &= listingLeftFiles;
+      listingLeftFiles = false;
+    }
+  }
+
   private void consider(Path path, Taker taker, boolean fromListing) {
     String name = path.getFileName().toString();
     boolean published = name.endsWith(RankFile.SUFFIX) || name.endsWith(".launch");
@@ -130,6 +144,8 @@ public final class Intake implements AutoCloseable {
     }
     if (held.size() >= MAX_FILES || heldByUid.getOrDefault(status.uid(), 0) >= MAX_FILES_PER_USER) {
       overLimit = true;
+      listingLeftFiles = true;
+      splitRuns = true;
       return;
     }
     Optional<UserFile> opened = opener.open(path, status);
@@ -139,6 +155,7 @@ public final class Intake implements AutoCloseable {
       postponed.add(path);
       postponedUids.add(status.uid());
     } else {
+      listingLeftFiles = true;
       arrivals.listSoon();
     }
   }
@@ -149,6 +166,7 @@ public final class Intake implements AutoCloseable {
     try {
       taken = taker.take(file, fromListing);
       overLimit |= !taken;
+      listingLeftFiles |= !taken;
     } finally {
       if (taken) {
         held.put(file.path(), file);

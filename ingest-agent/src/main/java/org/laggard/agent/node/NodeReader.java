@@ -2,7 +2,10 @@ package org.laggard.agent.node;
 
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,7 +19,7 @@ public final class NodeReader {
   /** USER_HZ is 100 on every architecture that the probe supports. */
   static final long NANOS_PER_TICK = 10_000_000;
 
-  private static final String CPUS = "/sys/devices/system/cpu/";
+  static final String CPUS = "/sys/devices/system/cpu/";
   private static final String ADAPTERS = "/sys/class/infiniband/";
   private static final Pattern RATE = Pattern.compile("(\\d+(\\.\\d+)?) Gb/sec");
   private static final Pattern BLANKS = Pattern.compile(" +");
@@ -27,24 +30,63 @@ public final class NodeReader {
 
   private final KernelFiles kernel;
   private final List<String> throttleCounters;
+  private final BusyCores busyCores = new BusyCores();
+  private Topology topology;
 
   public NodeReader(KernelFiles kernel) {
     this.kernel = kernel;
     this.throttleCounters = findThrottleCounters(kernel);
+    this.topology = new Topology(kernel, new BitSet());
+  }
+
+  /** As of the latest {@link #read}. Sites switch threads on and off between jobs. */
+  public Topology topology() {
+    return topology;
   }
 
   public NodeFacts read() {
-    List<String> cpus = kernel.text("/proc/stat").lines().filter(l -> l.startsWith("cpu")).toList();
-    String times = cpus.isEmpty() ? "" : BLANKS.matcher(cpus.get(0)).replaceAll(" ");
+    List<String> lines =
+        kernel.text("/proc/stat").lines().filter(l -> l.startsWith("cpu")).toList();
+    String times = lines.isEmpty() ? "" : BLANKS.matcher(lines.get(0)).replaceAll(" ");
+    var online = new BitSet();
+    lines.stream().skip(1).forEach(line -> online.set(cpuOf(line)));
+    if (online.isEmpty()) {
+      online.set(0, Runtime.getRuntime().availableProcessors());
+    }
+    if (!online.equals(topology.cpus())) {
+      topology = new Topology(kernel, online);
+    }
     var facts = new NodeFacts();
-    facts.setCores(cpus.size() > 1 ? cpus.size() - 1 : Runtime.getRuntime().availableProcessors());
-    // The columns are user, nice, system, idle, iowait, irq, softirq and steal.
-    facts.setBusyCpuNanos(cpuNanos(times, 1, 2, 3, 6, 7));
+    facts.setCores(topology.coreCount());
+    if (topology.coreCount() < online.cardinality() && lines.size() > 1) {
+      facts.setBusyCpuNanos(busyCores.add(timesByCpu(lines), topology));
+    } else {
+      facts.setBusyCpuNanos(busyNanos(times));
+    }
     facts.setStolenCpuNanos(cpuNanos(times, 8));
     facts.setThermalThrottles(sum(throttleCounters.stream().map(kernel::number)));
     facts.setIpSentBytes(ipSentBytes());
     facts.setPorts(ports());
     return facts;
+  }
+
+  private static int cpuOf(String line) {
+    return Integer.parseInt(line, "cpu".length(), line.indexOf(' '), 10);
+  }
+
+  private static Map<Integer, BusyCores.Times> timesByCpu(List<String> lines) {
+    var times = new HashMap<Integer, BusyCores.Times>();
+    for (String line : lines.subList(1, lines.size())) {
+      long busy = Objects.requireNonNullElse(busyNanos(line), 0L);
+      long rest = Objects.requireNonNullElse(cpuNanos(line, 4, 5, 8), 0L);
+      times.put(cpuOf(line), new BusyCores.Times(busy, busy + rest));
+    }
+    return times;
+  }
+
+  /** The columns are user, nice, system, idle, iowait, irq, softirq and steal. */
+  private static @Nullable Long busyNanos(String times) {
+    return cpuNanos(times, 1, 2, 3, 6, 7);
   }
 
   private static @Nullable Long cpuNanos(String times, Integer... columns) {

@@ -2,7 +2,11 @@ package org.laggard.agent.node;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.schemas.ProcessState;
@@ -44,13 +48,16 @@ public final class ProcessReader {
     }
     long cpuNanos = (userTicks + systemTicks) * NodeReader.NANOS_PER_TICK;
     Long longestWait = null;
-    int busyThreads = 0;
-    for (String times : threadTimes(pid, cpuNanos, lifetimeNanos)) {
+    var busyThreads = new ArrayList<String>();
+    for (var thread : threadTimes(pid, cpuNanos, lifetimeNanos).entrySet()) {
+      String times = thread.getValue();
       Long ran = KernelFiles.word(times, 0);
       Long waited = KernelFiles.word(times, 1);
       if (ran != null && waited != null) {
         longestWait = longestWait == null ? waited : Math.max(longestWait, waited);
-        busyThreads += ran + waited > BUSY_SHARE * Math.max(lifetimeNanos, SETTLED_NANOS) ? 1 : 0;
+        if (ran + waited > BUSY_SHARE * Math.max(lifetimeNanos, SETTLED_NANOS)) {
+          busyThreads.add(thread.getKey());
+        }
       }
     }
     return new ProcessFacts(
@@ -59,8 +66,24 @@ public final class ProcessReader {
         longestWait,
         KernelFiles.labelled(kernel.text(process + "/io"), "wchar:"),
         threads.intValue(),
-        Math.max(1, busyThreads),
-        knownCpus != null ? knownCpus : allowedCpus(kernel.text(process + "/status")));
+        Math.max(1, busyThreads.size()),
+        knownCpus != null && busyThreads.size() < 2
+            ? knownCpus
+            : allowedCpus(process, busyThreads));
+  }
+
+  /** OpenMP may bind each thread to a place of its own, and the process shows only the first's. */
+  private @Nullable String allowedCpus(String process, List<String> busyThreads) {
+    String first = affinityIn(kernel.text(process + "/status"));
+    if (first == null || busyThreads.size() < 2) {
+      return first;
+    }
+    BitSet cpus = CpuList.parse(first);
+    for (String thread : busyThreads) {
+      String own = affinityIn(kernel.text(thread + "/status"));
+      cpus.or(CpuList.parse(own == null ? "" : own));
+    }
+    return CpuList.text(cpus);
   }
 
   /** A frozen process seems to sleep, or in cgroup v1 to wait for a disk. */
@@ -75,21 +98,25 @@ public final class ProcessReader {
     return line.substring(line.lastIndexOf(')') + 1).strip();
   }
 
-  /** The schedstat of each thread, or of the first alone if the others have hardly run. */
-  private List<String> threadTimes(int pid, long cpuNanos, long lifetimeNanos) {
+  /**
+   * The schedstat of each thread by its folder, or of the first alone if the others have hardly
+   * run.
+   */
+  private Map<String, String> threadTimes(int pid, long cpuNanos, long lifetimeNanos) {
     String tasks = "/proc/" + pid + "/task/";
     String first = kernel.text(tasks + pid + "/schedstat");
     Long ran = KernelFiles.word(first, 0);
     if (ran != null && cpuNanos - ran < IDLE_HELPERS_SHARE * lifetimeNanos) {
-      return List.of(first);
+      return Map.of(tasks + pid, first);
     }
-    return kernel.list(tasks).stream()
+    var times = new HashMap<String, String>();
+    kernel.list(tasks).stream()
         .limit(MAX_THREADS_READ)
-        .map(task -> kernel.text(tasks + task + "/schedstat"))
-        .toList();
+        .forEach(task -> times.put(tasks + task, kernel.text(tasks + task + "/schedstat")));
+    return times;
   }
 
-  private static @Nullable String allowedCpus(String status) {
+  private static @Nullable String affinityIn(String status) {
     int start = status.lastIndexOf(AFFINITY);
     int end = status.indexOf('\n', start + 1);
     return start < 0 || end < 0 ? null : status.substring(start + AFFINITY.length(), end);

@@ -30,7 +30,7 @@ import org.laggard.schemas.Sample;
  * </pre>
  */
 final class Memos {
-  static final Duration KEPT_FOR = Duration.ofMinutes(10);
+  static final Duration KEPT_FOR = Duration.ofDays(1);
   private static final int MAX_IDLE_RUNS = 128;
   private static final int VERSION = 1;
 

@@ -2,12 +2,15 @@ package org.laggard.agent.run;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.node.ProcessFacts;
+import org.laggard.agent.node.Topology;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
@@ -36,6 +39,7 @@ final class Rank {
   private final UserFile file;
   private final int executable;
   private final Cores cores;
+  private final String launch;
   private final StoppedTime stoppedTime;
   private RankSample latest;
   private List<String> freezerFiles = List.of();
@@ -49,10 +53,11 @@ final class Rank {
   private boolean recorded;
 
   /** {@code remembered} is the rank's sample from before a restart of the agent, or a blank one. */
-  Rank(UserFile file, int executable, Cores cores, RankSample remembered) {
+  Rank(UserFile file, int executable, Map<String, String> facts, RankSample remembered) {
     this.file = file;
     this.executable = executable;
-    this.cores = cores;
+    this.cores = Cores.declaredIn(facts);
+    this.launch = facts.getOrDefault("world", "");
     this.latest = remembered;
     this.stoppedTime = new StoppedTime(remembered);
     this.stopped = remembered.getProcessState() == ProcessState.STOPPED;
@@ -66,6 +71,28 @@ final class Rank {
   /** 0 unless the process is alive and known. */
   int livePid() {
     return latest.getProcessState() == ProcessState.GONE ? 0 : pid;
+  }
+
+  /** The same for all ranks of one MPI_COMM_WORLD. */
+  String launch() {
+    return launch;
+  }
+
+  boolean isActive() {
+    return !stopped && latest.getProcessState() != ProcessState.GONE;
+  }
+
+  /** A rank whose mask has narrowed keeps the cores that it had, wherever they were. */
+  CoreClaim claim(Topology topology) {
+    BitSet allowed = allowedCores(latest, topology);
+    return new CoreClaim(
+        latest.getCores(),
+        allowed.cardinality() < latest.getCores() ? topology.coresOf(null) : allowed);
+  }
+
+  private BitSet allowedCores(RankSample sample, Topology topology) {
+    String seen = sample.getAllowedCpus();
+    return topology.coresOf(seen != null ? seen : cores.cpusAtInit());
   }
 
   int worldSize() {
@@ -162,7 +189,7 @@ final class Rank {
         visible
             ? readers.processes().read(pid, now - sample.getStartedNanos(), settledCpus())
             : ProcessFacts.UNKNOWN,
-        readers.node().getCores());
+        readers.topology());
     if (sample.getPhase() != RankPhase.RUNNING || hasWaitedForACore(sample)) {
       readsUntilAffinity = 0;
     }
@@ -189,7 +216,7 @@ final class Rank {
   }
 
   /** What cannot be read any more, as the process is gone, stays as it last was. */
-  private void addProcess(RankSample sample, ProcessFacts process, int nodeCores) {
+  private void addProcess(RankSample sample, ProcessFacts process, Topology topology) {
     boolean seen = process.allowedCpus() != null;
     if (process.state() != ProcessState.UNKNOWN) {
       sample.setProcessState(stopped ? ProcessState.STOPPED : process.state());
@@ -199,10 +226,12 @@ final class Rank {
     sample.setWrittenBytes(highest(latest.getWrittenBytes(), process.writtenBytes()));
     sample.setThreads(seen ? process.threads() : Math.max(1, latest.getThreads()));
     sample.setAllowedCpus(seen ? process.allowedCpus() : latest.getAllowedCpus());
-    // A guess made without seeing the process gives way to what is seen.
-    int settled = latest.getAllowedCpus() == null ? 0 : latest.getCores();
-    sample.setCores(
-        seen || settled == 0 ? Math.max(settled, cores.of(process, nodeCores)) : settled);
+    // A guess gives way to what is seen, and so does a mask from before MPI_Init bound the rank.
+    boolean tentative =
+        latest.getAllowedCpus() == null || (seen && latest.getInitLeftNanos() == null);
+    int settled = tentative ? 0 : latest.getCores();
+    int allowed = allowedCores(sample, topology).cardinality();
+    sample.setCores(seen || settled == 0 ? Math.max(settled, cores.of(process, allowed)) : settled);
   }
 
   private void loseSight(boolean alive) {

@@ -58,6 +58,11 @@ final class RankSamples {
     return List.copyOf(byRank.values());
   }
 
+  static double coreShare(RankSample rank) {
+    Double share = rank.getCoreShare();
+    return share != null ? share : rank.getCores();
+  }
+
   private static RankPhase phase(RankPhase written, boolean alive) {
     return switch (written) {
       case IN_INIT, RUNNING, IN_FINALIZE -> alive ? written : RankPhase.DIED;
@@ -149,6 +154,12 @@ final class RankSamples {
     sum.setPollingNanos(plus(first.getPollingNanos(), latest.getPollingNanos()));
     sum.setStoppedNanos(plus(first.getStoppedNanos(), latest.getStoppedNanos()));
     sum.setStoppedInMpiNanos(plus(first.getStoppedInMpiNanos(), latest.getStoppedInMpiNanos()));
+    if (sum.getElapsedNanos() > 0) {
+      double coreNanos =
+          coreShare(first) * first.getElapsedNanos() + coreShare(latest) * latest.getElapsedNanos();
+      sum.setCoreShare(coreNanos / sum.getElapsedNanos());
+      sum.setCores(Math.max(1, (int) coreShare(sum)));
+    }
     sum.setCalls(plus(first.getCalls(), latest.getCalls()));
     sum.setFailedPolls(plus(first.getFailedPolls(), latest.getFailedPolls()));
     sum.setOperations(plus(first.getOperations(), latest.getOperations()));

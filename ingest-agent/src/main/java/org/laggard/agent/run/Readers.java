@@ -14,6 +14,7 @@ import org.laggard.agent.node.Locks;
 import org.laggard.agent.node.NodeReader;
 import org.laggard.agent.node.ProcessReader;
 import org.laggard.agent.node.RoundTrips;
+import org.laggard.agent.node.Topology;
 import org.laggard.agent.node.UserNames;
 import org.laggard.schemas.NodeFacts;
 
@@ -53,6 +54,11 @@ public final class Readers {
       node = nodeReader.read();
     }
     return node;
+  }
+
+  Topology topology() {
+    var unused = node();
+    return nodeReader.topology();
   }
 
   /** The process that holds the file's lock, if it is its owner's; else 0. */

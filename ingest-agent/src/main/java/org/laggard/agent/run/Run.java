@@ -34,6 +34,7 @@ final class Run {
   private final List<Rank> ranks = new ArrayList<>();
   private final Launch launch = new Launch();
   private final AtomicLong droppedRecords = new AtomicLong();
+  private final CoreShares coreShares;
   private int ranksOverLimit;
   private long allStoppedNanos;
 
@@ -45,6 +46,7 @@ final class Run {
     Memo live = memos.read(id, Kind.LIVE);
     this.countedMarks = ended == null ? new long[0] : ended.fileMarks();
     this.beforeRestart = live == null ? List.of() : live.sample().getRanks();
+    this.coreShares = new CoreShares(live == null ? null : live.sample());
     if (ended != null) {
       RunSample sample = ended.sample();
       description.resume(sample.getIdentity(), sample.getSoftware(), !sample.getRanks().isEmpty());
@@ -84,9 +86,7 @@ final class Run {
             .filter(rank -> rank.getInitEnteredNanos() == content.initEnteredNanos())
             .findFirst()
             .orElseGet(RankSample::new);
-    ranks.add(
-        new Rank(
-            file, description.addRank(facts, content.family()), Cores.declaredIn(facts), known));
+    ranks.add(new Rank(file, description.addRank(facts, content.family()), facts, known));
   }
 
   void addLaunch(UserFile file) {
@@ -97,6 +97,10 @@ final class Run {
   /** Safe to call from any thread. */
   void countDroppedRecord() {
     droppedRecords.incrementAndGet();
+  }
+
+  List<CoreClaim> activeClaims() {
+    return coreShares.activeClaims();
   }
 
   boolean hasEnded() {
@@ -119,7 +123,7 @@ final class Run {
   }
 
   /** Ask {@link #hasEnded} first, so that a last sample is read from files that are final. */
-  RunSample sample(Readers readers, boolean last) {
+  RunSample sample(Readers readers, boolean last, List<CoreClaim> otherRuns) {
     var sample = new RunSample();
     var tables = new Tables();
     RunSample earlier = earlier();
@@ -127,7 +131,7 @@ final class Run {
         launch.read(
             description, tables, readers.nowNanos(), earlier == null ? null : earlier.getLaunch()));
     ranks.forEach(rank -> rank.read(readers, tables));
-    var rankSamples = new ArrayList<>(rankSamples());
+    var rankSamples = new ArrayList<>(coreShares.deal(ranks, readers.topology(), otherRuns));
     int worldSize = ranks.stream().mapToInt(Rank::worldSize).max().orElse(0);
     if (earlier != null) {
       tables.add(earlier);
@@ -146,6 +150,8 @@ final class Run {
             allStoppedNanos + (earlier == null ? 0 : earlier.getAllStoppedNanos()),
             sample.getRanks().stream().mapToLong(RankSample::getStoppedNanos).max().orElse(0)));
     sample.setNode(readers.node());
+    sample.setNodeCpus(readers.topology().cpuCount());
+    sample.setUnsharedFraction(coreShares.unsharedFraction());
     sample.setLast(last);
     addSurroundings(sample, readers);
     return sample;
@@ -160,6 +166,7 @@ final class Run {
             .setNode(readers.node())
             .setRanks(rankSamples())
             .setAllStoppedNanos(allStoppedNanos)
+            .setUnsharedFraction(coreShares.unsharedFraction())
             .setGaps(List.of(new Gap(GapReason.SPOOL_FULL, droppedRecords.get())))
             .build();
     memos.write(Kind.LIVE, live, List.of(), readers.nowNanos());

@@ -32,7 +32,7 @@ public final class Runs {
     boolean reported;
     boolean awaitsListing;
     int liveRanks;
-    int liveCores;
+    double liveCores;
 
     /** Whether the last record is safe, once it has been sent. */
     @Nullable CompletableFuture<Boolean> ending;
@@ -68,7 +68,9 @@ public final class Runs {
     byId.values().removeIf(watched -> watched.run.files().isEmpty());
     if (!intake.isListing()) {
       byId.values().forEach(watched -> watched.awaitsListing = false);
-      memos.expire(byId.keySet(), readers.nowNanos());
+      if (!intake.mayHaveSplitRuns()) {
+        memos.expire(byId.keySet(), readers.nowNanos());
+      }
       // Word of a new file may still be on its way, and a run's last record should lack none.
       if (byId.values().stream()
           .anyMatch(watched -> watched.ending == null && watched.run.hasEnded())) {
@@ -111,7 +113,9 @@ public final class Runs {
   }
 
   public int liveCores() {
-    return byId.values().stream().mapToInt(watched -> watched.liveCores).sum();
+    double cores = byId.values().stream().mapToDouble(watched -> watched.liveCores).sum();
+    // Suspended runs and those that took their place may stand for the same cores.
+    return (int) Math.min(Math.round(cores), readers.node().getCores());
   }
 
   private void report(
@@ -130,7 +134,12 @@ public final class Runs {
       }
       return;
     }
-    RunSample sample = run.sample(readers, last);
+    List<CoreClaim> otherRuns =
+        byId.values().stream()
+            .filter(other -> !other.run.id().equals(run.id()))
+            .flatMap(other -> other.run.activeClaims().stream())
+            .toList();
+    RunSample sample = run.sample(readers, last, otherRuns);
     CompletableFuture<Boolean> kept =
         send.apply(sample)
             .whenComplete(
@@ -144,7 +153,7 @@ public final class Runs {
             .filter(rank -> rank.getProcessState() != ProcessState.GONE)
             .toList();
     watched.liveRanks = live.size();
-    watched.liveCores = live.stream().mapToInt(RankSample::getCores).sum();
+    watched.liveCores = live.stream().mapToDouble(RankSamples::coreShare).sum();
     watched.reported = true;
     watched.ending = last ? kept : null;
     run.remember(readers);

@@ -31,6 +31,7 @@ final class Tables {
   private static final List<GapReason> PROBE_GAPS =
       List.of(
           GapReason.UNKNOWN_MPI,
+          GapReason.NO_FILE,
           GapReason.TABLE_FULL,
           GapReason.SPAWNED_PROCESSES,
           GapReason.MPI_SESSION);

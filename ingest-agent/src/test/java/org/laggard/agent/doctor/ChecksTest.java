@@ -8,6 +8,7 @@ import static org.laggard.agent.doctor.Check.Level.WARN;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,15 @@ class ChecksTest {
     assertThat(node(BUILT, Map.of()).directory().fix()).startsWith("Run 'chmod +t ");
 
     Files.setAttribute(folder, "unix:mode", 01777);
+    assertThat(node(BUILT, Map.of()).directory().level()).isEqualTo(OK);
+  }
+
+  @Test
+  void warnsForADayThatAJobWentUnrecorded() throws IOException {
+    Path note = Files.createFile(folder.resolve(".unrecorded-1000"));
+    assertThat(node(BUILT, Map.of()).directory().finding()).startsWith("A job went unrecorded");
+
+    Files.setLastModifiedTime(note, FileTime.fromMillis(0));
     assertThat(node(BUILT, Map.of()).directory().level()).isEqualTo(OK);
   }
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.agent.FakeKernel;
 import org.laggard.agent.files.FileStatus;
 import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.NodeFacts;
@@ -52,6 +53,26 @@ class KernelReadersTest {
                 .setIpSentBytes(5070L)
                 .setPorts(List.of(new FabricPort("mlx5_0:1", true, 2.5, 8L, 1000L)))
                 .build());
+  }
+
+  @Test
+  void countsTwoThreadsOfACoreOnce() throws IOException {
+    new FakeKernel(root).cpus(2, 2);
+    var reader = new NodeReader(kernel());
+    assertThat(reader.read().getCores()).isEqualTo(2);
+    assertThat(reader.topology().cpuCount()).isEqualTo(4);
+
+    write(
+        "proc/stat",
+        """
+        cpu  230 0 0 170 0 0 0 0
+        cpu0 100 0 0 0 0 0 0 0
+        cpu1 10 0 0 90 0 0 0 0
+        cpu2 100 0 0 0 0 0 0 0
+        cpu3 20 0 0 80 0 0 0 0
+        """);
+
+    assertThat(reader.read().getBusyCpuNanos()).isEqualTo(1_300_000_000L);
   }
 
   @Test

@@ -15,26 +15,26 @@ class CoresTest {
       delimiter = '|',
       textBlock =
           """
-          helper threads and a wide mask | ''  | ''   | 3  | 1 | 0-63    | 1
-          OpenMP                         | ''  | 10,2 | 12 | 1 | 0-63    | 10
-          OpenMP set but not used        | ''  | 10   | 3  | 1 | 0-63    | 1
-          threads confined by the mask   | ''  | 10   | 12 | 9 | 0-1,8   | 3
-          busy threads of any kind       | ''  | ''   | 9  | 6 | 0-63    | 6
-          reserved by Slurm              | 8   | 2    | 4  | 2 | 0-63    | 8
-          nonsense in the environment    | -4  | many | 1  | 1 | 5       | 1
+          helper threads and a wide mask | ''  | ''   | 3  | 1 | 64 | 1
+          OpenMP                         | ''  | 10,2 | 12 | 1 | 64 | 10
+          OpenMP set but not used        | ''  | 10   | 3  | 1 | 64 | 1
+          threads confined by the mask   | ''  | 10   | 12 | 9 | 3  | 3
+          busy threads of any kind       | ''  | ''   | 9  | 6 | 64 | 6
+          reserved by Slurm              | 8   | 2    | 4  | 2 | 64 | 8
+          nonsense in the environment    | -4  | many | 1  | 1 | 1  | 1
           """)
   void standsFor(
-      String why, String slurm, String openMp, int threads, int busy, String mask, int cores) {
+      String why, String slurm, String openMp, int threads, int busy, int allowed, int cores) {
     var declared =
         Cores.declaredIn(Map.of("env.SLURM_CPUS_PER_TASK", slurm, "env.OMP_NUM_THREADS", openMp));
-    var process = new ProcessFacts(ProcessState.RUNNING, 0L, 0L, 0L, threads, busy, mask);
+    var process = new ProcessFacts(ProcessState.RUNNING, 0L, 0L, 0L, threads, busy, null);
 
-    assertThat(declared.of(process, 64)).isEqualTo(cores);
+    assertThat(declared.of(process, allowed)).isEqualTo(cores);
   }
 
   @Test
   void goesByTheEnvironmentForARankThatWasNeverSeenAlive() {
-    assertThat(new Cores(0, 10).of(ProcessFacts.UNKNOWN, 64)).isEqualTo(10);
-    assertThat(new Cores(0, 1000).of(ProcessFacts.UNKNOWN, 64)).isEqualTo(64);
+    assertThat(new Cores(0, 10, null).of(ProcessFacts.UNKNOWN, 64)).isEqualTo(10);
+    assertThat(new Cores(0, 1000, null).of(ProcessFacts.UNKNOWN, 64)).isEqualTo(64);
   }
 }

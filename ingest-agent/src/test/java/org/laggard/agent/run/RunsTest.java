@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.agent.FakeNode;
 import org.laggard.agent.FakeRank;
+import org.laggard.agent.files.Intake;
 import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Gap;
@@ -222,6 +224,8 @@ class RunsTest {
     new FakeRank("a", 0).sent(3).finalizedAt(91).start(directory).exit();
     node.stepUntil(true, () -> node.rankFiles().isEmpty());
     node.restart();
+    node.clock.advance(Duration.ofHours(5));
+    node.step(true);
 
     new FakeRank("a", 0).sent(10).finalizedAt(92).start(directory).exit();
     new FakeRank("a", 1).sent(4).finalizedAt(92).start(directory).exit();
@@ -249,6 +253,26 @@ class RunsTest {
     node.stepUntil(true, () -> node.rankFiles().isEmpty());
 
     assertThat(node.runs()).isEmpty();
+  }
+
+  @Test
+  void keepsRunsWholeInABacklogOfMoreFilesThanItMayOpen() throws IOException {
+    int runs = 200;
+    int tasks = Intake.MAX_FILES_PER_USER / runs + 5;
+    for (int file = 0; file < runs * tasks; file++) {
+      String mark =
+          "laggard-launch=1 role=task started=5 run=%d rank=%d "
+              .formatted(file % runs, file / runs);
+      Files.writeString(directory.resolve(file + ".launch"), mark.replace(' ', '\0'));
+    }
+
+    node.stepUntil(false, () -> directory.toFile().list().length == 1);
+
+    var latest = new HashMap<String, RunSample>();
+    node.runs().forEach(run -> latest.put(run.getIdentity().getRunId(), run));
+    assertThat(latest.values().stream().map(run -> run.getLaunch().getTasks().size()))
+        .hasSize(runs)
+        .containsOnly(tasks);
   }
 
   @Test
