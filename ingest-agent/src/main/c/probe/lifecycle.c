@@ -143,12 +143,14 @@ int on_finalize(struct call *call) {
   enter_phase(PHASE_IN_FINALIZE);
   int result = as_outermost(call, forward_only);
   enter_phase(PHASE_FINALIZED);
+  if (recorder.file) shrink_rank_file(recorder.file);
   return result;
 }
 
 // Often called from an error handler, and so nested.
 int on_abort(struct call *call) {
   enter_phase(PHASE_ABORTED);
+  if (recorder.file) shrink_rank_file(recorder.file);
   return forward(call);
 }
 
@@ -180,7 +182,7 @@ int on_session_finalize(struct call *call) {
 
 __attribute__((destructor)) static void note_exit(void) {
   struct rank_file *file = recorder.file;
-  if (file && file->header.pid == getpid() && !file->header.ended_ns) {
-    file->header.ended_ns = monotonic_ns();
-  }
+  if (!file || file->header.pid != getpid()) return;
+  if (!file->header.ended_ns) file->header.ended_ns = monotonic_ns();
+  shrink_rank_file(file);
 }
