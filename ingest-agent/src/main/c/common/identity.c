@@ -96,6 +96,15 @@ struct identity read_identity(void) {
   return identity;
 }
 
+static const char *run_token(const struct identity *identity) {
+  return either(variable("LAGGARD_RUN"), identity->world);
+}
+
+void tag_run(char tag[RUN_TAG_BYTES], const struct identity *identity) {
+  snprintf(tag, RUN_TAG_BYTES, ".%u-%016" PRIx64, geteuid(),
+           hash_text(HASH_START, run_token(identity)));
+}
+
 // OpenMP may have bound the first thread to one place by now, which says nothing of the others.
 static void add_affinity(struct facts *facts) {
   static const char LABEL[] = "\nCpus_allowed_list:\t";
@@ -110,7 +119,7 @@ static void add_affinity(struct facts *facts) {
 
 void add_identity_facts(struct facts *facts, const struct identity *identity) {
   bool own_step = identity->launcher && strcmp(identity->launcher, "srun") == 0;
-  add_fact(facts, "run", either(variable("LAGGARD_RUN"), identity->world));
+  add_fact(facts, "run", run_token(identity));
   add_fact(facts, "world", identity->world);
   add_fact(facts, "launcher", identity->launcher);
   add_fact(facts, "name", either(variable("LAGGARD_JOB"), variable("SLURM_JOB_NAME")));

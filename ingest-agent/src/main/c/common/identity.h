@@ -4,7 +4,7 @@
 
 #include "common/facts.h"
 
-enum { TOKEN_BYTES = 96 };
+enum { TOKEN_BYTES = 96, RUN_TAG_BYTES = 32 };
 
 struct identity {
   // "open-mpi-4", "open-mpi-5", "mpich-hydra", "intel-hydra" or "srun"; NULL for any other.
@@ -18,6 +18,10 @@ struct identity {
 };
 
 struct identity read_identity(void);
+
+// ".UID-HASH", which comes before the suffix in the names of all files of one run. By it an agent
+// that has a backlog takes a few runs at a time, without opening the others' files.
+void tag_run(char tag[RUN_TAG_BYTES], const struct identity *identity);
 
 // Adds those that are known of:
 //   run       $LAGGARD_RUN, else `world`. With the cluster and the file's owner it makes the run id

@@ -13,9 +13,9 @@
 // converts its cycle counter itself, and stays within a millisecond of that clock. An instant of 0
 // has not happened yet.
 //
-// Name. Files lie directly in the shared directory (directory.h), as KEY-RANK-PID-RANDOM.rank.
-// Ranks find their neighbours on the node by these names. A reader goes by the suffix and the
-// contents only, and takes the owner from the file system.
+// Name. Files lie directly in the shared directory (directory.h), as KEY-RANK-PID-RANDOM.TAG.rank
+// (identity.h). Ranks find their neighbours on the node by these names. A reader trusts the suffix
+// and the contents only, and takes the owner from the file system.
 //
 // Life. On entry into MPI_Init the file is created under a name that ends in .tmp, locked,
 // allocated at its full size, filled in and renamed. The rank holds an F_SETLK write lock on the

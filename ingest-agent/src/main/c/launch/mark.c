@@ -23,7 +23,10 @@ void begin_mark(struct mark *mark, const char *role, uint64_t started_ns,
   add_fact(&mark->facts, "laggard-launch", "1");
   add_fact(&mark->facts, "role", role);
   add_number(mark, "started", started_ns);
-  add_identity_facts(&mark->facts, identity ? identity : &(struct identity){0});
+  static const struct identity NO_TASK;
+  if (!identity) identity = &NO_TASK;
+  add_identity_facts(&mark->facts, identity);
+  tag_run(mark->run_tag, identity);
 }
 
 void add_number(struct mark *mark, const char *key, uint64_t number) {
@@ -52,7 +55,8 @@ static bool write_mark(struct mark *mark, const char *directory, bool across_exe
   char name[32], temporary[PATH_MAX + sizeof name];
   uint64_t id = random_id();
   if (!may_write(2 * sizeof mark->text) || !has_room(directory, ROOM_FOR_MARK)) return false;
-  if (snprintf(mark->path, PATH_MAX, "%s/%016" PRIx64 ".launch", directory, id) >= PATH_MAX) {
+  if (snprintf(mark->path, PATH_MAX, "%s/%016" PRIx64 "%s.launch", directory, id, mark->run_tag) >=
+      PATH_MAX) {
     return false;
   }
   snprintf(name, sizeof name, "%016" PRIx64 ".tmp", id);

@@ -31,6 +31,7 @@
 struct mark {
   struct facts facts;
   char text[8192];
+  char run_tag[RUN_TAG_BYTES];
   char path[PATH_MAX];
   int fd;  // -1 until it is published
   dev_t device;

@@ -21,8 +21,8 @@
 static const char UNFINISHED_SUFFIX[] = ".tmp";
 
 static char directory[PATH_MAX];
-static char key[20];   // "KEY-"
-static char stem[80];  // the file's name without its suffix
+static char key[20];                   // "KEY-"
+static char stem[80 + RUN_TAG_BYTES];  // the file's name without its suffix
 
 // Going past the limit would raise SIGXFSZ.
 static bool fits_file_size_limit(size_t bytes) {
@@ -36,7 +36,10 @@ static void choose_name(const struct identity *identity) {
   uint64_t hash = hash_text(hash_text(HASH_START, identity->world), host.nodename);
   hash = hash_number(hash_text(hash, getenv("LAGGARD_RUN")), geteuid());
   snprintf(key, sizeof key, "%016" PRIx64 "-", hash);
-  snprintf(stem, sizeof stem, "%s%d-%d-%" PRIx64, key, identity->rank, getpid(), monotonic_ns());
+  char tag[RUN_TAG_BYTES];
+  tag_run(tag, identity);
+  snprintf(stem, sizeof stem, "%s%d-%d-%" PRIx64 "%s", key, identity->rank, getpid(),
+           monotonic_ns(), tag);
 }
 
 enum { PATH_BYTES = sizeof directory + sizeof stem + 8 };

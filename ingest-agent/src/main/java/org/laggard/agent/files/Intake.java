@@ -34,6 +34,7 @@ public final class Intake implements AutoCloseable {
 
   private final Arrivals arrivals;
   private final Opener opener;
+  private final Backlog backlog = new Backlog();
   private final Complaints refusals = new Complaints();
   private final Map<Path, UserFile> held = new HashMap<>();
   private final Map<Long, Integer> heldByUid = new HashMap<>();
@@ -41,8 +42,6 @@ public final class Intake implements AutoCloseable {
   private final Set<Long> postponedUids = new HashSet<>();
   private final Set<Path> undeletable = new HashSet<>();
   private boolean overLimit;
-  private boolean listingLeftFiles;
-  private boolean splitRuns;
 
   public Intake(Path directory, Executor threads) {
     this.arrivals = new Arrivals(directory);
@@ -67,7 +66,7 @@ public final class Intake implements AutoCloseable {
 
   /** Whether a limit on files may have kept out a part of some run, which is still to come. */
   public boolean mayHaveSplitRuns() {
-    return splitRuns;
+    return backlog.mayHaveSplitRuns();
   }
 
   /** Whether a listing is under way, which may yet find files of a run. */
@@ -87,6 +86,7 @@ public final class Intake implements AutoCloseable {
   /** Takes back a file whose contents are safe elsewhere, and deletes it. */
   public void dispose(UserFile file) {
     held.remove(file.path());
+    backlog.release(file);
     heldByUid.computeIfPresent(file.uid(), (uid, count) -> count == 1 ? null : count - 1);
     try (file) {
       file.delete();
@@ -109,13 +109,15 @@ public final class Intake implements AutoCloseable {
 
   private void goOnListing(Taker taker) throws IOException {
     if (arrivals.listed(path -> consider(path, taker, true))) {
-      splitRuns &= listingLeftFiles;
-      listingLeftFiles = false;
+      overLimit |= backlog.endListing();
     }
   }
 
   private void consider(Path path, Taker taker, boolean fromListing) {
     String name = path.getFileName().toString();
+    if (fromListing && backlog.mustWait(name)) {
+      return;
+    }
     boolean published = name.endsWith(RankFile.SUFFIX) || name.endsWith(".launch");
     try {
       if (published && !held.containsKey(path) && !undeletable.contains(path)) {
@@ -144,8 +146,7 @@ public final class Intake implements AutoCloseable {
     }
     if (held.size() >= MAX_FILES || heldByUid.getOrDefault(status.uid(), 0) >= MAX_FILES_PER_USER) {
       overLimit = true;
-      listingLeftFiles = true;
-      splitRuns = true;
+      backlog.leaveFile();
       return;
     }
     Optional<UserFile> opened = opener.open(path, status);
@@ -155,7 +156,7 @@ public final class Intake implements AutoCloseable {
       postponed.add(path);
       postponedUids.add(status.uid());
     } else {
-      listingLeftFiles = true;
+      backlog.leaveFile();
       arrivals.listSoon();
     }
   }
@@ -165,11 +166,14 @@ public final class Intake implements AutoCloseable {
     boolean taken = false;
     try {
       taken = taker.take(file, fromListing);
-      overLimit |= !taken;
-      listingLeftFiles |= !taken;
+      if (!taken) {
+        overLimit = true;
+        backlog.leaveRunsOf(file.uid());
+      }
     } finally {
       if (taken) {
         held.put(file.path(), file);
+        backlog.hold(file);
         heldByUid.merge(file.uid(), 1, Integer::sum);
       } else {
         file.close();

@@ -16,9 +16,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.laggard.agent.FakeNode;
 import org.laggard.agent.FakeRank;
-import org.laggard.agent.files.Intake;
+import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Gap;
@@ -255,15 +257,16 @@ class RunsTest {
     assertThat(node.runs()).isEmpty();
   }
 
-  @Test
-  void keepsRunsWholeInABacklogOfMoreFilesThanItMayOpen() throws IOException {
-    int runs = 200;
-    int tasks = Intake.MAX_FILES_PER_USER / runs + 5;
+  @ParameterizedTest
+  @CsvSource({"200, 45", "626, 3"})
+  void keepsRunsWholeInABacklogOfMoreFilesOrRunsThanItMayOpen(int runs, int tasks)
+      throws IOException {
     for (int file = 0; file < runs * tasks; file++) {
       String mark =
           "laggard-launch=1 role=task started=5 run=%d rank=%d "
               .formatted(file % runs, file / runs);
-      Files.writeString(directory.resolve(file + ".launch"), mark.replace(' ', '\0'));
+      String name = "%d.%d-%x.launch".formatted(file, ProbeDirectory.ownUid(), file % runs);
+      Files.writeString(directory.resolve(name), mark.replace(' ', '\0'));
     }
 
     node.stepUntil(false, () -> directory.toFile().list().length == 1);
