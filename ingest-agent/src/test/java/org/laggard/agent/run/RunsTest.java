@@ -16,10 +16,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.laggard.agent.FakeNode;
 import org.laggard.agent.FakeRank;
+import org.laggard.agent.files.Intake;
 import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.Executable;
@@ -257,10 +256,10 @@ class RunsTest {
     assertThat(node.runs()).isEmpty();
   }
 
-  @ParameterizedTest
-  @CsvSource({"200, 45", "626, 3"})
-  void keepsRunsWholeInABacklogOfMoreFilesOrRunsThanItMayOpen(int runs, int tasks)
-      throws IOException {
+  @Test
+  void keepsRunsWholeInABacklogOfMoreFilesAndRunsThanItMayOpen() throws IOException {
+    int runs = 2 * Runs.MAX_RUNS_PER_USER;
+    int tasks = Intake.MAX_FILES_PER_USER / Runs.MAX_RUNS_PER_USER + 4;
     for (int file = 0; file < runs * tasks; file++) {
       String mark =
           "laggard-launch=1 role=task started=5 run=%d rank=%d "
