@@ -19,15 +19,19 @@ public final class RankProcess implements AutoCloseable {
   private final Process process;
 
   public RankProcess(FakeRank rank, Path directory) throws IOException {
-    if (!built) {
-      run("gcc", "-Wall", "-Wextra", "-Werror", "src/test/c/hold_lock.c", "-o", PROGRAM);
-      built = true;
-    }
+    buildOnce();
     Path draft = Files.write(directory.resolve(UUID.randomUUID() + ".tmp"), rank.bytes());
     process = new ProcessBuilder(PROGRAM.toString(), draft.toString()).start();
     assertThat(process.getInputStream().read()).isEqualTo('\n');
     Files.move(draft, directory.resolve(UUID.randomUUID() + RankFile.SUFFIX));
     awaitState('S');
+  }
+
+  private static void buildOnce() throws IOException {
+    if (!built) {
+      run("gcc", "-Wall", "-Wextra", "-Werror", "src/test/c/hold_lock.c", "-o", PROGRAM);
+      built = true;
+    }
   }
 
   private static void run(Object... words) throws IOException {
