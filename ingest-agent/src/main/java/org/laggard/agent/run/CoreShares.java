@@ -53,7 +53,8 @@ final class CoreShares {
       Map<CoreClaim, Double> shares = CoreClaim.divide(claims);
       for (int i = 0; i < launch.size(); i++) {
         Double share = requireNonNull(shares.get(claims.get(i)));
-        samples.add(RankSample.newBuilder(launch.get(i).sample()).setCoreShare(share).build());
+        RankSample sample = requireNonNull(launch.get(i).sample());
+        samples.add(RankSample.newBuilder(sample).setCoreShare(share).build());
         if (launch.get(i).isActive()) {
           active.add(claims.get(i));
           activeCores += share;
