@@ -13,13 +13,17 @@
 // converts its cycle counter itself, and stays within a millisecond of that clock. An instant of 0
 // has not happened yet.
 //
-// Name. Files lie directly in the shared directory (directory.h), as KEY-RANK-PID-RANDOM.rank.
-// Ranks find their neighbours on the node by these names. A reader goes by the suffix and the
-// contents only, and takes the owner from the file system.
+// Name. Files lie directly in the shared directory (directory.h), as KEY-RANK-PID-RANDOM.TAG.rank
+// (identity.h). Ranks find their neighbours on the node by these names. A reader trusts the suffix
+// and the contents only, and takes the owner from the file system.
 //
 // Life. On entry into MPI_Init the file is created under a name that ends in .tmp, locked,
 // allocated at its full size, filled in and renamed. The rank holds an F_SETLK write lock on the
 // whole file until it exits, so once that is gone the contents are final. The reader deletes it.
+// When the rank has finished, pages without a row in use become holes.
+//
+// Notice. A rank that finds no room for this file leaves its header and facts alone, with
+// GAP_NO_FILE and NO_RANK.
 //
 // Reading. The rank never waits for a reader. Every field is aligned and stored whole, and counters
 // only grow, so a reader that loads whole words may see one call half booked, and nothing worse.
@@ -76,6 +80,7 @@ enum locality { LOCALITY_UNKNOWN, WITHIN_NODE, BETWEEN_NODES };
 // Bit n of `gaps` is the GapReason with ordinal n.
 enum gap {
   GAP_UNKNOWN_MPI = 1 << 1,  // only the header and the facts are filled in
+  GAP_NO_FILE = 1 << 2,
   GAP_TABLE_FULL = 1 << 4,
   GAP_SPAWNED_PROCESSES = 1 << 5,  // set by the parents; spawned processes write no file
   GAP_MPI_SESSION = 1 << 6,
@@ -98,8 +103,9 @@ struct rank_header {
   uint64_t started_ns;  // the program and its libraries are loaded
   uint64_t init_entered_ns;
   uint64_t init_left_ns;
-  uint64_t ended_ns;  // MPI_Finalize or MPI_Abort entered, or exit() without either
-  uint8_t reserved[168];
+  uint64_t ended_ns;      // MPI_Finalize or MPI_Abort entered, or exit() without either
+  uint64_t finalized_ns;  // MPI_Finalize returned; release 0.1.0 leaves it 0
+  uint8_t reserved[160];
 };
 
 // As the fields of RankSample and RunSample. MPI_Init and MPI_Finalize are in no counter.
@@ -186,6 +192,7 @@ PINNED(rank_header, phase, 12);
 PINNED(rank_header, gaps, 32);
 PINNED(rank_header, started_ns, 56);
 PINNED(rank_header, ended_ns, 80);
+PINNED(rank_header, finalized_ns, 88);
 PINNED(rank_totals, file_ns, 64);
 PINNED(thread_row, communicator, 24);
 PINNED(thread_row, operations, 64);

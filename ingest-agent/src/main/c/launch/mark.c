@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "common/directory.h"
+#include "common/room.h"
 #include "launch/environment.h"
 
 // Clear of the low descriptors that programs expect to get, and of those that scripts pick.
@@ -22,7 +23,10 @@ void begin_mark(struct mark *mark, const char *role, uint64_t started_ns,
   add_fact(&mark->facts, "laggard-launch", "1");
   add_fact(&mark->facts, "role", role);
   add_number(mark, "started", started_ns);
-  add_identity_facts(&mark->facts, identity ? identity : &(struct identity){0});
+  static const struct identity NO_TASK;
+  if (!identity) identity = &NO_TASK;
+  add_identity_facts(&mark->facts, identity);
+  tag_run(mark->run_tag, identity);
 }
 
 void add_number(struct mark *mark, const char *key, uint64_t number) {
@@ -42,15 +46,17 @@ static bool lock_and_fill(struct mark *mark, int fd) {
   struct stat file;
   if (fcntl(fd, F_SETLK, &whole) != 0 || fstat(fd, &file) != 0) return false;
   if (fcntl(fd, F_SETFL, O_APPEND) != 0) return false;
+  mark->device = file.st_dev;
   mark->inode = file.st_ino;
   return write(fd, mark->text, mark->facts.used) == (ssize_t)mark->facts.used;
 }
 
-bool publish_mark(struct mark *mark, bool across_exec) {
-  char directory[PATH_MAX], name[32], temporary[PATH_MAX + sizeof name];
+static bool write_mark(struct mark *mark, const char *directory, bool across_exec) {
+  char name[32], temporary[PATH_MAX + sizeof name];
   uint64_t id = random_id();
-  if (!may_write(2 * sizeof mark->text) || !find_directory(directory, false)) return false;
-  if (snprintf(mark->path, PATH_MAX, "%s/%016" PRIx64 ".launch", directory, id) >= PATH_MAX) {
+  if (!may_write(2 * sizeof mark->text) || !has_room(directory, ROOM_FOR_MARK)) return false;
+  if (snprintf(mark->path, PATH_MAX, "%s/%016" PRIx64 "%s.launch", directory, id, mark->run_tag) >=
+      PATH_MAX) {
     return false;
   }
   snprintf(name, sizeof name, "%016" PRIx64 ".tmp", id);
@@ -69,9 +75,18 @@ bool publish_mark(struct mark *mark, bool across_exec) {
   return false;
 }
 
+bool publish_mark(struct mark *mark, bool across_exec) {
+  char directory[PATH_MAX];
+  if (!find_directory(directory, false)) return false;
+  if (write_mark(mark, directory, across_exec)) return true;
+  note_unrecorded(directory);
+  return false;
+}
+
 void append_number(const struct mark *mark, const char *key, uint64_t number) {
   // The program may have closed the descriptor and opened a file of its own under that number.
   struct stat file;
-  if (fstat(mark->fd, &file) != 0 || file.st_ino != mark->inode) return;
+  if (fstat(mark->fd, &file) != 0) return;
+  if (file.st_dev != mark->device || file.st_ino != mark->inode) return;
   dprintf(mark->fd, "%s=%" PRIu64 "%c", key, number, '\0');
 }

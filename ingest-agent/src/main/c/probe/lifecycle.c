@@ -73,7 +73,8 @@ static void enter_phase(enum rank_phase phase) {
   struct rank_header *header = &recorder.file->header;
   if (phase == PHASE_RUNNING && !header->init_left_ns) header->init_left_ns = monotonic_ns();
   if (phase > PHASE_RUNNING && !header->ended_ns) header->ended_ns = monotonic_ns();
-  if (phase == PHASE_RUNNING) header->ended_ns = 0;
+  if (phase == PHASE_FINALIZED) header->finalized_ns = monotonic_ns();
+  if (phase == PHASE_RUNNING) header->ended_ns = header->finalized_ns = 0;
   PUBLISH(header->phase, phase);
 }
 
@@ -141,12 +142,14 @@ int on_finalize(struct call *call) {
   enter_phase(PHASE_IN_FINALIZE);
   int result = as_outermost(call, forward_only);
   enter_phase(PHASE_FINALIZED);
+  if (recorder.file) shrink_rank_file(recorder.file);
   return result;
 }
 
 // Often called from an error handler, and so nested.
 int on_abort(struct call *call) {
   enter_phase(PHASE_ABORTED);
+  if (recorder.file) shrink_rank_file(recorder.file);
   return forward(call);
 }
 
@@ -178,7 +181,7 @@ int on_session_finalize(struct call *call) {
 
 __attribute__((destructor)) static void note_exit(void) {
   struct rank_file *file = recorder.file;
-  if (file && file->header.pid == getpid() && !file->header.ended_ns) {
-    file->header.ended_ns = monotonic_ns();
-  }
+  if (!file || file->header.pid != getpid()) return;
+  if (!file->header.ended_ns) file->header.ended_ns = monotonic_ns();
+  shrink_rank_file(file);
 }

@@ -34,6 +34,7 @@ public final class Intake implements AutoCloseable {
 
   private final Arrivals arrivals;
   private final Opener opener;
+  private final Backlog backlog = new Backlog();
   private final Complaints refusals = new Complaints();
   private final Map<Path, UserFile> held = new HashMap<>();
   private final Map<Long, Integer> heldByUid = new HashMap<>();
@@ -54,13 +55,18 @@ public final class Intake implements AutoCloseable {
     postponedUids.clear();
     arrivals.announced(path -> consider(path, taker, false));
     retries.forEach(path -> consider(path, taker, true));
-    arrivals.listed(path -> consider(path, taker, true));
+    goOnListing(taker);
   }
 
   /** Begins a listing now, for files that have not been announced yet. */
   public void list(Taker taker) throws IOException {
     arrivals.listSoon();
-    arrivals.listed(path -> consider(path, taker, true));
+    goOnListing(taker);
+  }
+
+  /** Whether a limit on files may have kept out a part of some run, which is still to come. */
+  public boolean mayHaveSplitRuns() {
+    return backlog.mayHaveSplitRuns();
   }
 
   /** Whether a listing is under way, which may yet find files of a run. */
@@ -80,6 +86,7 @@ public final class Intake implements AutoCloseable {
   /** Takes back a file whose contents are safe elsewhere, and deletes it. */
   public void dispose(UserFile file) {
     held.remove(file.path());
+    backlog.release(file);
     heldByUid.computeIfPresent(file.uid(), (uid, count) -> count == 1 ? null : count - 1);
     try (file) {
       file.delete();
@@ -100,8 +107,17 @@ public final class Intake implements AutoCloseable {
     arrivals.close();
   }
 
+  private void goOnListing(Taker taker) throws IOException {
+    if (arrivals.listed(path -> consider(path, taker, true))) {
+      overLimit |= backlog.endListing();
+    }
+  }
+
   private void consider(Path path, Taker taker, boolean fromListing) {
     String name = path.getFileName().toString();
+    if (fromListing && backlog.mustWait(name)) {
+      return;
+    }
     boolean published = name.endsWith(RankFile.SUFFIX) || name.endsWith(".launch");
     try {
       if (published && !held.containsKey(path) && !undeletable.contains(path)) {
@@ -130,6 +146,7 @@ public final class Intake implements AutoCloseable {
     }
     if (held.size() >= MAX_FILES || heldByUid.getOrDefault(status.uid(), 0) >= MAX_FILES_PER_USER) {
       overLimit = true;
+      backlog.leaveFile();
       return;
     }
     Optional<UserFile> opened = opener.open(path, status);
@@ -139,6 +156,7 @@ public final class Intake implements AutoCloseable {
       postponed.add(path);
       postponedUids.add(status.uid());
     } else {
+      backlog.leaveFile();
       arrivals.listSoon();
     }
   }
@@ -148,10 +166,14 @@ public final class Intake implements AutoCloseable {
     boolean taken = false;
     try {
       taken = taker.take(file, fromListing);
-      overLimit |= !taken;
+      if (!taken) {
+        overLimit = true;
+        backlog.leaveRunsOf(file.uid());
+      }
     } finally {
       if (taken) {
         held.put(file.path(), file);
+        backlog.hold(file);
         heldByUid.merge(file.uid(), 1, Integer::sum);
       } else {
         file.close();

@@ -34,7 +34,9 @@ final class Run {
   private final List<Rank> ranks = new ArrayList<>();
   private final Launch launch = new Launch();
   private final AtomicLong droppedRecords = new AtomicLong();
+  private final CoreShares coreShares;
   private int ranksOverLimit;
+  private long allStoppedNanos;
 
   Run(String id, long uid, Memos memos) {
     this.id = id;
@@ -44,12 +46,14 @@ final class Run {
     Memo live = memos.read(id, Kind.LIVE);
     this.countedMarks = ended == null ? new long[0] : ended.fileMarks();
     this.beforeRestart = live == null ? List.of() : live.sample().getRanks();
+    this.coreShares = new CoreShares(live == null ? null : live.sample());
     if (ended != null) {
       RunSample sample = ended.sample();
       description.resume(sample.getIdentity(), sample.getSoftware(), !sample.getRanks().isEmpty());
     }
     if (live != null) {
       live.sample().getGaps().forEach(gap -> droppedRecords.addAndGet(gap.getCount()));
+      allStoppedNanos = live.sample().getAllStoppedNanos();
     }
   }
 
@@ -82,9 +86,7 @@ final class Run {
             .filter(rank -> rank.getInitEnteredNanos() == content.initEnteredNanos())
             .findFirst()
             .orElseGet(RankSample::new);
-    ranks.add(
-        new Rank(
-            file, description.addRank(facts, content.family()), Cores.declaredIn(facts), known));
+    ranks.add(new Rank(file, description.addRank(facts, content.family()), facts, known));
   }
 
   void addLaunch(UserFile file) {
@@ -97,12 +99,31 @@ final class Run {
     droppedRecords.incrementAndGet();
   }
 
+  List<CoreClaim> activeClaims() {
+    return coreShares.activeClaims();
+  }
+
   boolean hasEnded() {
     return files.stream().noneMatch(UserFile::isLocked);
   }
 
+  /** Call it in every step. Returns whether a rank has stopped or gone on. */
+  boolean glance(Readers readers) {
+    long shortestNanos = Long.MAX_VALUE;
+    boolean changed = false;
+    for (Rank rank : ranks) {
+      Rank.Glance glance = rank.glance(readers);
+      changed |= glance.changed();
+      if (glance.counts()) {
+        shortestNanos = Math.min(shortestNanos, glance.stoppedNanos());
+      }
+    }
+    allStoppedNanos += shortestNanos == Long.MAX_VALUE ? 0 : shortestNanos;
+    return changed;
+  }
+
   /** Ask {@link #hasEnded} first, so that a last sample is read from files that are final. */
-  RunSample sample(Readers readers, boolean last) {
+  RunSample sample(Readers readers, boolean last, List<CoreClaim> otherRuns) {
     var sample = new RunSample();
     var tables = new Tables();
     RunSample earlier = earlier();
@@ -110,7 +131,7 @@ final class Run {
         launch.read(
             description, tables, readers.nowNanos(), earlier == null ? null : earlier.getLaunch()));
     ranks.forEach(rank -> rank.read(readers, tables));
-    var rankSamples = new ArrayList<>(rankSamples());
+    var rankSamples = new ArrayList<>(coreShares.deal(ranks, readers.topology(), otherRuns));
     int worldSize = ranks.stream().mapToInt(Rank::worldSize).max().orElse(0);
     if (earlier != null) {
       tables.add(earlier);
@@ -124,26 +145,35 @@ final class Run {
     sample.setSoftware(description.software());
     sample.setWorldSize(worldSize > 0 ? worldSize : null);
     sample.setRanks(RankSamples.oneForEachRank(rankSamples).stream().limit(MAX_RANKS).toList());
+    sample.setAllStoppedNanos(
+        Math.min(
+            allStoppedNanos + (earlier == null ? 0 : earlier.getAllStoppedNanos()),
+            sample.getRanks().stream().mapToLong(RankSample::getStoppedNanos).max().orElse(0)));
     sample.setNode(readers.node());
+    sample.setNodeCpus(readers.topology().cpuCount());
+    sample.setUnsharedFraction(coreShares.unsharedFraction());
     sample.setLast(last);
     addSurroundings(sample, readers);
     return sample;
   }
 
   /** Notes what a restarted agent could not work out from the files. */
-  void remember(RunSample sent, long nowNanos) {
+  void remember(Readers readers) {
     RunSample live =
         RunSample.newBuilder()
-            .setIdentity(sent.getIdentity())
-            .setSoftware(sent.getSoftware())
-            .setNode(sent.getNode())
+            .setIdentity(description.identity(id, uid, null))
+            .setSoftware(description.software())
+            .setNode(readers.node())
             .setRanks(rankSamples())
+            .setAllStoppedNanos(allStoppedNanos)
+            .setUnsharedFraction(coreShares.unsharedFraction())
             .setGaps(List.of(new Gap(GapReason.SPOOL_FULL, droppedRecords.get())))
             .build();
-    memos.write(Kind.LIVE, live, List.of(), nowNanos);
-    if (sent.getLast()) {
-      memos.write(Kind.ENDING, sent, files, nowNanos);
-    }
+    memos.write(Kind.LIVE, live, List.of(), readers.nowNanos());
+  }
+
+  void rememberEnd(RunSample last, long nowNanos) {
+    memos.write(Kind.ENDING, last, files, nowNanos);
   }
 
   private @Nullable RunSample earlier() {
@@ -158,7 +188,7 @@ final class Run {
   private void addSurroundings(RunSample sample, Readers readers) {
     List<Integer> pids = ranks.stream().map(Rank::livePid).filter(pid -> pid > 0).sorted().toList();
     if (!pids.isEmpty()) {
-      sample.setQuotaThrottledNanos(readers.processes().quotaThrottledNanos(pids.get(0)));
+      sample.setQuotaThrottledNanos(readers.controlGroups().quotaThrottledNanos(pids.get(0)));
       if (Objects.requireNonNullElse(sample.getWorldSize(), 0) > sample.getRanks().size()) {
         sample.setLowestRoundTripNanos(readers.roundTrips().lowestNanos(pids, uid));
       }
