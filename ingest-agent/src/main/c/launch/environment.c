@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/directory.h"
 #include "common/hash.h"
 #include "common/process.h"
 
@@ -42,9 +44,23 @@ uint64_t random_id(void) {
   return hash_number(hash_number(HASH_START, (uint64_t)getpid()), monotonic_ns());
 }
 
+static bool has_agent_of(const char *directory, uid_t user) {
+  char folder[PATH_MAX + 32];
+  snprintf(folder, sizeof folder, "%s/.agent-%u", directory, user);
+  return access(folder, F_OK) == 0;
+}
+
+static bool host_has_agent(void) {
+  char directory[PATH_MAX];
+  struct stat found;
+  if (!find_directory(directory, false) || stat(directory, &found) != 0) return false;
+  return has_agent_of(directory, found.st_uid) || has_agent_of(directory, geteuid());
+}
+
 void begin_new_run(void) {
-  char token[40];
-  snprintf(token, sizeof token, "run-%016" PRIx64 "%016" PRIx64, random_id(), random_id());
+  char token[48];
+  snprintf(token, sizeof token, "%s-%016" PRIx64 "%016" PRIx64,
+           host_has_agent() ? "reported" : "run", random_id(), random_id());
   set_variable("LAGGARD_RUN", token);
 }
 

@@ -31,7 +31,8 @@ bool variable_is(const char *name, const char *value);
 
 uint64_t random_id(void);
 
-// Gives LAGGARD_RUN a value that no other launch has.
+// Gives LAGGARD_RUN a value that no other launch has. It begins with "reported-" if this host has
+// an agent, which tells every node that a record of the launcher is to come.
 void begin_new_run(void);
 
 const char *file_name(const char *path);

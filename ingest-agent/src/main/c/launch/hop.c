@@ -18,6 +18,7 @@
 #include "launch/relay.h"
 #include "launch/remote_command.h"
 #include "launch/task.h"
+#include "launch/unanswered.h"
 
 #define TOKEN "\036laggard:%" PRIx64 "\n"
 
@@ -27,23 +28,61 @@ static void add_hop_id(struct mark *mark, uint64_t hop_id) {
   add_fact(&mark->facts, "hop", text);
 }
 
+enum { SILENCE_MS = 5000, LOOKUP_SECONDS = 30 };
+
+// The one hop that a relay watches.
+static struct {
+  struct mark mark;
+  const char *target;
+  pid_t shell;
+  bool arrived;
+} hop;
+
+static void note_arrival(void) {
+  if (!hop.arrived) append_number(&hop.mark, "arrived", monotonic_ns());
+  hop.arrived = true;
+}
+
+static void read_errors(const char *bytes, size_t size) {
+  // A host that lacks the library sends no token, but its loader complains.
+  static const char NO_LIBRARY[] = LIBRARY_NAME "' from LD_PRELOAD";
+  if (memmem(bytes, size, NO_LIBRARY, strlen(NO_LIBRARY))) note_arrival();
+  if (says_unanswered(hop.target, bytes, size)) append_number(&hop.mark, "unanswered", 1);
+}
+
+// In a process of its own, as a slow resolver must not hold up the remote shell's messages.
+static void look_into_silence(void) {
+  if (hop.arrived || fork() != 0) return;
+  close(STDIN_FILENO);
+  close(STDERR_FILENO);
+  sigset_t none;
+  sigemptyset(&none);
+  signal(SIGALRM, SIG_DFL);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  alarm(LOOKUP_SECONDS);
+  if (seems_unanswered(hop.target, hop.shell)) append_number(&hop.mark, "unanswered", 1);
+  _exit(0);
+}
+
 // Ends when the remote shell has closed its standard error, and no sooner: that would break it.
-static _Noreturn void watch_hop(int errors, const char *target, uint64_t hop_id) {
+static _Noreturn void watch_hop(int errors, uint64_t hop_id) {
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, NULL);
   keep_only_relay_descriptors(errors);
-  struct mark mark;
-  begin_mark(&mark, "hop", program_started_ns(), NULL);
-  add_hop_id(&mark, hop_id);
-  add_fact(&mark.facts, "target", target);
-  publish_mark(&mark, false);
+  begin_mark(&hop.mark, "hop", program_started_ns(), NULL);
+  add_hop_id(&hop.mark, hop_id);
+  add_fact(&hop.mark.facts, "target", hop.target);
+  add_process(&hop.mark, hop.shell);
+  publish_mark(&hop.mark, false);
   char token[32];
   snprintf(token, sizeof token, TOKEN, hop_id);
-  bool arrived = relay_until(token);
-  append_number(&mark, arrived ? "arrived" : "ended", monotonic_ns());
-  close(mark.fd);
-  relay_until(NULL);
+  if (relay_until(&(struct relay_watch){token, read_errors, look_into_silence, SILENCE_MS})) {
+    note_arrival();
+  }
+  if (!hop.arrived) append_number(&hop.mark, "ended", monotonic_ns());
+  close(hop.mark.fd);
+  relay_to_end();
   _exit(0);
 }
 
@@ -51,10 +90,12 @@ static _Noreturn void watch_hop(int errors, const char *target, uint64_t hop_id)
 static bool start_relay(const char *target, uint64_t hop_id) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) return false;
+  hop.target = target;
+  hop.shell = getpid();
   pid_t child = ends[0] > STDERR_FILENO ? fork() : -1;
   if (child == 0) {
     pid_t relay = fork();
-    if (relay == 0) watch_hop(ends[0], target, hop_id);
+    if (relay == 0) watch_hop(ends[0], hop_id);
     _exit(relay < 0);
   }
   int status = 0;  // stays so if SIGCHLD is ignored
@@ -81,6 +122,14 @@ void time_hop(int argc, char **argv, int daemon_at) {
   }
 }
 
+void mark_carrier(void) {
+  if (switched_off()) return;
+  struct mark mark;
+  begin_mark(&mark, "carrier", program_started_ns(), NULL);
+  add_process(&mark, getpid());
+  publish_mark(&mark, true);
+}
+
 // With `ssh -t` or 2>&1 the token would pass the relay by, and turn up in the job's output.
 static bool errors_travel_apart(void) {
   struct stat output, errors;
@@ -95,6 +144,7 @@ void mark_daemon(int argc, char **argv) {
   set_variable(STAGE, STAGE_LAUNCH);
   struct mark mark;
   begin_mark(&mark, "daemon", program_started_ns(), NULL);
+  add_process(&mark, getpid());
   if (hop_id) add_hop_id(&mark, hop_id);
   if (hop_id) add_fact(&mark.facts, "subtree", option_value(argc, argv, "--subtree-size"));
   if (add_slurm_step(&mark)) add_fact(&mark.facts, "step", getenv("SLURM_STEP_ID"));

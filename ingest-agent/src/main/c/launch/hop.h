@@ -10,6 +10,9 @@
 // as the same process. If that cannot be done, the remote shell runs as it was given.
 void time_hop(int argc, char **argv, int daemon_at);
 
+// In anything else that starts daemons, such as srun. It carries the environment itself.
+void mark_carrier(void);
+
 // In a launcher's daemon: marks its arrival, and answers the hop if there was one.
 void mark_daemon(int argc, char **argv);
 

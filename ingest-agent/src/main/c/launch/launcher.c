@@ -13,6 +13,7 @@
 #include "launch/environment.h"
 #include "launch/mark.h"
 #include "launch/program_start.h"
+#include "launch/task.h"
 
 // The agent refuses a mark of more than 128 entries.
 enum { MOST_SETTINGS = 64 };
@@ -96,6 +97,7 @@ void mark_if_launcher(int argc, char **argv) {
   set_variable(NODE_DIRECTORY, NULL);
   begin_mark(&launcher_mark, "launcher", program_started_ns(), NULL);
   add_fact(&launcher_mark.facts, "launcher", kind);
+  add_process(&launcher_mark, getpid());
   add_setting_facts(&launcher_mark.facts, MOST_SETTINGS);
   launcher_pid = getpid();
   if (publish_mark(&launcher_mark, false)) on_exit(mark_exit, NULL);

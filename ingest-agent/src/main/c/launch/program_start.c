@@ -23,8 +23,11 @@ static void take_part(int argc, char **argv) {
   if (is_daemon(argv[0])) {
     mark_daemon(argc, argv);
   } else if (daemon_at) {
-    // Anything but a remote shell, such as srun, carries the environment itself and is left alone.
-    if (is_remote_shell(argc, argv, daemon_at)) time_hop(argc, argv, daemon_at);
+    if (is_remote_shell(argc, argv, daemon_at)) {
+      time_hop(argc, argv, daemon_at);
+    } else {
+      mark_carrier();
+    }
   } else {
     if (in_launch || !getenv(STAGE)) mark_if_task();
     mark_if_launcher(argc, argv);

@@ -41,22 +41,38 @@ static size_t unfinished_token(const char *bytes, size_t size, const char *token
   return length && length < strlen(token) && memcmp(start, token, length) == 0 ? length : 0;
 }
 
-bool relay_until(const char *token) {
+bool relay_until(const struct relay_watch *watch) {
+  const char *token = watch->token;
   char bytes[4096];
   size_t held = 0;
-  for (ssize_t got; (got = read(STDIN_FILENO, bytes + held, sizeof bytes - held)) > 0;) {
+  for (bool patient = true;;) {
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    if (patient && poll(&input, 1, watch->silence_ms) == 0) {
+      patient = false;
+      watch->on_silence();
+    }
+    ssize_t got = read(STDIN_FILENO, bytes + held, sizeof bytes - held);
+    if (got <= 0) break;
     size_t size = held + (size_t)got;
-    const char *found = token ? memmem(bytes, size, token, strlen(token)) : NULL;
+    const char *found = memmem(bytes, size, token, strlen(token));
     if (found) {
       const char *after = found + strlen(token);
       pass_on(bytes, (size_t)(found - bytes));
       pass_on(after, (size_t)(bytes + size - after));
       return true;
     }
-    held = token ? unfinished_token(bytes, size, token) : 0;
+    held = unfinished_token(bytes, size, token);
     pass_on(bytes, size - held);
+    watch->on_text(bytes, size - held);
     memmove(bytes, bytes + size - held, held);
   }
   pass_on(bytes, held);
   return false;
+}
+
+void relay_to_end(void) {
+  char bytes[4096];
+  for (ssize_t got; (got = read(STDIN_FILENO, bytes, sizeof bytes)) > 0;) {
+    pass_on(bytes, (size_t)got);
+  }
 }

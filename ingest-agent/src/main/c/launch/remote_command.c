@@ -9,9 +9,13 @@
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./+@"
 
+// On a host without the runner the daemon starts all the same, after the loader's complaint.
+#define THROUGH_RUNNER \
+  "'test -x \"$0\" && exec \"$0\" --preload \"$@\"; LD_PRELOAD=" LIBRARY_NAME " exec \"$@\"'"
+
 // LAGGARD_HOP is the hop's id and then the values of these, percent-encoded and joined by commas.
 static const char *const CARRIED[] = {"LAGGARD_RUN", "LAGGARD_JOB", "LAGGARD_DIR"};
-enum { CARRIED_COUNT = 3, LONGEST_CARRIED = 1023, MOST_ADDED_WORDS = 4 };
+enum { CARRIED_COUNT = 3, LONGEST_CARRIED = 1023, MOST_ADDED_WORDS = 6 };
 
 bool is_daemon(const char *word) {
   static const char *const DAEMONS[] = {"orted", "prted", "hydra_pmi_proxy", "hydra_bstrap_proxy"};
@@ -124,8 +128,10 @@ static int prefix_words(char *words[MOST_ADDED_WORDS], uint64_t hop_id, bool ope
   words[count++] = hop_word(hop_id);
   char *library = preloaded_path();
   if (getenv(RUNNER)) {
+    words[count++] = "sh";
+    words[count++] = "-c";
+    words[count++] = THROUGH_RUNNER;
     words[count++] = quoted(getenv(RUNNER));
-    words[count++] = "--preload";
   } else if (library) {
     // Open MPI's ranks inherit the daemon's environment, so a preload of the remote login is kept.
     const char *login = open_mpi ? "\"`printenv LD_PRELOAD`\":" : "";

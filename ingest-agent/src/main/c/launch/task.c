@@ -32,6 +32,13 @@ bool add_slurm_step(struct mark *mark) {
   return true;
 }
 
+void add_process(struct mark *mark, pid_t pid) {
+  char pid_namespace[32] = "";
+  if (readlink("/proc/self/ns/pid", pid_namespace, sizeof pid_namespace - 1) < 0) return;
+  add_number(mark, "pid", (uint64_t)pid);
+  add_fact(&mark->facts, "pid_namespace", pid_namespace);
+}
+
 static void mark_prolog(struct identity *identity) {
   struct mark mark;
   identity->launcher = NULL;  // the step may only be carrying the daemons of an mpirun

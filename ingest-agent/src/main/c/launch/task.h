@@ -12,4 +12,7 @@ void mark_if_task(void);
 // Adds what Slurm says of the step, if Slurm started this process. Returns whether it did.
 bool add_slurm_step(struct mark *mark);
 
+// Says which process this is, so that the agent can look for children of it that leave no mark.
+void add_process(struct mark *mark, pid_t pid);
+
 #endif

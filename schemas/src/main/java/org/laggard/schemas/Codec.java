@@ -28,6 +28,7 @@ import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.util.ClassSecurityValidator;
+import org.laggard.schemas.state.NodeDigest;
 
 /**
  * Records as bytes, in Avro's single-object encoding: a marker, the fingerprint of the writer's
@@ -42,6 +43,7 @@ public final class Codec {
           Sample.getClassSchema(),
           RunSnapshot.getClassSchema(),
           NodeDetail.getClassSchema(),
+          NodeDigest.getClassSchema(),
           NodeCleared.getClassSchema(),
           NodeHeard.getClassSchema(),
           FleetSnapshot.getClassSchema(),

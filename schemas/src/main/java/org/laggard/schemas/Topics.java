@@ -5,7 +5,7 @@ public final class Topics {
   /** {@link Sample}, stamped with the broker's append time. */
   public static final String SAMPLES = "laggard.samples";
 
-  /** {@link RunSnapshot}, {@link NodeDetail} and {@link NodeCleared}. */
+  /** {@link RunSnapshot}, {@link NodeDetail}, {@code NodeDigest} and {@link NodeCleared}. */
   public static final String RUNS = "laggard.runs";
 
   /** {@link NodeHeard} and {@link FleetSnapshot}. */

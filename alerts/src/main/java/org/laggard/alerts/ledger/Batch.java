@@ -9,6 +9,7 @@ import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.state.NodeDigest;
 
 /** One transaction. Adding a record twice, or an older one after a newer, changes nothing. */
 public final class Batch {
@@ -37,6 +38,8 @@ public final class Batch {
       runs.add(snapshot, encoded);
     } else if (record instanceof NodeDetail detail) {
       runs.add(detail, encoded);
+    } else if (record instanceof NodeDigest digest) {
+      runs.add(digest, encoded);
     } else if (record instanceof NodeHeard heard) {
       nodes.add(heard, encoded);
     } else if (record instanceof FleetSnapshot fleet) {

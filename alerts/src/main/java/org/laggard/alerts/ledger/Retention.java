@@ -42,15 +42,20 @@ public final class Retention {
             """,
             horizon,
             ROWS_PER_STEP);
-    int details =
-        sql.update(
-            """
-            DELETE FROM details WHERE rowid IN (
-              SELECT rowid FROM details
-              WHERE received_at < ? AND run_id NOT IN (SELECT run_id FROM runs) LIMIT ?)
-            """,
-            horizon,
-            ROWS_PER_STEP);
-    return runs == ROWS_PER_STEP || details == ROWS_PER_STEP;
+    int details = deleteRunless(sql, "details", horizon);
+    int digests = deleteRunless(sql, "digests", horizon);
+    return runs == ROWS_PER_STEP || details == ROWS_PER_STEP || digests == ROWS_PER_STEP;
+  }
+
+  private static int deleteRunless(Sql sql, String table, long horizon) {
+    return sql.update(
+        """
+        DELETE FROM %1$s WHERE rowid IN (
+          SELECT rowid FROM %1$s
+          WHERE received_at < ? AND run_id NOT IN (SELECT run_id FROM runs) LIMIT ?)
+        """
+            .formatted(table),
+        horizon,
+        ROWS_PER_STEP);
   }
 }

@@ -1,12 +1,14 @@
 package org.laggard.alerts.ledger;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.run.Recount;
 import org.laggard.schemas.Codec;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.JobReport;
@@ -15,8 +17,11 @@ import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankRow;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
+import org.laggard.schemas.state.NodeDigest;
 
-/** Keeps the latest snapshot of each run, and the latest ranks from each of its nodes. */
+/**
+ * Keeps the latest snapshot of each run, and the latest ranks and totals from each of its nodes.
+ */
 final class RunWriter {
   private static final Set<RankPhase> ENDED =
       EnumSet.of(RankPhase.FINALIZED, RankPhase.EXITED, RankPhase.ABORTED, RankPhase.DIED);
@@ -43,11 +48,50 @@ final class RunWriter {
       return; // A replay must not count again what retention has deleted.
     }
     long id =
-        stored == null || snapshot.getVersion() > stored.snapshot().getVersion()
-            ? store(snapshot.getReport(), encoded, stored)
-            : stored.id();
+        stored == null
+            ? store(snapshot.getReport(), encoded, null)
+            : update(stored, snapshot, encoded);
     for (String host : snapshot.getHosts()) {
       sql.update("INSERT OR IGNORE INTO run_hosts VALUES (?, ?)", id, host);
+    }
+  }
+
+  private long update(Stored stored, RunSnapshot snapshot, byte[] encoded) {
+    if (snapshot.getVersion() <= stored.snapshot().getVersion()) {
+      return stored.id();
+    }
+    if (!Recount.isDue(stored.snapshot(), snapshot)) {
+      return store(snapshot.getReport(), encoded, stored);
+    }
+    return Recount.of(stored.snapshot(), snapshot, () -> digests(snapshot.getReport().getRunId()))
+        .map(whole -> store(whole.getReport(), Codec.encode(whole), stored))
+        .orElse(stored.id());
+  }
+
+  private List<NodeDigest> digests(String runId) {
+    List<NodeDigest> digests = new ArrayList<>();
+    sql.forEach(
+        "SELECT digest FROM digests WHERE run_id = ?",
+        row -> digests.add(Sql.decode(row.getBytes(1), NodeDigest.class)),
+        runId);
+    return digests;
+  }
+
+  void add(NodeDigest digest, byte[] encoded) {
+    String runId = digest.getIdentity().getRunId();
+    Optional<NodeDigest> known =
+        sql.first(
+            "SELECT digest FROM digests WHERE run_id = ? AND host = ?",
+            row -> Sql.decode(row.getBytes(1), NodeDigest.class),
+            runId,
+            digest.getHost());
+    if (known.isEmpty() || Recount.supersedes(digest, known.get())) {
+      sql.update(
+          "INSERT OR REPLACE INTO digests VALUES (?, ?, ?, ?)",
+          runId,
+          digest.getHost(),
+          now.toEpochMilli(),
+          encoded);
     }
   }
 

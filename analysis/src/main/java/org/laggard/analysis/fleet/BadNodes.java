@@ -136,7 +136,14 @@ final class BadNodes {
 
   private boolean convict(Witnesses witnesses) {
     double needed = thresholds.get(Threshold.BAD_NODE_JOBS);
-    return witnesses.independent() >= needed && witnesses.applications() > 1;
+    // A launch is at fault before any application has started, or even become known.
+    var launches =
+        new Witnesses(
+            witnesses.all().stream()
+                .filter(one -> one.getKind() == FindingKind.SLOW_LAUNCH)
+                .toList());
+    return witnesses.independent() >= needed
+        && (witnesses.applications() > 1 || launches.users() > 1);
   }
 
   private static Finding finding(String host, Witnesses witnesses, long sinceMillis) {
@@ -153,7 +160,9 @@ final class BadNodes {
                 host,
                 String.join(", ", kinds),
                 Units.count(witnesses.runs(), "job"),
-                Units.count(witnesses.applications(), "application"),
+                witnesses.applications() > 1
+                    ? Units.count(witnesses.applications(), "application")
+                    : Units.count(witnesses.users(), "user"),
                 Units.list(witnesses.jobNames()));
     String advice =
         """

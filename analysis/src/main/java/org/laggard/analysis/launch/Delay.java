@@ -21,6 +21,34 @@ record Delay(Cause cause, Host host, double seconds, double usualSeconds, double
     SLURM
   }
 
+  /** Whether the same step went well elsewhere, and nothing of the job's own can have slowed it. */
+  boolean isTheHostsOwn(Launch launch) {
+    Host parent = host.parent;
+    return switch (cause) {
+      case HOP, FAILED_HOP ->
+          isPending()
+              ? isUnreachableHost(launch)
+              // Below a parent with one child, the fault may be at either end.
+              : !Double.isNaN(usualSeconds)
+                  && parent != null
+                  && (parent.parent == null || parent.children.size() > 1);
+      case PARENT -> parent != null;
+      // A daemon that starts nothing may have been given nothing, and a fuller host takes longer.
+      case DAEMON -> !isPending() && isLikeItsPeers(launch);
+      case SLURM -> host.isHeard() && !Double.isNaN(usualSeconds) && isLikeItsPeers(launch);
+    };
+  }
+
+  /** Where most hosts do not answer, the job has chosen a way that the site does not offer. */
+  boolean isUnreachableHost(Launch launch) {
+    return host.isUnanswering() && launch.fewAreUnanswering();
+  }
+
+  private boolean isLikeItsPeers(Launch launch) {
+    return launch.run.software().getExecutables().size() <= 1
+        && host.launch.getProcesses() <= launch.usualProcessesPerHost();
+  }
+
   boolean isPending() {
     return Double.isNaN(over);
   }

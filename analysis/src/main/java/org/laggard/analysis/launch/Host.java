@@ -70,6 +70,21 @@ final class Host {
     return at(launch.getLastProcessNanos());
   }
 
+  /** Until when it is known to have started no process. That none left a mark does not show it. */
+  double childlessUntil() {
+    return at(part.getChildlessNanos());
+  }
+
+  /** Whether it runs processes that the probe cannot see. */
+  boolean hasUnseenTasks() {
+    return part.getUnseenTasks() > 0 && launch.getEnteredInit() == 0;
+  }
+
+  /** Whether it is a real host that the launch could not connect to. */
+  boolean isUnanswering() {
+    return isMissing() && hop != null && hop.getUnanswered();
+  }
+
   /** Whether nothing shows that the launch has reached it. */
   boolean isMissing() {
     return !isHeard() && Double.isNaN(hopAnswered());

@@ -109,7 +109,9 @@ final class LateHosts {
   private void findSlowSlurm() {
     double usual = usual(host -> host.at(host.part.getReleasedNanos()) - host.arrived());
     for (Host host : launch.hosts) {
-      double released = host.at(host.part.getReleasedNanos());
+      // A prolog that is gone has let its task go, whether or not the probe can see that one.
+      double released =
+          either(host.at(host.part.getReleasedNanos()), host.at(host.part.getLastAliveNanos()));
       double seconds = either(released, pending(host.now())) - host.arrived();
       if (host.part.getSchedulerHost() != null && limits.isLate(seconds, usual)) {
         add(new Delay(Cause.SLURM, host, seconds, usual, released));
@@ -124,7 +126,7 @@ final class LateHosts {
     Map<Host, Double> subtreeReached = subtreeReached();
     for (Host host : launch.hosts) {
       boolean bySlurm = host.part.getSchedulerHost() != null;
-      double started = either(host.lastProcess(), pending(host.now()));
+      double started = either(host.lastProcess(), pending(host.childlessUntil()));
       double ready = bySlurm ? begun : subtreeReached.getOrDefault(host, Double.NaN);
       if (!Double.isNaN(usual)
           && !Double.isNaN(host.arrived())

@@ -14,6 +14,7 @@ import org.laggard.analysis.run.RunView;
 import org.laggard.schemas.HostLaunch;
 import org.laggard.schemas.Launcher;
 import org.laggard.schemas.LauncherProcess;
+import org.laggard.schemas.state.NodeDigest;
 
 /** One launch as a whole. Instants are seconds from its start, and NaN until they have come. */
 final class Launch {
@@ -32,6 +33,8 @@ final class Launch {
   private final double startBrokerSeconds;
   private final double firstProgram;
   private final boolean allStarted;
+  private final boolean fewAreUnanswering;
+  private final double usualProcessesPerHost;
 
   Launch(RunView run) {
     this.run = run;
@@ -50,6 +53,13 @@ final class Launch {
     hosts.forEach(host -> host.offsetSeconds -= startBrokerSeconds);
     firstProgram = least(hosts, host -> host.at(host.launch.getFirstProgramNanos()));
     allStarted = findAllStarted();
+    fewAreUnanswering =
+        2 * hosts.stream().filter(Host::isUnanswering).count()
+            <= hosts.stream().filter(host -> host.hop != null).count();
+    usualProcessesPerHost =
+        Seconds.median(
+            hosts.stream().filter(host -> host.launch.getProcesses() > 0).toList(),
+            host -> host.launch.getProcesses());
     if (!allStarted) {
       hosts.addAll(LaunchTree.unheardOfStep(hosts));
     }
@@ -65,10 +75,16 @@ final class Launch {
 
   // A host without an agent shows no processes, so what followed their start counts as proof too.
   private boolean findAllStarted() {
-    boolean succeeded = process != null && Objects.equals(process.getExitStatus(), 0);
-    return succeeded
+    // Unseen processes do not say how many they are to be, so a host may have been given none.
+    return succeeded()
+        || (hosts.stream().anyMatch(Host::hasUnseenTasks)
+            && hosts.stream().noneMatch(Host::isMissing))
         || sum(HostLaunch::getLeftInit) > 0
         || sum(HostLaunch::getProcesses) >= Math.max(1, expectedProcesses());
+  }
+
+  private boolean succeeded() {
+    return process != null && Objects.equals(process.getExitStatus(), 0);
   }
 
   int expectedProcesses() {
@@ -87,6 +103,14 @@ final class Launch {
     return allStarted;
   }
 
+  boolean fewAreUnanswering() {
+    return fewAreUnanswering;
+  }
+
+  double usualProcessesPerHost() {
+    return usualProcessesPerHost;
+  }
+
   /** The broker's present. */
   double now() {
     return run.nowMillis() / 1e3 - startBrokerSeconds;
@@ -102,6 +126,14 @@ final class Launch {
 
   boolean launcherHasEnded() {
     return !Double.isNaN(launcherEnded());
+  }
+
+  /**
+   * When the launcher ended or, if that is not known, when the run had left every host heard of.
+   */
+  double ended() {
+    boolean gone = run.nodes().stream().allMatch(NodeDigest::getLast);
+    return either(launcherEnded(), gone ? most(hosts, Host::now) : Double.NaN);
   }
 
   double firstProgram() {

@@ -36,6 +36,10 @@ public final class LaunchReducer {
     List<RankSample> ranks = run.getRanks();
     var starts = new LongSummaryStatistics();
     List<TaskStart> rankless = countProcesses(part.getTasks(), ranks, starts);
+    Long unseenNanos = starts.getCount() == 0 ? part.getUnseenStartedNanos() : null;
+    if (unseenNanos != null) {
+      starts.accept(unseenNanos);
+    }
     var programs = new LongSummaryStatistics();
     var exits = new LongSummaryStatistics();
     long[] entries = new long[ranks.size()];
@@ -49,9 +53,9 @@ public final class LaunchReducer {
     }
     Arrays.sort(entries);
     var launch = new HostLaunch();
-    launch.setNowNanos(sample.getMonotonicNanos());
+    launch.setNowNanos(lastSignNanos(sample, run));
     launch.setPart(withoutTasks(part));
-    launch.setProcesses((int) starts.getCount());
+    launch.setProcesses(unseenNanos != null ? part.getUnseenTasks() : (int) starts.getCount());
     launch.setFirstProcessNanos(first(starts));
     launch.setLastProcessNanos(last(starts));
     launch.setFirstProgramNanos(first(programs));
@@ -63,6 +67,17 @@ public final class LaunchReducer {
     launch.setLastInitLeftNanos(last(exits));
     launch.setLastIntoInit(lastIntoInit(rankless, ranks, entries));
     return launch;
+  }
+
+  /** The sample's own time, unless the run had left the host before an agent came to read it. */
+  public static long lastSignNanos(Sample sample, RunSample run) {
+    Long aliveNanos = run.getLaunch() == null ? null : run.getLaunch().getLastAliveNanos();
+    if (!run.getLast() || aliveNanos == null) {
+      return sample.getMonotonicNanos();
+    }
+    return run.getRanks().stream()
+        .mapToLong(RankSample::getInitEnteredNanos)
+        .reduce(aliveNanos, Math::max);
   }
 
   /** Not through a builder, which would copy every task first. */

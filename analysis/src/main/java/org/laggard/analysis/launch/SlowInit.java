@@ -11,6 +11,7 @@ import static org.laggard.schemas.Units.seconds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.laggard.analysis.launch.StartupLimits.Limit;
 import org.laggard.analysis.run.Suspicion;
 import org.laggard.schemas.FindingKind;
@@ -62,7 +63,23 @@ final class SlowInit {
                     .formatted(who, behind),
             List.of(evidence("process start to MPI_Init", worst.seconds(), usual)),
             LaunchAdvice.lateRank(worst.rank(), worst.host()),
-            launch.coreHours(worst.seconds() - usual)));
+            launch.coreHours(worst.seconds() - usual),
+            areWholeHosts(ranks, hosts, usual)));
+  }
+
+  /** The first rank, or another program, may have more to do before MPI_Init on any host. */
+  private boolean areWholeHosts(List<Integer> ranks, List<String> hosts, double usualSeconds) {
+    Set<String> late = Set.copyOf(hosts);
+    return !ranks.contains(0)
+        && launch.run.software().getExecutables().size() <= 1
+        && launch.hosts.stream()
+            .filter(host -> late.contains(host.name))
+            .allMatch(
+                host ->
+                    limits.isLate(
+                        host.at(host.launch.getFirstInitEnteredNanos())
+                            - launch.processStarted(host),
+                        usualSeconds));
   }
 
   private double secondsToEnter(Host host) {

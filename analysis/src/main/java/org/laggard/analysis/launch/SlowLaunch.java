@@ -16,7 +16,6 @@ import org.laggard.analysis.run.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostLaunch;
-import org.laggard.schemas.Launcher;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
 
@@ -36,7 +35,10 @@ final class SlowLaunch {
     Delay worst = delays.get(0);
     List<String> alike = names(delays.stream().filter(d -> d.cause() == worst.cause()).toList());
     List<String> others = names(delays.stream().filter(d -> d.cause() != worst.cause()).toList());
-    boolean stuck = worst.isPending() && !launch.launcherHasEnded();
+    boolean stuckOnAHost =
+        !launch.launcherHasEnded()
+            && delays.stream()
+                .anyMatch(d -> d.isUnreachableHost(launch) && limits.isStuck(waitedSeconds(d)));
     List<Evidence> evidence = new ArrayList<>();
     evidence.add(evidence(stepName(worst.cause()), worst.seconds(), worst.usualSeconds()));
     if (!Double.isNaN(launch.launchSeconds())) {
@@ -44,13 +46,23 @@ final class SlowLaunch {
     }
     return new Suspicion(
         FindingKind.SLOW_LAUNCH,
-        stuck && limits.isStuck(worst.seconds()) ? Severity.CRITICAL : Severity.WARNING,
+        stuckOnAHost ? Severity.CRITICAL : Severity.WARNING,
         names(delays),
         List.of(),
         summary(worst, list(alike)) + (others.isEmpty() ? "" : " Also late: " + list(others) + "."),
         evidence,
         advice(worst, alike),
-        launch.coreHours(most(delays, Delay::lostSeconds)));
+        launch.coreHours(
+            most(delays, d -> d.cause() == Cause.FAILED_HOP ? waitedSeconds(d) : d.lostSeconds())),
+        delays.stream().allMatch(delay -> delay.isTheHostsOwn(launch)));
+  }
+
+  /** A launcher may go on waiting for a host whose remote shell has failed. */
+  private double waitedSeconds(Delay delay) {
+    Host parent = delay.host().parent;
+    return delay.cause() == Cause.FAILED_HOP && parent != null
+        ? either(launch.launcherEnded(), parent.now()) - delay.host().hopStarted()
+        : delay.seconds();
   }
 
   private String summary(Delay worst, String hosts) {
@@ -116,8 +128,7 @@ final class SlowLaunch {
         launch.allStarted()
             ? "The launch on %s took %s, most of it %s."
                 .formatted(Units.count(launch.hosts.size(), "host"), seconds(taken), stage.where())
-            : "No process of the job has been seen in the %s since its launch began."
-                .formatted(seconds(taken));
+            : "The launch had started no process of the job after %s.".formatted(seconds(taken));
     double expected = either(limit.usualSeconds(), limit.seconds());
     return Optional.of(
         new Suspicion(
@@ -131,18 +142,16 @@ final class SlowLaunch {
             launch.coreHours(taken - either(limit.usualSeconds(), 0))));
   }
 
-  /** NaN unless every host that the launch has reached says so. srun may just be in the queue. */
+  /** NaN unless every host that the launch has reached was seen to have started nothing. */
   private double secondsWithoutAProcess() {
-    if (launch.launcher == Launcher.SRUN
-        || Double.isNaN(launch.launcherRecognised())
+    if (launch.allStarted()
         || launch.sum(HostLaunch::getProcesses) > 0
-        || !launch.hosts.stream().allMatch(Host::isHeard)) {
+        || Double.isNaN(launch.launcherRecognised())
+        || launch.hosts.stream().anyMatch(host -> Double.isNaN(host.childlessUntil()))
+        || Awaited.of(launch.run.nodes()).anyComputeNode()) {
       return Double.NaN;
     }
-    // Hosts that a scheduler starts for the launcher are unknown until their first sample.
-    boolean mayHaveOthers = launch.run.identity().getSchedulerJobId() != null;
-    double unseenSeconds = mayHaveOthers ? launch.run.intervalMillis() / 1e3 : 0;
-    return either(launch.launcherEnded(), least(launch.hosts, Host::now) - unseenSeconds);
+    return least(launch.hosts, Host::childlessUntil);
   }
 
   private Stage longestStage(double taken) {

@@ -4,10 +4,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.launch.Awaited;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.LauncherProcess;
+import org.laggard.schemas.Note;
 import org.laggard.schemas.RunState;
+import org.laggard.schemas.Units;
 import org.laggard.schemas.state.NodeDigest;
 
 /** Counts a run's ranks and nodes, and from that tells where the run is in its life. */
@@ -15,6 +18,7 @@ final class Census {
   /** Long enough for an agent to be restarted. */
   private static final Duration LOST_AFTER = Duration.ofMinutes(2);
 
+  private final List<NodeDigest> nodes;
   private final long quietMillis;
   private final List<String> silentHosts = new ArrayList<>();
   private @Nullable Integer worldSize;
@@ -27,9 +31,12 @@ final class Census {
   private int ranks;
   private int ranksPastInit;
   private int failedRanks;
+  private int unseenTasks;
   private long ranksWithoutFile;
+  private @Nullable Awaited awaited;
 
   Census(List<NodeDigest> nodes, long heardMillis, long nowMillis) {
+    this.nodes = nodes;
     quietMillis = nowMillis - heardMillis;
     for (NodeDigest node : nodes) {
       countRanks(node);
@@ -56,6 +63,9 @@ final class Census {
     processes += node.getLaunch().getProcesses();
     ranks += node.getTotal().getRanks();
     ranksPastInit += node.getLaunch().getLeftInit();
+    if (node.getTotal().getRanks() == 0) {
+      unseenTasks += node.getLaunch().getPart().getUnseenTasks();
+    }
     failedRanks += node.getPhases().getFailed();
     for (Gap gap : node.getGaps()) {
       GapReason reason = gap.getReason();
@@ -81,7 +91,16 @@ final class Census {
       return RunState.LOST;
     }
     boolean runningWithoutMpi = ranks == 0 && worldSize != null && processes >= worldSize;
-    return ranksPastInit > 0 || runningWithoutMpi ? RunState.RUNNING : RunState.LAUNCHING;
+    boolean runningUnseen = ranks == 0 && unseenTasks > 0 && !isWaitingForAHop();
+    return ranksPastInit > 0 || runningWithoutMpi || runningUnseen
+        ? RunState.RUNNING
+        : RunState.LAUNCHING;
+  }
+
+  private boolean isWaitingForAHop() {
+    return nodes.stream()
+        .flatMap(node -> node.getLaunch().getPart().getHops().stream())
+        .anyMatch(hop -> hop.getArrivedNanos() == null);
   }
 
   private boolean hasEnded() {
@@ -90,12 +109,49 @@ final class Census {
 
   /** Whether the run has ended and no record of it is still to come. */
   boolean isComplete() {
-    if (!hasEnded() || liveNodes > 0) {
+    if (!hasEnded() || liveNodes > 0 || awaited().launchHost()) {
       return false;
     }
     boolean allRanksSeen = worldSize != null && ranks >= worldSize;
-    // Ranks that left MPI_Init had peers. Short of that, the missing ones may never have started.
-    return allRanksSeen || (isSettled() && (ranksPastInit == 0 || unheardRanks() == 0));
+    return allRanksSeen || (isSettled() && unheardRanks() == 0 && !awaitsComputeNodes());
+  }
+
+  /** Once ranks have left MPI_Init their count tells. Short of that, only the launch does. */
+  private boolean awaitsComputeNodes() {
+    return ranksPastInit == 0 && awaited().anyComputeNode();
+  }
+
+  private Awaited awaited() {
+    if (awaited == null) {
+      awaited = Awaited.of(nodes);
+    }
+    return awaited;
+  }
+
+  /** What the report lacks that no count of ranks shows. */
+  List<Note> notes() {
+    List<String> texts = new ArrayList<>();
+    if (unseenTasks > 0) {
+      texts.add(
+          "The probe cannot see this job's program, so its calls and core-hours went unrecorded."
+              + " It is statically linked or set-user-id, or runs without LD_PRELOAD.");
+    }
+    if (hasEnded() && !isComplete()) {
+      if (awaitsComputeNodes()) {
+        texts.add(
+            awaited().hosts().isEmpty()
+                ? "Nothing has been heard from some or all of the job's compute nodes. Their agents"
+                    + " are cut off or down, or nothing ran there that the probe can see."
+                : "Nothing has been heard from %s. What the agents there still hold is added when it comes."
+                    .formatted(Units.list(awaited().hosts())));
+      }
+      if (awaited().launchHost()) {
+        texts.add(
+            "Nothing has been heard from the launch host, which knows the exit status and the time"
+                + " of the launch.");
+      }
+    }
+    return texts.stream().map(text -> new Note(GapReason.UNHEARD_RANKS, text)).toList();
   }
 
   /** Every agent has had its turn to send since the latest record. */

@@ -25,12 +25,19 @@ public final class Replay {
   private final NodeReducer reducer;
   private final RunAnalysis analysis;
   private final Consumer<RunSnapshot> snapshots;
+  private final Consumer<NodeDigest> handedOver;
   private final Map<String, NodeMemory> nodes = new HashMap<>();
   private final Map<String, RunMemory> runs = new TreeMap<>();
   private final Map<String, Long> dueMillis = new TreeMap<>();
   private final Map<String, Baseline> baselines = new HashMap<>();
 
   public Replay(Settings settings, Consumer<RunSnapshot> snapshots) {
+    this(settings, snapshots, digest -> {});
+  }
+
+  public Replay(
+      Settings settings, Consumer<RunSnapshot> snapshots, Consumer<NodeDigest> handedOver) {
+    this.handedOver = handedOver;
     this.reducer = new NodeReducer(settings);
     this.analysis = new RunAnalysis(settings);
     this.snapshots = snapshots;
@@ -71,6 +78,7 @@ public final class Replay {
 
   private long tick(RunMemory memory, long nowMillis) {
     RunSnapshot snapshot = analysis.tick(memory, nowMillis, baselines::get);
+    RunAnalysis.handOver(memory).forEach(handedOver);
     if (snapshot != null) {
       for (BaselineUpdate update : Baselines.updates(snapshot)) {
         baselines.put(update.getKey(), Baselines.learn(baselines.get(update.getKey()), update));

@@ -3,6 +3,7 @@ package org.laggard.analysis.run;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
@@ -52,7 +53,9 @@ final class Reports {
     report.setFileIo(FileTimes.ofNodes(nodes));
     report.setFindings(findings);
     report.setSilentHosts(census.silentHosts().stream().limit(MAX_SILENT_HOSTS).toList());
-    report.setUnrecorded(Notes.of(nodes, census.unheardRanks()));
+    report.setUnrecorded(
+        Stream.concat(Notes.of(nodes, census.unheardRanks()).stream(), census.notes().stream())
+            .toList());
     Costs.book(report, nodes, stalls);
     return report;
   }

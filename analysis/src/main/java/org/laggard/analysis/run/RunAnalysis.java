@@ -1,11 +1,14 @@
 package org.laggard.analysis.run;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.config.Settings;
@@ -15,6 +18,7 @@ import org.laggard.analysis.launch.LaunchAnalysis;
 import org.laggard.analysis.launch.LaunchAssessment;
 import org.laggard.schemas.Baseline;
 import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Lesson;
 import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSnapshot;
@@ -24,6 +28,7 @@ import org.laggard.schemas.state.BookEntry;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.RunMemory;
 import org.laggard.schemas.state.RunWatchMemory;
+import org.laggard.schemas.state.StallAccount;
 
 /**
  * The second stage, by run: keeps each node's latest digest, and once an interval puts them before
@@ -35,7 +40,7 @@ public final class RunAnalysis implements Serializable {
   /** A complete run still takes records for this long, such as a launch host's. */
   private static final Duration RETIRE_AFTER = Duration.ofMinutes(1);
 
-  /** How long a node's spool may be late, and how long a repeat is known for one. */
+  /** What comes later than this is added by the ledger: see {@link Recount}. */
   private static final Duration EXPIRE_AFTER = Duration.ofHours(24);
 
   private final Settings settings;
@@ -50,17 +55,42 @@ public final class RunAnalysis implements Serializable {
 
   public void accept(RunMemory memory, NodeDigest digest) {
     NodeDigest known = memory.getNodes().get(digest.getHost());
-    if (memory.getRetired() || (known != null && !edition(digest).isAfter(edition(known)))) {
+    if (isRepeatAfterRetiring(memory, digest)
+        || (known != null && !Recount.supersedes(digest, known))) {
       return;
     }
+    if (memory.getNodes().isEmpty()) {
+      memory.setFirstHeardMillis(digest.getAppendMillis());
+      memory.setRetired(false);
+    }
+    memory.setHandedOverMillis(
+        Math.min(memory.getHandedOverMillis(), digest.getAppendMillis() - 1));
     memory.getNodes().put(digest.getHost(), digest);
     memory.setHeardMillis(Math.max(memory.getHeardMillis(), digest.getAppendMillis()));
     memory.setIntervalMillis(digest.getIntervalMillis());
     memory.setChanged(true);
   }
 
-  private static Edition edition(NodeDigest digest) {
-    return new Edition(digest.getAgentStartMillis(), digest.getSequence());
+  private static boolean isRepeatAfterRetiring(RunMemory memory, NodeDigest digest) {
+    return memory.getRetired()
+        && digest.getLaunch().getProcesses()
+            <= memory.getRetiredHosts().getOrDefault(digest.getHost(), -1);
+  }
+
+  /**
+   * The digests of a run that is over, each once, for the ledger to keep. Ask after each {@link
+   * #tick}, and publish them ahead of its snapshot.
+   */
+  public static List<NodeDigest> handOver(RunMemory memory) {
+    if (!isOver(memory.getState())) {
+      return List.of();
+    }
+    long sinceMillis = memory.getHandedOverMillis();
+    memory.setHandedOverMillis(memory.getHeardMillis());
+    return memory.getNodes().values().stream()
+        .filter(node -> node.getAppendMillis() > sinceMillis)
+        .map(Recount::forKeeping)
+        .toList();
   }
 
   /**
@@ -108,6 +138,7 @@ public final class RunAnalysis implements Serializable {
     }
     RunView view = view(memory, nodes, census, nowMillis, baselines);
     LaunchAssessment launch = LaunchAnalysis.assess(view);
+    news |= withdraw(memory, launch.disproved());
     if (!judge(memory, view, launch) && !news) {
       return null;
     }
@@ -121,7 +152,20 @@ public final class RunAnalysis implements Serializable {
         memory.getFindings().stream()
             .filter(BookEntry::getAgainstHosts)
             .map(entry -> entry.getFinding().getId())
-            .toList());
+            .toList(),
+        memory.getFirstHeardMillis());
+  }
+
+  /** A wait that proves to have been none leaves no finding behind. Returns whether one went. */
+  private static boolean withdraw(RunMemory memory, Set<FindingKind> disproved) {
+    var kept = new ArrayList<>(memory.getFindings());
+    boolean any =
+        kept.removeIf(
+            entry ->
+                entry.getFinding().getResolvedAt() == null
+                    && disproved.contains(entry.getFinding().getKind()));
+    memory.setFindings(kept);
+    return any;
   }
 
   /** Whether a record has come, or the passing of time has changed the run's standing. */
@@ -200,7 +244,11 @@ public final class RunAnalysis implements Serializable {
   private static void retireIfDue(RunMemory memory, long nowMillis) {
     if (memory.getComplete() && nowMillis >= memory.getHeardMillis() + RETIRE_AFTER.toMillis()) {
       memory.setRetired(true);
+      memory.setRetiredHosts(
+          memory.getNodes().values().stream()
+              .collect(toMap(NodeDigest::getHost, node -> node.getLaunch().getProcesses())));
       memory.setNodes(new HashMap<>());
+      memory.setStalls(StallAccount.newBuilder().build());
       memory.setFindings(List.of());
       memory.setWatch(RunWatchMemory.newBuilder().build());
     }

@@ -1,5 +1,6 @@
 package org.laggard.analysis.run;
 
+import org.laggard.analysis.launch.LaunchReducer;
 import org.laggard.schemas.LaunchPart;
 import org.laggard.schemas.LauncherProcess;
 import org.laggard.schemas.RankSample;
@@ -14,7 +15,7 @@ record RunSpan(long startedNanos, long endedNanos) {
   }
 
   static RunSpan of(Sample sample, RunSample run) {
-    long nowNanos = sample.getMonotonicNanos();
+    long nowNanos = LaunchReducer.lastSignNanos(sample, run);
     long firstNanos = nowNanos;
     long lastNanos = Long.MIN_VALUE;
     for (RankSample rank : run.getRanks()) {
@@ -28,6 +29,10 @@ record RunSpan(long startedNanos, long endedNanos) {
       for (TaskStart task : launch.getTasks()) {
         firstNanos = Math.min(firstNanos, task.getStartedNanos());
         lastNanos = Math.max(lastNanos, task.getStartedNanos());
+      }
+      if (launch.getUnseenStartedNanos() != null && run.getRanks().isEmpty()) {
+        firstNanos = Math.min(firstNanos, launch.getUnseenStartedNanos());
+        lastNanos = nowNanos;
       }
       LauncherProcess launcher = launch.getLauncher();
       if (launcher != null) {

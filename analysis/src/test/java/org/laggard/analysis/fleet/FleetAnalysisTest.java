@@ -47,7 +47,7 @@ class FleetAnalysisTest {
     report.setCalls(List.of(new CallRow("MPI_Barrier", 1L, 0L, 0.0, 0.0)));
     report.setFindings(List.of());
     return new RunSnapshot(
-        1L, report, List.of(), List.of("n1", "n2", "n3", "n4").subList(0, nodes), List.of());
+        1L, report, List.of(), List.of("n1", "n2", "n3", "n4").subList(0, nodes), List.of(), 0L);
   }
 
   private RunSnapshot faulty(String application, int nodes, FindingKind kind, String... hosts) {

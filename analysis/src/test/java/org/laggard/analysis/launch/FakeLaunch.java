@@ -11,6 +11,7 @@ import org.laggard.analysis.config.Thresholds;
 import org.laggard.analysis.run.NodeReducer;
 import org.laggard.analysis.run.RunView;
 import org.laggard.schemas.Baseline;
+import org.laggard.schemas.Executable;
 import org.laggard.schemas.Hop;
 import org.laggard.schemas.LaunchPart;
 import org.laggard.schemas.Launcher;
@@ -38,6 +39,7 @@ final class FakeLaunch {
   private final Map<String, RunSample> hosts = new TreeMap<>();
   private final Map<String, Baseline> baselines = new HashMap<>();
   private long hops;
+  private boolean watched = true;
 
   FakeLaunch(Launcher launcher, int tasks) {
     this.software = Software.newBuilder().setLauncher(launcher).build();
@@ -48,7 +50,7 @@ final class FakeLaunch {
   FakeLaunch hop(String parent, String child, double started, double arrived) {
     part(parent)
         .getHops()
-        .add(new Hop(++hops, child, nanos(parent, started), nanos(parent, arrived), null));
+        .add(new Hop(++hops, child, nanos(parent, started), nanos(parent, arrived), null, false));
     if (!Double.isNaN(arrived)) {
       part(child).setHopId(hops);
       part(child).setArrivedNanos(nanos(child, arrived));
@@ -59,7 +61,27 @@ final class FakeLaunch {
   FakeLaunch failedHop(String child, double ended) {
     part("root")
         .getHops()
-        .add(new Hop(++hops, child, nanos("root", 0.1), null, nanos("root", ended)));
+        .add(new Hop(++hops, child, nanos("root", 0.1), null, nanos("root", ended), false));
+    return this;
+  }
+
+  /** The latest hop from the launch host went to a real host. */
+  FakeLaunch unanswered() {
+    List<Hop> made = part("root").getHops();
+    made.get(made.size() - 1).setUnanswered(true);
+    return this;
+  }
+
+  /** The host's agent finds one process there that left no mark. */
+  FakeLaunch unseen(String host, double started) {
+    part(host).setUnseenTasks(1);
+    part(host).setUnseenStartedNanos(nanos(host, started));
+    return this;
+  }
+
+  /** No agent gets to look at the children of a launcher or daemon. */
+  FakeLaunch unwatched() {
+    watched = false;
     return this;
   }
 
@@ -119,15 +141,30 @@ final class FakeLaunch {
     return sample(host).getLaunch();
   }
 
+  List<Sample> samples(double seconds, RunIdentity identity) {
+    List<Sample> samples = new ArrayList<>();
+    hosts.forEach(
+        (host, run) -> {
+          LaunchPart part = run.getLaunch();
+          boolean childless = watched && part.getTasks().isEmpty() && part.getUnseenTasks() == 0;
+          part.setChildlessNanos(nanos(host, childless ? seconds : NEVER));
+          run.setIdentity(identity);
+          if (!run.getRanks().isEmpty()) {
+            var program = new Executable("program-of-" + identity.getUid(), "/", null);
+            run.setSoftware(Software.newBuilder(software).setExecutables(List.of(program)).build());
+          }
+          samples.add(new Sample("c", host, 1L, 1L, nanos(host, seconds), 0L, 0L, 1000, run));
+        });
+    return samples;
+  }
+
   LaunchAssessment at(double seconds) {
     long nowMillis = 1_700_000_000_000L + Math.round(seconds * 1000);
     NodeReducer reducer = new NodeReducer(Settings.defaults());
     List<NodeDigest> digests = new ArrayList<>();
-    hosts.forEach(
-        (host, run) -> {
-          Sample sample = new Sample("c", host, 1L, 1L, nanos(host, seconds), 0L, 0L, 1000, run);
-          digests.add(reducer.accept(NodeReducer.newMemory(), sample, nowMillis).digest());
-        });
+    for (Sample sample : samples(seconds, IDENTITY)) {
+      digests.add(reducer.accept(NodeReducer.newMemory(), sample, nowMillis).digest());
+    }
     return LaunchAnalysis.assess(
         new RunView(
             IDENTITY,

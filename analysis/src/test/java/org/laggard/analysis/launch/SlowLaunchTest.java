@@ -55,8 +55,7 @@ class SlowLaunchTest {
     launch.part("parent").setExpectsHops(true);
 
     assertThat(launch.at(1).suspicions()).isEmpty();
-    assertThat(only(launch.at(5)).severity()).isEqualTo(Severity.WARNING);
-    assertThat(only(launch.at(12)).severity()).isEqualTo(Severity.CRITICAL);
+    assertThat(only(launch.at(12)).severity()).isEqualTo(Severity.WARNING);
     assertThat(only(launch.at(12)).hosts()).containsExactly("parent");
   }
 
@@ -96,6 +95,48 @@ class SlowLaunchTest {
     var launch = twoPromptHosts(MPICH_HYDRA, 3, 0.3).hop("root", "c", 0.1, 0.2);
 
     assertThat(only(launch.at(5)).hosts()).containsExactly("c");
+  }
+
+  @Test
+  void findsALaunchThatIsSeenToStartNothing() {
+    assertThat(only(twoPromptHosts(OPEN_MPI_5, 2, NEVER).at(5)).summary()).contains("no process");
+  }
+
+  @Test
+  void timesProcessesThatTheProbeCannotSee() {
+    var found = twoPromptHosts(OPEN_MPI_5, 1, NEVER).unseen("a", 0.3).at(30);
+
+    assertThat(found.suspicions()).isEmpty();
+    assertThat(found.startup().getLaunchSeconds()).isEqualTo(0.3);
+  }
+
+  @Test
+  void takesTheLackOfAMarkForNoEvidence() {
+    assertThat(twoPromptHosts(OPEN_MPI_5, 2, NEVER).unwatched().at(30).suspicions()).isEmpty();
+    assertThat(twoPromptHosts(OPEN_MPI_5, 2, NEVER).unwatched().ended(20, 1).at(30).suspicions())
+        .isEmpty();
+    assertThat(
+            twoPromptHosts(MPICH_HYDRA, 3, 0.3)
+                .hop("root", "c", 0.1, 0.2)
+                .unwatched()
+                .at(30)
+                .suspicions())
+        .isEmpty();
+  }
+
+  @Test
+  void staysQuietOnAHostWhoseProgramAloneIsUnseen() {
+    var launch = twoPromptHosts(MPICH_HYDRA, 3, 0.3).hop("root", "c", 0.1, 0.2).unseen("c", 0.3);
+
+    assertThat(launch.at(30).suspicions()).isEmpty();
+  }
+
+  @Test
+  void staysQuietOnAnUnseenTaskAfterAQuickProlog() {
+    var launch = new FakeLaunch(SRUN, 1).unwatched().step("n1", "n1", 0.1, NEVER);
+    launch.part("n1").setLastAliveNanos(launch.part("n1").getArrivedNanos() + 100_000_000);
+
+    assertThat(launch.at(30).suspicions()).isEmpty();
   }
 
   @Test

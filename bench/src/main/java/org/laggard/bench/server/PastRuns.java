@@ -95,7 +95,7 @@ final class PastRuns {
     List<String> hosts = MadeUpRuns.hosts(7 * number, number % 10 == 0 ? 10 : 1);
     Instant start = end.minusSeconds(60 + number * 7919L % 14_400);
     JobReport report = MadeUpRuns.report(number, hosts, start, end, true);
-    batch.add(new RunSnapshot(1L, report, List.of(), hosts, List.of()));
+    batch.add(new RunSnapshot(1L, report, List.of(), hosts, List.of(), 0L));
     if (number % WITH_RANKS_ONE_IN == 1) {
       batch.add(MadeUpRuns.detail(report, hosts.get(0), 0));
     }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
@@ -110,22 +111,28 @@ class LaggardRunIT {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"laggard", "my laggard"})
+  void startsTheJobOnAHostThatLacksLaggard(String name) throws IOException {
+    Path installed = install(name);
+    String removal = "rm -r '%s'%nexec env".formatted(installed);
+    Command launcher = throughShell(Mpi.MPICH, REMOTE_SHELL.replace("exec env", removal));
+
+    var result =
+        Command.of(installed.resolve("laggard-run"), "--")
+            .wrapping(launcher.args("echo", "ran"))
+            .env("LAGGARD_DIR", folder.resolve("probe"))
+            .run()
+            .orThrow();
+
+    assertThat(result.out()).isEqualTo("ran\n");
+    assertThat(recorded().get(0).getLaunch().getHops().get(0).getArrivedNanos()).isNotNull();
+  }
+
+  @ParameterizedTest
   @EnumSource(names = {"OPEN_MPI_4", "MPICH"})
   void timesTheUsersOwnRemoteShellFromAPathWithASpace(Mpi mpi) throws IOException {
-    Path installed = Files.createDirectory(folder.resolve("it's my laggard"));
-    for (String name : List.of("laggard-run", "liblaggard.so")) {
-      Files.copy(
-          Checkout.path("ingest-agent/target/native/" + name),
-          installed.resolve(name),
-          COPY_ATTRIBUTES);
-    }
-    Path shell = Files.writeString(folder.resolve("my-ssh"), REMOTE_SHELL);
-    Files.setPosixFilePermissions(shell, PosixFilePermissions.fromString("rwx------"));
-    Command launcher =
-        mpi == Mpi.MPICH
-            ? mpi.mpirun(1)
-                .args("-launcher-exec", shell, "-localhost", "127.0.0.1", "-hosts", "127.0.0.2")
-            : mpi.mpirun(1).args("--mca", "plm_rsh_agent", shell, "-H", "127.0.0.2");
+    Path installed = install("it's my laggard");
+    Command launcher = throughShell(mpi, REMOTE_SHELL);
     String name = "a $job; with `odd', \"signs\" 100%";
 
     var result =
@@ -142,5 +149,25 @@ class LaggardRunIT {
     assertThat(run.getLaunch().getHops()).extracting(Hop::getTarget).containsExactly("127.0.0.2");
     assertThat(run.getLaunch().getHops().get(0).getArrivedNanos())
         .isGreaterThan(run.getLaunch().getArrivedNanos());
+  }
+
+  private Path install(String folderName) throws IOException {
+    Path installed = Files.createDirectory(folder.resolve(folderName));
+    for (String name : List.of("laggard-run", "liblaggard.so")) {
+      Files.copy(
+          Checkout.path("ingest-agent/target/native/" + name),
+          installed.resolve(name),
+          COPY_ATTRIBUTES);
+    }
+    return installed;
+  }
+
+  private Command throughShell(Mpi mpi, String script) throws IOException {
+    Path shell = Files.writeString(folder.resolve("my-ssh"), script);
+    Files.setPosixFilePermissions(shell, PosixFilePermissions.fromString("rwx------"));
+    return mpi == Mpi.MPICH
+        ? mpi.mpirun(1)
+            .args("-launcher-exec", shell, "-localhost", "127.0.0.1", "-hosts", "127.0.0.2")
+        : mpi.mpirun(1).args("--mca", "plm_rsh_agent", shell, "-H", "127.0.0.2");
   }
 }

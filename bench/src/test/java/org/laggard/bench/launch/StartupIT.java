@@ -9,6 +9,7 @@ import static org.laggard.bench.launch.Reports.texts;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -45,8 +46,12 @@ class StartupIT {
     }
     cluster = TestCluster.start(21);
     stack = Stack.startOn(cluster.bridgeAddress(), folder);
-    cluster.startAgent(SKEWED, cluster.agent(SKEWED, stack.kafka()).env("CLOCK_SKEW", "+600"));
+    startSkewedAgent();
     cluster.startAgents(stack);
+  }
+
+  private static void startSkewedAgent() {
+    cluster.startAgent(SKEWED, cluster.agent(SKEWED, stack.kafka()).env("CLOCK_SKEW", "+600"));
   }
 
   @AfterAll
@@ -130,6 +135,64 @@ class StartupIT {
     report("stuck-" + Mpi.MPICH); // n4's agent has found the broker again
   }
 
+  @Test
+  void leavesAMistypedNameToItsOwner() {
+    Command launcher = TestCluster.mpirun(Mpi.MPICH, List.of("n2", "n3", "m4"), 1).args("hostname");
+    try (Command.Running launch = start("mistyped", launcher)) {
+      JsonNode report =
+          stack.awaitJson("/api/jobs/mistyped", job -> job.path("wallSeconds").asDouble() > 12);
+
+      JsonNode finding = onlyFinding(report, "slow_launch");
+      assertThat(texts(finding.path("hosts"))).as(launch.err()).containsExactly("m4");
+      assertThat(finding.path("severity").asText()).isEqualTo("warning");
+    }
+  }
+
+  @Test
+  void staysQuietOnAStaticallyLinkedProgram() {
+    Path program = folder.resolve("unseen");
+    Command.of("gcc", "-static", "-o", program, Checkout.path("bench/src/test/c/launch/unseen.c"))
+        .run()
+        .orThrow();
+    List<Command.Running> launches = new ArrayList<>();
+    for (Mpi mpi : Mpi.values()) {
+      launches.add(start("static-" + mpi, onThreeNodes(mpi).args(program, 6)));
+      launches.add(start("static-alone-" + mpi, mpi.mpirun(2).args(program, 6)));
+      stack.awaitJson("/api/jobs/static-" + mpi, job -> !job.at("/startup/launchSeconds").isNull());
+    }
+    launches.forEach(StartupIT::finish);
+
+    for (Mpi mpi : Mpi.values()) {
+      for (JsonNode report : List.of(report("static-" + mpi), report("static-alone-" + mpi))) {
+        assertThat(startupFindings(report)).as("%s", report).isEmpty();
+        assertThat(report.path("unrecorded").toString())
+            .as("%s", report)
+            .contains("statically linked");
+      }
+    }
+  }
+
+  @Test
+  void waitsForNodesWhoseAgentsWereAwayAndThenCountsThem() {
+    List<String> away = computeNodes(2);
+    away.forEach(node -> cluster.startAgent(node, cluster.on(node, Command.of("true"))));
+    try {
+      run("away", TestCluster.mpirun(Mpi.MPICH, away, 1).args(PROGRAMS.get(Mpi.MPICH)));
+      // A later run that completes by time alone shows that this one has had the time to.
+      run("after-away", Mpi.MPICH.mpirun(1).args("true"));
+      report("after-away");
+      JsonNode early = stack.json("/api/jobs/away");
+      assertThat(early.path("complete").asBoolean()).isFalse();
+      assertThat(early.path("unrecorded").toString()).contains("n2 and n3");
+    } finally {
+      startSkewedAgent();
+      cluster.startAgent("n3", cluster.agent("n3", stack.kafka()));
+    }
+
+    assertThat(report("away").at("/coreHours/used").asDouble()).isPositive();
+    assertThat(report("away").path("perRank")).hasSize(2);
+  }
+
   @ParameterizedTest
   @EnumSource(Mpi.class)
   void namesAHostThatALaunchFailedToReach(Mpi mpi) {
@@ -152,6 +215,18 @@ class StartupIT {
     JsonNode finding = onlyFinding(report("late-" + mpi), "slow_init");
     assertThat(texts(finding.path("ranks"))).containsExactly("1");
     assertThat(texts(finding.path("hosts"))).containsExactly("n3");
+  }
+
+  @Test
+  void findsALaunchThatStartsNoProcess() {
+    Path hosts = folder.resolve("hosts");
+    Command.of("mkfifo", hosts).run().orThrow();
+    // The launcher hangs as it reads its hosts.
+    try (Command.Running launch = start("idle", Mpi.MPICH.mpirun(1).args("-f", hosts, "true"))) {
+      assertThat(stack.awaitFinding("idle", "slow_launch").path("summary").asText())
+          .as(launch.err())
+          .contains("no process");
+    }
   }
 
   @Test

@@ -150,7 +150,7 @@ class ServerIT {
   private static byte[] snapshot(int number) {
     Instant end = Instant.now();
     JobReport report = MadeUpRuns.report(number, List.of("n1"), end.minusSeconds(60), end, true);
-    return Codec.encode(new RunSnapshot(1L, report, List.of(), List.of(), List.of()));
+    return Codec.encode(new RunSnapshot(1L, report, List.of(), List.of(), List.of(), 0L));
   }
 
   private static void eventually(ThrowingRunnable assertion) {

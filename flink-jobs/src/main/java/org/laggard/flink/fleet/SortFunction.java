@@ -2,6 +2,7 @@ package org.laggard.flink.fleet;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.apache.avro.specific.SpecificRecord;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
@@ -13,6 +14,7 @@ import org.laggard.schemas.Codec;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.state.BaselineUpdate;
+import org.laggard.schemas.state.NodeDigest;
 
 /**
  * Takes the lessons out of the runs topic, and lets through only what may concern the whole fleet.
@@ -36,9 +38,12 @@ final class SortFunction extends ProcessFunction<Message, Message> {
     List<BaselineUpdate> lessons = List.of();
     boolean matters = true;
     try {
-      if (Codec.decode(message.value()) instanceof RunSnapshot snapshot) {
+      SpecificRecord record = Codec.decode(message.value());
+      if (record instanceof RunSnapshot snapshot) {
         lessons = Baselines.updates(snapshot);
         matters = FleetAnalysis.matters(snapshot);
+      } else if (record instanceof NodeDigest) {
+        matters = false;
       }
     } catch (Codec.UndecodableException | RuntimeException ignored) {
       // The fleet function meets the same failure, and sets the record aside.

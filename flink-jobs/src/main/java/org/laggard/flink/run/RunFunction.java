@@ -3,6 +3,7 @@ package org.laggard.flink.run;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -15,7 +16,6 @@ import org.apache.flink.streaming.api.TimerService;
 import org.apache.flink.streaming.api.functions.co.KeyedBroadcastProcessFunction;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.function.FunctionUtils;
-import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.config.Settings;
 import org.laggard.analysis.run.RunAnalysis;
 import org.laggard.flink.Records;
@@ -96,10 +96,7 @@ final class RunFunction
     List<NodeDigest> later = acceptUpTo(now, memory, out);
     boolean due = schedule.takeDue(timers);
     if (due) {
-      Message snapshot = tick(memory, now, context);
-      if (snapshot != null) {
-        out.collect(snapshot);
-      }
+      tick(memory, now, context).forEach(out::collect);
     }
     if (due && RunAnalysis.expired(memory, now)) {
       state.clear();
@@ -133,15 +130,17 @@ final class RunFunction
     return later;
   }
 
-  private @Nullable Message tick(RunMemory memory, long now, OnTimerContext context) {
+  private List<Message> tick(RunMemory memory, long now, OnTimerContext context) {
     ReadOnlyBroadcastState<String, Baseline> baselines = context.getBroadcastState(BASELINES);
     String runId = context.getCurrentKey();
     try {
       RunSnapshot snapshot =
           analysis.tick(memory, now, FunctionUtils.uncheckedFunction(baselines::get));
-      return snapshot == null ? null : Message.of(Topics.RUNS, runId, snapshot);
+      return Stream.concat(RunAnalysis.handOver(memory).stream(), Stream.ofNullable(snapshot))
+          .map(record -> Message.of(Topics.RUNS, runId, record))
+          .toList();
     } catch (RuntimeException e) {
-      return rejects.of(Message.tombstone(Topics.RUNS, runId), e);
+      return List.of(rejects.of(Message.tombstone(Topics.RUNS, runId), e));
     }
   }
 

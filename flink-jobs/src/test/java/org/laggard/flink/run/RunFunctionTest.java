@@ -7,6 +7,7 @@ import static org.laggard.flink.Fixtures.millis;
 import static org.laggard.flink.Fixtures.sample;
 
 import java.util.List;
+import org.apache.avro.specific.SpecificRecord;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.operators.co.CoBroadcastWithKeyedOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -87,6 +88,16 @@ class RunFunctionTest {
   }
 
   @Test
+  void handsEachNodesTotalsOverOnceAndAheadOfTheLastSnapshot() throws Exception {
+    live(1, 5, 0, 1);
+    pass(6, 300);
+
+    List<SpecificRecord> records = published();
+    assertThat(records).filteredOn(NodeDigest.class::isInstance).hasSize(2);
+    assertThat(records.get(records.size() - 1)).isInstanceOf(RunSnapshot.class);
+  }
+
+  @Test
   void dropsStateAndTimersWhenAJobVanishesWithoutFinalizing() throws Exception {
     live(1, 5, 0, 1);
     assertThat(flink.numKeyedStateEntries()).isPositive();
@@ -122,8 +133,15 @@ class RunFunctionTest {
   }
 
   private List<JobReport> reports() {
+    return published().stream()
+        .filter(RunSnapshot.class::isInstance)
+        .map(snapshot -> ((RunSnapshot) snapshot).getReport())
+        .toList();
+  }
+
+  private List<SpecificRecord> published() {
     return flink.extractOutputValues().stream()
-        .map(message -> decode(message, RunSnapshot.class).getReport())
+        .map(message -> decode(message, SpecificRecord.class))
         .toList();
   }
 

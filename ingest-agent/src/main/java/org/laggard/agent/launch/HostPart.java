@@ -53,6 +53,8 @@ final class HostPart {
             schedulerHosts != null && schedulerHosts.length() < CUT_LENGTH ? schedulerHosts : null)
         .setExpectedTasks(expectedTasks == null ? null : expectedTasks.intValue())
         .setExpectsHops(requireNonNullElse(firstNumber(with(Role.DAEMON), "subtree"), 1L) > 1)
+        .setUsesScheduler(with(Role.CARRIER).findAny().isPresent())
+        .setLauncherReports(files.stream().anyMatch(LaunchFile::launcherReports))
         .setHops(with(Role.HOP).limit(MOST_HOPS).map(HostPart::hop).toList())
         .setTasks(with(Role.TASK).limit(MOST_TASKS).map(this::task).toList())
         .build();
@@ -104,7 +106,8 @@ final class HostPart {
         host.substring(0, Math.min(host.length(), LONGEST_TARGET)),
         file.startedNanos(),
         file.number("arrived"),
-        file.number("ended"));
+        file.number("ended"),
+        file.environment().containsKey("unanswered"));
   }
 
   private TaskStart task(LaunchFile file) {

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.Facts;
 import org.laggard.agent.files.MalformedFileException;
@@ -17,12 +18,13 @@ import org.laggard.schemas.Launcher;
 public final class LaunchFile {
   private static final String VERSION = "1";
   private static final Set<String> DECIMALS =
-      Set.of("started", "arrived", "ended", "stepd", "status", "rank", "size", "subtree");
+      Set.of("started", "arrived", "ended", "stepd", "status", "rank", "size", "subtree", "pid");
 
   enum Role {
     COMMAND,
     LAUNCHER,
     HOP,
+    CARRIER,
     DAEMON,
     PROLOG,
     TASK
@@ -60,7 +62,7 @@ public final class LaunchFile {
     return new LaunchFile(entries);
   }
 
-  /** What the files of one run on this host say together. */
+  /** What the files of one run on this host say together, as of {@code nowNanos}. */
   public static LaunchPart merge(
       List<LaunchFile> files, Predicate<LaunchFile> stillLocked, long nowNanos) {
     return new HostPart(files, stillLocked, nowNanos).build();
@@ -92,6 +94,19 @@ public final class LaunchFile {
   /** The program of a task, which may be a script that goes on to run the ranks' own. */
   public @Nullable String executable() {
     return entries.get("executable");
+  }
+
+  /** Whether the launch host has an agent: see {@code begin_new_run}. */
+  boolean launcherReports() {
+    return token().startsWith("reported-");
+  }
+
+  /** The latest instant that it tells of. */
+  public long latestNanos() {
+    return Stream.of("started", "arrived", "ended")
+        .mapToLong(key -> numbers.getOrDefault(key, 0L))
+        .max()
+        .orElseThrow();
   }
 
   Role role() {

@@ -13,11 +13,12 @@ import org.laggard.agent.files.Intake;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.launch.LaunchFile;
+import org.laggard.agent.launch.UnseenTasks;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.LaunchPart;
 import org.laggard.schemas.LauncherProcess;
 
-/** The launcher hook's files of one run on this node. Nothing of them is kept between samples. */
+/** The launcher hook's files of one run on this node. They are read afresh for each sample. */
 final class Launch {
   private static final int MAX_FILE_BYTES = 16 << 10;
 
@@ -28,6 +29,9 @@ final class Launch {
   private static final int MAX_ENTRIES = 128;
 
   private final List<UserFile> files = new ArrayList<>();
+  private final UnseenTasks unseenTasks = new UnseenTasks();
+  private boolean aliveAtLastLook;
+  private long lastAliveNanos;
 
   static LaunchFile parse(UserFile file) throws IOException, MalformedFileException {
     return parse(file.readAll(MAX_FILE_BYTES));
@@ -61,7 +65,16 @@ final class Launch {
     if (contents.isEmpty()) {
       return earlier;
     }
-    LaunchPart part = LaunchFile.merge(contents, locked::contains, nowNanos);
+    boolean alive = !locked.isEmpty();
+    // Marks that are found dead may have waited for an agent for days.
+    lastAliveNanos =
+        Math.max(
+            alive || aliveAtLastLook ? nowNanos : lastAliveNanos,
+            contents.stream().mapToLong(LaunchFile::latestNanos).max().orElseThrow());
+    aliveAtLastLook = alive;
+    LaunchPart part = LaunchFile.merge(contents, locked::contains, lastAliveNanos);
+    part.setLastAliveNanos(alive ? null : lastAliveNanos);
+    unseenTasks.addTo(part, contents, locked::contains, files.get(0).uid(), nowNanos);
     return earlier == null ? part : resumed(earlier, part);
   }
 
@@ -84,16 +97,18 @@ final class Launch {
   private static LaunchPart resumed(LaunchPart earlier, LaunchPart later) {
     LauncherProcess script = earlier.getLauncher();
     LauncherProcess launcher = later.getLauncher();
+    Long lastAliveNanos = later.getLastAliveNanos();
     for (int field = 0; field < later.getSchema().getFields().size(); field++) {
       Object first = earlier.get(field);
       if (first instanceof List<?> items && later.get(field) instanceof List<?> more) {
         later.put(
             field,
             Stream.concat(items.stream(), more.stream()).limit(Intake.MAX_FILES_PER_USER).toList());
-      } else if (first != null) {
+      } else if (first != null && !first.equals(false) && !first.equals(0)) {
         later.put(field, first);
       }
     }
+    later.setLastAliveNanos(lastAliveNanos);
     // A script that left its launcher in the background ended before the launch began.
     if (script != null && script.getRecognisedNanos() == null && launcher != null) {
       launcher.setStartedNanos(script.getStartedNanos());

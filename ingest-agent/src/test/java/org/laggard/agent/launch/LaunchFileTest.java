@@ -29,7 +29,7 @@ class LaunchFileTest {
     LaunchFile hop = mark("role=hop started=5 hop=ffffffffffffffff target=me@n2 arrived=12");
 
     assertThat(LaunchFile.merge(List.of(hop), file -> true, 99).getHops())
-        .containsExactly(new Hop(-1L, "n2", 5L, null, null));
+        .containsExactly(new Hop(-1L, "n2", 5L, null, null, false));
   }
 
   @Test
