@@ -1,7 +1,9 @@
 #include "launch/hop.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -137,6 +139,23 @@ static bool errors_travel_apart(void) {
   return fstat(STDOUT_FILENO, &output) != 0 || output.st_ino != errors.st_ino;
 }
 
+static bool is_to_detach;
+
+static void end_detaching(void) { is_to_detach = false; }
+
+// A daemon that detaches lives on in its first child, which inherits no lock. If it stays attached
+// after all, that child goes on to another program, and the mark dies there.
+static void mark_detached_daemon(void) {
+  if (!is_to_detach) return;
+  is_to_detach = false;
+  int saved_errno = errno;
+  struct mark mark;
+  begin_mark(&mark, "daemon", program_started_ns(), NULL);
+  add_process(&mark, getpid());
+  publish_mark(&mark, false);
+  errno = saved_errno;
+}
+
 void mark_daemon(int argc, char **argv) {
   uint64_t hop_id = unpack_hop();
   if (hop_id && errors_travel_apart()) dprintf(STDERR_FILENO, TOKEN, hop_id);
@@ -149,4 +168,7 @@ void mark_daemon(int argc, char **argv) {
   if (hop_id) add_fact(&mark.facts, "subtree", option_value(argc, argv, "--subtree-size"));
   if (add_slurm_step(&mark)) add_fact(&mark.facts, "step", getenv("SLURM_STEP_ID"));
   publish_mark(&mark, true);
+  is_to_detach = strcmp(file_name(argv[0]), "prted") == 0;
+  for (int i = 1; i < argc; i++) is_to_detach |= strcmp(argv[i], "--daemonize") == 0;
+  if (is_to_detach) pthread_atfork(NULL, end_detaching, mark_detached_daemon);
 }

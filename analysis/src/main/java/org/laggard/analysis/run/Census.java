@@ -3,6 +3,7 @@ package org.laggard.analysis.run;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.launch.Awaited;
 import org.laggard.schemas.Gap;
@@ -131,7 +132,7 @@ final class Census {
   /** What the report lacks that no count of ranks shows. */
   List<Note> notes() {
     List<String> texts = new ArrayList<>();
-    if (unseenTasks > 0) {
+    if (unseenTasks > 0 || ranWithoutATrace()) {
       texts.add(
           "The probe cannot see this job's program, so its calls and core-hours went unrecorded."
               + " It is statically linked or set-user-id, or runs without LD_PRELOAD.");
@@ -164,6 +165,10 @@ final class Census {
     return worldSize == null || ranksPastInit == 0
         ? 0
         : Math.max(0, worldSize - ranks - ranksWithoutFile);
+  }
+
+  private boolean ranWithoutATrace() {
+    return processes == 0 && Objects.equals(exitStatus(), 0) && worldSize == null && isComplete();
   }
 
   @Nullable Integer exitStatus() {

@@ -80,7 +80,9 @@ public final class UnseenTasks {
     for (LaunchFile parent : parents) {
       children.addAll(childrenOf(process(parent, uid)));
     }
-    marks.forEach(mark -> children.remove(mark.environment().get("pid")));
+    marks.stream()
+        .filter(mark -> mark.role() == Role.HOP || alive.test(mark))
+        .forEach(mark -> children.remove(mark.environment().get("pid")));
     List<Long> ages = agesNanos(children.stream().limit(MOST_CHILDREN).toList());
     sawChild |= !ages.isEmpty();
     if (!sawChild) {
