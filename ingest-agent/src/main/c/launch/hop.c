@@ -136,7 +136,8 @@ void mark_carrier(void) {
 static bool errors_travel_apart(void) {
   struct stat output, errors;
   if (fstat(STDERR_FILENO, &errors) != 0) return false;
-  return fstat(STDOUT_FILENO, &output) != 0 || output.st_ino != errors.st_ino;
+  return fstat(STDOUT_FILENO, &output) != 0 || output.st_dev != errors.st_dev ||
+         output.st_ino != errors.st_ino;
 }
 
 static bool is_to_detach;

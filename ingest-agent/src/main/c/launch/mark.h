@@ -10,13 +10,16 @@
 //
 //   command   `laggard run`; the first launcher appends `claimed`
 //   launcher  `launcher` and the settings of common/settings.h; on exit `ended` and `status`
-//   hop       `hop`, an id in hexadecimal, and `target`; later `arrived` or `ended`
+//   hop       `hop`, an id in hexadecimal, and `target`; later `arrived` or `ended`, and
+//             `unanswered` (see unanswered.h)
+//   carrier   srun or its like, as it starts the daemons of another launcher
 //   daemon    `hop`, if a remote shell started it; `subtree`, Intel's count of its hosts
 //   prolog    a Slurm task prolog
 //   task      `rank`, `size`, `executable`
 //
-// A process that Slurm started adds `stepd`, the instant at which the step reached this node, and
-// Slurm's names for the `node` and the step's `nodes`.
+// The four from launcher to daemon add `pid` and `pid_namespace`, for a hop those of the remote
+// shell. A process that Slurm started adds `stepd`, the instant at which the step reached this
+// node, and Slurm's names for the `node` and the step's `nodes`.
 #ifndef LAGGARD_MARK_H
 #define LAGGARD_MARK_H
 

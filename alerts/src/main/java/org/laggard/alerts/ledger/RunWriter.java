@@ -48,12 +48,14 @@ final class RunWriter {
       return; // A replay must not count again what retention has deleted.
     }
     long id =
-        stored == null
-            ? store(snapshot.getReport(), encoded, null)
-            : update(stored, snapshot, encoded);
+        stored == null ? storeIncoming(snapshot, encoded, null) : update(stored, snapshot, encoded);
     for (String host : snapshot.getHosts()) {
       sql.update("INSERT OR IGNORE INTO run_hosts VALUES (?, ?)", id, host);
     }
+  }
+
+  private long storeIncoming(RunSnapshot snapshot, byte[] encoded, @Nullable Stored stored) {
+    return store(snapshot.getReport(), HiddenSettings.hide(sql, snapshot, encoded), stored);
   }
 
   private long update(Stored stored, RunSnapshot snapshot, byte[] encoded) {
@@ -61,10 +63,10 @@ final class RunWriter {
       return stored.id();
     }
     if (!Recount.isDue(stored.snapshot(), snapshot)) {
-      return store(snapshot.getReport(), encoded, stored);
+      return storeIncoming(snapshot, encoded, stored);
     }
     return Recount.of(stored.snapshot(), snapshot, () -> digests(snapshot.getReport().getRunId()))
-        .map(whole -> store(whole.getReport(), Codec.encode(whole), stored))
+        .map(whole -> storeIncoming(whole, Codec.encode(whole), stored))
         .orElse(stored.id());
   }
 

@@ -18,13 +18,13 @@ final class Moment {
   final List<NodeDigest> nodes = new ArrayList<>();
 
   final int running;
-  final int cores;
+  final double cores;
 
   /** At the end of a run, each node's last record counts however long ago it came. */
   Moment(RunView view, double seconds, boolean ending) {
     this.view = view;
     this.seconds = seconds;
-    int allCores = 0;
+    double allCores = 0;
     for (NodeDigest node : view.nodes()) {
       allCores += node.getTotal().getCores();
       boolean present = view.isFresh(node) || (ending && node.getLast());

@@ -129,7 +129,8 @@ public final class NodeWatch {
 
   private static CrowdingMeter crowdingMeter(
       NodeCounters before, RunSample run, double seconds, double limit) {
-    int cores = Math.max(1, run.getNode().getCores());
+    Integer cpus = run.getNodeCpus();
+    int cores = Math.max(1, cpus != null ? cpus : run.getNode().getCores());
     long stolenNanos = orZero(run.getNode().getStolenCpuNanos()) - before.getStolenNanos();
     long throttledNanos = orZero(run.getQuotaThrottledNanos()) - before.getQuotaThrottledNanos();
     return new CrowdingMeter(

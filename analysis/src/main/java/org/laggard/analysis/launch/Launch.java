@@ -166,7 +166,9 @@ final class Launch {
 
   /** What a wait of the whole job costs. Before ranks have been seen, a task counts as a core. */
   double coreHours(double seconds) {
-    int cores = run.nodes().stream().mapToInt(node -> node.getTotal().getCores()).sum();
-    return Math.max(cores, Math.max(expectedProcesses(), hosts.size())) * seconds / 3600;
+    double cores = run.nodes().stream().mapToDouble(node -> node.getTotal().getCores()).sum();
+    int ranks = run.nodes().stream().mapToInt(node -> node.getTotal().getRanks()).sum();
+    int unseen = Math.max(0, Math.max(expectedProcesses(), hosts.size()) - ranks);
+    return (cores + unseen) * seconds / 3600;
   }
 }

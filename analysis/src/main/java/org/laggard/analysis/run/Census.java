@@ -171,6 +171,11 @@ final class Census {
     return processes == 0 && Objects.equals(exitStatus(), 0) && worldSize == null && isComplete();
   }
 
+  /** Whether some ranks are known to have gone unrecorded, so that totals stay too low. */
+  boolean lacksFiles() {
+    return ranksWithoutFile > 0;
+  }
+
   @Nullable Integer exitStatus() {
     return launcher == null ? null : launcher.getExitStatus();
   }

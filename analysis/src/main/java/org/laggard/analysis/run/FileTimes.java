@@ -27,8 +27,8 @@ public final class FileTimes {
     for (RankSample rank : run.getRanks()) {
       CallInProgress call = rank.getInProgress();
       double pending = call != null && isFileCall(call.getCall()) ? call.getElapsedNanos() : 0;
-      nanos += rank.getCores() * (rank.getFileNanos() + pending);
-      cores += rank.getCores();
+      nanos += UsefulTime.cores(rank) * (rank.getFileNanos() + pending);
+      cores += UsefulTime.cores(rank);
     }
     for (CallTotal total : run.getCalls()) {
       String call = total.getCall();

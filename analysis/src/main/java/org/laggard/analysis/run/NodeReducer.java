@@ -13,6 +13,7 @@ import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
+import org.laggard.schemas.Secrets;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.NodeMemory;
 import org.laggard.schemas.state.PhaseCounts;
@@ -100,7 +101,7 @@ public final class NodeReducer implements Serializable {
     digest.setIntervalMillis(sample.getIntervalMillis());
     digest.setLast(run.getLast());
     digest.setIdentity(run.getIdentity());
-    digest.setSoftware(run.getSoftware());
+    digest.setSoftware(Secrets.scrub(run.getSoftware()));
     digest.setWorldSize(run.getWorldSize());
     digest.setStartedNanos(span.startedNanos());
     digest.setWallSeconds(span.seconds());

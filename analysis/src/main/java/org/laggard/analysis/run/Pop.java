@@ -36,8 +36,9 @@ public final class Pop {
     if (meanUseful > 0) {
       double busiestNode = 0;
       for (TimeSums node : nodes) {
-        busiestNode =
-            Math.max(busiestNode, node.getUsefulCoreSeconds() / Math.max(1, node.getCores()));
+        if (node.getCores() > 0) {
+          busiestNode = Math.max(busiestNode, node.getUsefulCoreSeconds() / node.getCores());
+        }
       }
       efficiency.setLoadBalance(share(meanUseful, all.getMaxUsefulSeconds()));
       efficiency.setLoadBalanceBetweenNodes(share(meanUseful, busiestNode));
@@ -46,7 +47,7 @@ public final class Pop {
     return efficiency;
   }
 
-  static void add(TimeSums sums, int cores, double usefulSeconds, double elapsedSeconds) {
+  static void add(TimeSums sums, double cores, double usefulSeconds, double elapsedSeconds) {
     sums.setRanks(sums.getRanks() + 1);
     sums.setCores(sums.getCores() + cores);
     sums.setUsefulCoreSeconds(sums.getUsefulCoreSeconds() + cores * usefulSeconds);

@@ -35,11 +35,11 @@ final class Reports {
     report.setExitStatus(census.exitStatus());
     report.setRanks(census.size());
     report.setNodes(Math.max(1, census.workingNodes()));
-    report.setCores(total.getCores());
+    report.setCores(total.getCores() > 0 ? (int) Math.max(1, Math.round(total.getCores())) : 0);
     report.setStartedAt(startedAt(nodes));
     report.setUpdatedAt(Instant.ofEpochMilli(run.nowMillis()));
     report.setWallSeconds(wallSeconds);
-    report.setComplete(census.isComplete());
+    report.setComplete(census.isComplete() && !census.lacksFiles());
     report.setSuspended(run.state() == RunState.RUNNING && Suspension.holds(nodes));
     report.setStartup(startup);
     report.setEfficiency(efficiency(nodes, NodeDigest::getTotal));

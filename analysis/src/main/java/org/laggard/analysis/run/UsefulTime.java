@@ -30,6 +30,11 @@ final class UsefulTime {
         0, Math.min(elapsedSeconds(rank) - mpiSeconds(rank), rank.getStoppedNanos() / 1e9));
   }
 
+  static double cores(RankSample rank) {
+    Double share = rank.getCoreShare();
+    return share != null ? share : rank.getCores();
+  }
+
   static double elapsedSeconds(RankSample rank) {
     return rank.getElapsedNanos() / 1e9;
   }
@@ -57,8 +62,7 @@ final class UsefulTime {
     TimeSums sums = since(null, run.getRanks());
     for (RankSample rank : run.getRanks()) {
       sums.setStoppedRankSeconds(sums.getStoppedRankSeconds() + stoppedSeconds(rank));
-      sums.setStoppedCoreSeconds(
-          sums.getStoppedCoreSeconds() + rank.getCores() * stoppedSeconds(rank));
+      sums.setStoppedCoreSeconds(sums.getStoppedCoreSeconds() + cores(rank) * stoppedSeconds(rank));
     }
     memory.setFileCoreSeconds(Math.max(memory.getFileCoreSeconds(), FileTimes.coreSeconds(run)));
     sums.setFileCoreSeconds(memory.getFileCoreSeconds());
@@ -80,7 +84,7 @@ final class UsefulTime {
     var sums = new TimeSums();
     for (int i = 0; i < ranks.size(); i++) {
       RankSample rank = ranks.get(i);
-      Pop.add(sums, rank.getCores(), usefulSince(mark, i, rank), elapsedSince(mark, i, rank));
+      Pop.add(sums, cores(rank), usefulSince(mark, i, rank), elapsedSince(mark, i, rank));
     }
     return sums;
   }

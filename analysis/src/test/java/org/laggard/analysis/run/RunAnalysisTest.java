@@ -11,6 +11,7 @@ import org.laggard.analysis.config.Settings;
 import org.laggard.schemas.CallRow;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Efficiency;
+import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.HostPair;
 import org.laggard.schemas.JobReport;
@@ -80,6 +81,30 @@ class RunAnalysisTest {
     assertThat(hours.getCommunication()).isCloseTo(0.08, within(1e-6));
     assertThat(hours.getUsed()).isCloseTo(0.4 + hours.getStartup(), within(1e-6));
     assertThat(hours.getStartup()).isCloseTo(40 / 3600.0, within(1e-3));
+  }
+
+  @Test
+  void countsACoreThatRanksShareOnce() {
+    Sample crowded = new FakeNode("n1", 4, 0, 1, List.of(0.5, 0.5, 0.5, 0.5)).exited(36, 0);
+    FakeNode.run(crowded).getRanks().forEach(rank -> rank.setCoreShare(0.5));
+    send(36, crowded);
+
+    JobReport report = reportAt(37);
+    assertThat(report.getCores()).isEqualTo(2);
+    assertThat(report.getCoreHours().getUseful()).isCloseTo(0.01, within(1e-6));
+  }
+
+  @Test
+  void neverCallsAJobCompleteWhoseRanksWentUnrecorded() {
+    Sample crowded = new FakeNode("n1", 2, 0, 1, List.of()).exited(10, 0);
+    FakeNode.run(crowded).setGaps(List.of(new Gap(GapReason.NO_FILE, 2L)));
+    send(10, crowded);
+
+    JobReport report = reportAt(600);
+    assertThat(report.getComplete()).isFalse();
+    assertThat(report.getUnrecorded())
+        .extracting(Note::getReason)
+        .containsExactly(GapReason.NO_FILE);
   }
 
   @Test

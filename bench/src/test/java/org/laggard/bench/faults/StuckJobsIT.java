@@ -138,7 +138,10 @@ class StuckJobsIT {
         .allMatch(cost -> cost.asDouble() <= lost + 1e-9);
   }
 
+  /** The jobs share this machine's cores, so their core-hours are scaled to the wall time. */
   private static double secondsPerRank(JsonNode report, String cause) {
-    return 3600 * report.at("/coreHours/" + cause).asDouble() / RANKS;
+    double share =
+        report.at("/coreHours/" + cause).asDouble() / report.at("/coreHours/used").asDouble();
+    return share * report.path("wallSeconds").asDouble();
   }
 }

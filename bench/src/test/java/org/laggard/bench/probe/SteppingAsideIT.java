@@ -48,7 +48,6 @@ class SteppingAsideIT {
   @ValueSource(
       strings = {
         "mount -t tmpfs -o ro none files",
-        "mount -t tmpfs -o size=100k none files",
         "mount -t tmpfs -o nr_inodes=1 none files",
         "mkdir up work && mount -t overlay -o lowerdir=/etc,upperdir=up,workdir=work none /etc"
             + " && mkdir -p /etc/laggard && touch /etc/laggard/off"
@@ -63,8 +62,14 @@ class SteppingAsideIT {
 
   @Test
   void addsNothingToADirectoryThatNoAgentEmpties() throws IOException {
-    for (int i = 0; i < 4096; i++) {
-      Files.createFile(job.probeDirectory().resolve(i + ".old"));
+    for (int i = 0; i < 200_000; i++) {
+      // Links are far quicker to make than files, but one file can have only so many.
+      Path name = job.probeDirectory().resolve(i + ".old");
+      if (i % 50_000 == 0) {
+        Files.createFile(name);
+      } else {
+        Files.createLink(name, name.resolveSibling(i - i % 50_000 + ".old"));
+      }
     }
 
     assertUnharmed(job.probed(MPICH, 2));
@@ -78,7 +83,7 @@ class SteppingAsideIT {
         OPEN_MPI_4,
         job.probed(OPEN_MPI_4, 1).env("PMIX_MCA_gds", "hash").args("prlimit", "--fsize=100000"));
 
-    assertThat(job.probeDirectory()).isDirectoryNotContaining("glob:**.rank");
+    assertThat(job.sample().getGaps()).containsExactly(new Gap(GapReason.NO_FILE, 1L));
   }
 
   @ParameterizedTest

@@ -49,7 +49,7 @@ class PagingIT {
       startup.init_seconds = 600
       startup.late_seconds = 600
       startup.stuck_seconds = 600
-      application.stuck.stall.page_core_hours = 0.005
+      application.stuck.stall.page_core_hours = 0.002
       """;
 
   @TempDir static Path folder;
