@@ -7,7 +7,10 @@ import static org.laggard.bench.launch.Reports.startupFindings;
 import static org.laggard.bench.launch.Reports.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -136,8 +139,15 @@ class StartupIT {
   }
 
   @Test
-  void leavesAMistypedNameToItsOwner() {
-    Command launcher = TestCluster.mpirun(Mpi.MPICH, List.of("n2", "n3", "m4"), 1).args("hostname");
+  void leavesAMistypedNameToItsOwner() throws IOException {
+    // As where the resolver is slow to say that there is no such host.
+    Path shell =
+        Files.writeString(
+            folder.resolve("slow-to-fail"), "#!/bin/sh\nssh \"$@\" || { sleep 15; exit 255; }\n");
+    Files.setPosixFilePermissions(shell, PosixFilePermissions.fromString("rwx------"));
+    Command launcher =
+        TestCluster.mpirun(Mpi.MPICH, List.of("n2", "n3", "m4"), 1)
+            .args("-launcher-exec", shell, "hostname");
     try (Command.Running launch = start("mistyped", launcher)) {
       JsonNode report =
           stack.awaitJson("/api/jobs/mistyped", job -> job.path("wallSeconds").asDouble() > 12);
