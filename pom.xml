@@ -146,6 +146,44 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.5.1</version>
+          <executions>
+            <!-- Avro regenerates a file's records only when that file changes, not when one it imports does. -->
+            <execution>
+              <id>drop-stale-records</id>
+              <phase>none</phase>
+              <goals>
+                <goal>exec</goal>
+              </goals>
+              <configuration>
+                <executable>sh</executable>
+                <arguments>
+                  <argument>-c</argument>
+                  <argument>
+                    if [ ! -e target/generated ] ||
+                      [ -n "$(find src/main ../schemas/src/main -name '*.avdl' -newer target/generated)" ]; then
+                      rm -rf target/generated-sources; mkdir -p target; touch target/generated
+                    fi
+                  </argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.apache.avro</groupId>
+          <artifactId>avro-maven-plugin</artifactId>
+          <version>${avro.version}</version>
+          <configuration>
+            <stringType>String</stringType>
+            <createNullSafeAnnotations>true</createNullSafeAnnotations>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>idl</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

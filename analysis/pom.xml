@@ -21,4 +21,52 @@
       <artifactId>jackson-dataformat-toml</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>drop-stale-records</id>
+            <phase>initialize</phase>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- A package's state is described beside its code. -->
+      <plugin>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro-maven-plugin</artifactId>
+        <configuration>
+          <sourceDirectory>src/main/java</sourceDirectory>
+        </configuration>
+      </plugin>
+      <!-- Avro generates imported records too, which the schemas module has already. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>org/laggard/schemas/*.java</exclude>
+          </excludes>
+          <implicit>none</implicit>
+          <!-- The scoreboard replays recordings with the tests' Replay, even where tests are skipped. -->
+          <skip>false</skip>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -28,8 +28,16 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- For other modules' records to import. -->
+      <resource>
+        <directory>src/main/avro</directory>
+      </resource>
+    </resources>
     <plugins>
-      <!-- Avro regenerates a file's records only when that file changes, not when one it imports does. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -37,38 +45,12 @@
           <execution>
             <id>drop-stale-records</id>
             <phase>initialize</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>sh</executable>
-              <arguments>
-                <argument>-c</argument>
-                <argument>
-                  if [ ! -e target/generated ] || [ -n "$(find pom.xml src/main/avro -newer target/generated)" ]; then
-                    rm -rf target/generated-sources; mkdir -p target; touch target/generated
-                  fi
-                </argument>
-              </arguments>
-            </configuration>
           </execution>
         </executions>
       </plugin>
       <plugin>
         <groupId>org.apache.avro</groupId>
         <artifactId>avro-maven-plugin</artifactId>
-        <version>${avro.version}</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>idl</goal>
-            </goals>
-            <configuration>
-              <stringType>String</stringType>
-              <createNullSafeAnnotations>true</createNullSafeAnnotations>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

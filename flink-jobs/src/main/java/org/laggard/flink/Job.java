@@ -10,7 +10,7 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.flink.fleet.FleetJob;
 import org.laggard.flink.run.RunJob;
 import org.laggard.schemas.KafkaSettings;

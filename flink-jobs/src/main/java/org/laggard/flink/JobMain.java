@@ -1,7 +1,7 @@
 package org.laggard.flink;
 
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,6 +1,6 @@
 package org.laggard.flink;
 
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaOptions;
 import org.laggard.schemas.KafkaSettings;

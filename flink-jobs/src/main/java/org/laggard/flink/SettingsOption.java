@@ -5,7 +5,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.config.SettingsFile;
+import org.laggard.analysis.model.Settings;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Option;
@@ -28,7 +29,7 @@ public final class SettingsOption {
       if (Files.size(file) > MAX_BYTES) {
         throw unreadable(file, "it is larger than 1 MiB");
       }
-      return Settings.parse(Files.readString(file));
+      return SettingsFile.parse(Files.readString(file));
     } catch (CharacterCodingException e) {
       throw unreadable(file, "it is not UTF-8 text");
     } catch (IOException e) {

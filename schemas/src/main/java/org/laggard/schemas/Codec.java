@@ -83,7 +83,7 @@ public final class Codec {
       ClassSecurityValidator.setGlobal(
           ClassSecurityValidator.composite(
               ClassSecurityValidator.getGlobal(),
-              type -> type.getName().startsWith("org.laggard.schemas.")));
+              type -> type.getName().startsWith("org.laggard.")));
     }
   }
 

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.laggard.analysis.run.Suspicion;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
@@ -12,25 +12,24 @@ import org.laggard.schemas.Units;
 import org.laggard.schemas.state.NodeDigest;
 
 /** The ranks that a finding blames and their hosts, in the order added. */
-final class Culprits {
-
+public final class Culprits {
   private final Set<String> hosts = new LinkedHashSet<>();
   private final Set<Integer> ranks = new LinkedHashSet<>();
 
-  void add(String host, int rank) {
+  public void add(String host, int rank) {
     hosts.add(host);
     ranks.add(rank);
   }
 
-  void add(String host, List<Integer> itsRanks) {
+  public void add(String host, List<Integer> itsRanks) {
     itsRanks.forEach(rank -> add(host, rank));
   }
 
-  void addHost(String host) {
+  public void addHost(String host) {
     hosts.add(host);
   }
 
-  static List<Integer> ranksOf(NodeDigest node) {
+  public static List<Integer> ranksOf(NodeDigest node) {
     var ranks = new ArrayList<Integer>();
     List<Integer> ranges = node.getRankRanges();
     for (int i = 0; i + 1 < ranges.size(); i += 2) {
@@ -41,30 +40,30 @@ final class Culprits {
     return ranks;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return hosts.isEmpty();
   }
 
   /** Whether every rank of a host with several is to blame. */
-  boolean coverAWholeHost(List<NodeDigest> nodes) {
+  public boolean coverAWholeHost(List<NodeDigest> nodes) {
     return nodes.stream()
         .filter(node -> hosts.contains(node.getHost()) && node.getTotal().getRanks() > 1)
         .anyMatch(node -> ranks.containsAll(ranksOf(node)));
   }
 
   /** Whether the blame follows the hosts: it falls on every rank of each, and on no other. */
-  boolean fillTheirHosts(List<NodeDigest> nodes) {
+  public boolean fillTheirHosts(List<NodeDigest> nodes) {
     return nodes.stream()
         .filter(node -> hosts.contains(node.getHost()))
         .allMatch(node -> ranks.containsAll(ranksOf(node)));
   }
 
-  int ranks() {
+  public int ranks() {
     return ranks.size();
   }
 
   /** "Rank 2 on n2 waits", "Ranks 2 and 3 on n2 wait". */
-  String with(String singularVerb, String pluralVerb) {
+  public String with(String singularVerb, String pluralVerb) {
     boolean one = ranks.size() == 1;
     return "%s %s on %s %s"
         .formatted(
@@ -74,11 +73,11 @@ final class Culprits {
             one ? singularVerb : pluralVerb);
   }
 
-  String their() {
+  public String their() {
     return ranks.size() == 1 ? "its" : "their";
   }
 
-  Suspicion blame(
+  public Suspicion blame(
       FindingKind kind,
       Severity severity,
       String summary,

@@ -1,34 +1,49 @@
 package org.laggard.analysis.detect;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.laggard.analysis.config.Threshold;
-import org.laggard.analysis.run.RunView;
+import org.apache.avro.specific.SpecificRecord;
+import org.laggard.analysis.model.RunView;
+import org.laggard.analysis.model.Threshold;
+import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.MpiFamily;
+import org.laggard.schemas.RunState;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.NodeSignals;
 
 /** One assessment of a run: the nodes that speak for the present, and the time it stands for. */
-final class Moment {
-  final RunView view;
-  final double seconds;
+public final class Moment {
+  /** A node, with what one detector has measured there. */
+  public record Measured<T>(NodeDigest node, T signal) {}
+
+  public final RunView view;
+  public final double seconds;
+
+  /** The run is over, and this is the last look at it. */
+  public final boolean ending;
+
+  /** False while a passing fault is open, from which no baseline may learn. */
+  public final boolean mayLearn;
 
   /** Fresh nodes with ranks. Late and silent ones are left out, so they open nothing. */
-  final List<NodeDigest> nodes = new ArrayList<>();
+  public final List<NodeDigest> nodes = new ArrayList<>();
 
-  final int running;
-  final int cores;
+  public final int running;
+  private final int cores;
 
   /** At the end of a run, each node's last record counts however long ago it came. */
-  Moment(RunView view, double seconds, boolean ending) {
+  Moment(RunView view, double seconds, boolean mayLearn) {
     this.view = view;
     this.seconds = seconds;
+    this.mayLearn = mayLearn;
+    ending = view.state() != RunState.LAUNCHING && view.state() != RunState.RUNNING;
     int allCores = 0;
     for (NodeDigest node : view.nodes()) {
       allCores += node.getTotal().getCores();
       boolean present = view.isFresh(node) || (ending && node.getLast());
-      if (present && node.getSignals().getSeconds() > 0) {
+      if (present && node.getSignals().getIntervalSeconds() > 0) {
         nodes.add(node);
       }
     }
@@ -36,7 +51,19 @@ final class Moment {
     running = (int) sum(NodeSignals::getRunning);
   }
 
-  double sum(ToDoubleFunction<NodeSignals> figure) {
+  /** The nodes on which the detector of this kind has measured something. */
+  public <T extends SpecificRecord> List<Measured<T>> measured(FindingKind kind, Class<T> type) {
+    var measured = new ArrayList<Measured<T>>(nodes.size());
+    for (NodeDigest node : nodes) {
+      ByteBuffer signal = node.getSignals().getByDetector().get(kind.name());
+      if (signal != null) {
+        measured.add(new Measured<>(node, Stored.decode(signal, type)));
+      }
+    }
+    return measured;
+  }
+
+  public double sum(ToDoubleFunction<NodeSignals> figure) {
     double sum = 0;
     for (NodeDigest node : nodes) {
       sum += figure.applyAsDouble(node.getSignals());
@@ -45,13 +72,12 @@ final class Moment {
   }
 
   /** Whether any rank completed anything in its node's latest interval. */
-  boolean isProgressing() {
-    return nodes.stream()
-        .anyMatch(node -> node.getSignals().getStandstill().getQuietSeconds() == 0);
+  public boolean isProgressing() {
+    return nodes.stream().anyMatch(node -> node.getSignals().getQuietSeconds() == 0);
   }
 
   /** Whether every rank of the job is accounted for, either as it is now or as having ended. */
-  boolean seesEveryRank() {
+  public boolean seesEveryRank() {
     int seen = (int) sum(NodeSignals::getRanks);
     for (NodeDigest node : view.nodes()) {
       seen += node.getLast() && !view.isFresh(node) ? node.getTotal().getRanks() : 0;
@@ -60,16 +86,32 @@ final class Moment {
     return size != null && seen >= size;
   }
 
-  double threshold(Threshold threshold) {
+  /**
+   * Whether a node that is heard from has yet to send a second sample to compare with its first.
+   */
+  public boolean awaitsANode() {
+    return view.nodes().stream()
+        .anyMatch(
+            node ->
+                view.isFresh(node)
+                    && node.getPhases().getRunning() > 0
+                    && node.getSignals().getIntervalSeconds() == 0);
+  }
+
+  double wallSeconds() {
+    return nodes.stream().mapToDouble(NodeDigest::getWallSeconds).max().orElse(0);
+  }
+
+  public double threshold(Threshold threshold) {
     return view.thresholds().get(threshold);
   }
 
-  MpiFamily family() {
+  public MpiFamily family() {
     return view.software().getFamily();
   }
 
   /** What it costs for the whole job to lose this many seconds. */
-  double coreHours(double lostSeconds) {
+  public double coreHours(double lostSeconds) {
     return cores * lostSeconds / 3600;
   }
 }

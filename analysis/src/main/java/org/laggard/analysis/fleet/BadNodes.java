@@ -7,9 +7,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.laggard.analysis.config.Threshold;
-import org.laggard.analysis.config.Thresholds;
-import org.laggard.analysis.run.FindingIds;
+import org.laggard.analysis.model.FindingIds;
+import org.laggard.analysis.model.Threshold;
+import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
@@ -29,6 +29,21 @@ import org.laggard.schemas.state.Testimony;
  * neither accuses nor clears, and a host that runs only such jobs is never found out.
  */
 final class BadNodes {
+  static final Threshold JOBS =
+      new Threshold(
+          "bad_node.jobs",
+          3,
+          2,
+          30,
+          "Unrelated jobs, by user and application, that must single a host out.");
+  static final Threshold HEALTHY_JOBS =
+      new Threshold(
+          "bad_node.healthy_jobs",
+          3,
+          1,
+          1000,
+          "Healthy jobs of several nodes that clear it again.");
+
   static final Duration STRIKES_EXPIRE_AFTER = Duration.ofDays(7);
   private static final int MAX_STRIKES = 32;
   private static final double LEAST_HEALTHY_SECONDS = 5;
@@ -89,7 +104,7 @@ final class BadNodes {
       HostRecord record = hosts.get(host);
       if (record != null && speaksFor(host, record, report)) {
         record.getHealthyRuns().add(report.getRunId());
-        if (record.getHealthyRuns().size() >= thresholds.get(Threshold.BAD_NODE_HEALTHY_JOBS)) {
+        if (record.getHealthyRuns().size() >= thresholds.get(HEALTHY_JOBS)) {
           clear(host, report.getUpdatedAt().toEpochMilli());
         }
       }
@@ -135,7 +150,7 @@ final class BadNodes {
   }
 
   private boolean convict(Witnesses witnesses) {
-    double needed = thresholds.get(Threshold.BAD_NODE_JOBS);
+    double needed = thresholds.get(JOBS);
     return witnesses.independent() >= needed && witnesses.applications() > 1;
   }
 

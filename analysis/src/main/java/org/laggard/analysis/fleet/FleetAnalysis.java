@@ -5,8 +5,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.laggard.analysis.config.Settings;
-import org.laggard.analysis.config.Thresholds;
+import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.model.Threshold;
+import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.FleetSnapshot;
@@ -19,6 +20,10 @@ import org.laggard.schemas.state.Testimony;
 
 /** Looks across runs, for bad nodes and for faults of the fabric or a file system. */
 public final class FleetAnalysis implements Serializable {
+  /** These span jobs, and so hold for the whole site. */
+  public static final List<Threshold> THRESHOLDS =
+      List.of(BadNodes.JOBS, BadNodes.HEALTHY_JOBS, Incidents.SLOW_JOBS);
+
   private static final long serialVersionUID = 1L;
 
   private final Settings settings;

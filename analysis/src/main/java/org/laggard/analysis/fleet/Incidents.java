@@ -5,9 +5,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.config.Threshold;
-import org.laggard.analysis.config.Thresholds;
-import org.laggard.analysis.run.FindingIds;
+import org.laggard.analysis.model.FindingIds;
+import org.laggard.analysis.model.Threshold;
+import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
@@ -23,6 +23,14 @@ import org.laggard.schemas.state.Testimony;
  * switches nor the mounts, so it cannot say which.
  */
 final class Incidents {
+  static final Threshold SLOW_JOBS =
+      new Threshold(
+          "fleet.slow_jobs",
+          3,
+          2,
+          10_000,
+          "Jobs or hosts whose transfers or I/O must slow together to make one finding about the fabric or file system.");
+
   private static final Duration AT_ONCE = Duration.ofMinutes(3);
   private static final Duration FORGET_AFTER = Duration.ofMinutes(15);
   private static final List<FindingKind> KINDS =
@@ -93,7 +101,7 @@ final class Incidents {
     Long known = memory.getIncidentSinceMillis().get(kind.name());
     long sinceMillis = known == null ? nowMillis : known;
     List<Testimony> together = openedAfter(open, sinceMillis - AT_ONCE.toMillis());
-    double needed = known == null ? thresholds.get(Threshold.FLEET_INCIDENT_JOBS) : 2;
+    double needed = known == null ? thresholds.get(SLOW_JOBS) : 2;
     boolean holds = places(together) >= needed && new Witnesses(together).runs() > 1;
     return holds ? Long.valueOf(sinceMillis) : null;
   }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.run.RunView;
+import org.laggard.analysis.model.RunView;
 import org.laggard.schemas.HostLaunch;
 import org.laggard.schemas.Launcher;
 import org.laggard.schemas.LauncherProcess;

@@ -5,8 +5,8 @@ import static org.laggard.analysis.launch.Seconds.either;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.laggard.analysis.run.RunView;
-import org.laggard.analysis.run.Suspicion;
+import org.laggard.analysis.model.RunView;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Startup;
 
 /** Judges the start of a run, from its launcher to the last return from MPI_Init. */

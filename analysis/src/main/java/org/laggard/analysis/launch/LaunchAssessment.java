@@ -1,7 +1,7 @@
 package org.laggard.analysis.launch;
 
 import java.util.List;
-import org.laggard.analysis.run.Suspicion;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Lesson;
 import org.laggard.schemas.Startup;
 

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.laggard.analysis.launch.Delay.Cause;
 import org.laggard.analysis.launch.StartupLimits.Limit;
-import org.laggard.analysis.run.Suspicion;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostLaunch;

@@ -1,12 +1,38 @@
 package org.laggard.analysis.launch;
 
 import java.util.List;
-import org.laggard.analysis.config.Threshold;
-import org.laggard.analysis.config.Thresholds;
+import org.laggard.analysis.model.Threshold;
+import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.Lesson;
 
 /** How long the start of a job of this size may take, absolutely and by what earlier ones took. */
 public final class StartupLimits {
+  public static final Threshold LAUNCH_LIMIT =
+      new Threshold(
+          "startup.launch_seconds",
+          2.5,
+          0.1,
+          86_400,
+          "A launch on one host is slow beyond this. The limit grows with the hosts.");
+  public static final Threshold INIT_LIMIT =
+      new Threshold("startup.init_seconds", 3, 0.1, 86_400, "The same for `MPI_Init`.");
+  public static final Threshold LATE =
+      new Threshold(
+          "startup.late_seconds",
+          1.5,
+          0.1,
+          86_400,
+          "The least lateness against peers or earlier runs that counts.");
+  public static final Threshold RATIO =
+      new Threshold("startup.ratio", 3, 1.1, 1000, "How many times their time it must also be.");
+  public static final Threshold STUCK =
+      new Threshold(
+          "startup.stuck_seconds",
+          10,
+          1,
+          86_400,
+          "A launch that still waits for an unreachable host after this long is critical.");
+
   private static final String LAUNCH = "launchSeconds";
   private static final String INIT = "initSeconds";
   private static final int FEWEST_EARLIER_RUNS = 3;
@@ -31,7 +57,7 @@ public final class StartupLimits {
 
   /** The longest launch on this many hosts that is not slow, when no earlier one is known. */
   public static double launchSeconds(Thresholds thresholds, int hosts) {
-    return thresholds.get(Threshold.LAUNCH_LIMIT) * growth(hosts);
+    return thresholds.get(LAUNCH_LIMIT) * growth(hosts);
   }
 
   /** 1 on one host, 1.7 on 20, 7 on 1,000 and 21 on 10,000. */
@@ -47,13 +73,12 @@ public final class StartupLimits {
     double localRanks = Seconds.most(launch.hosts, host -> host.launch.getProcesses());
     return againstEarlierRuns(
         INIT,
-        thresholds.get(Threshold.INIT_LIMIT) * growth(hosts)
-            + INIT_SECONDS_PER_LOCAL_RANK * localRanks);
+        thresholds.get(INIT_LIMIT) * growth(hosts) + INIT_SECONDS_PER_LOCAL_RANK * localRanks);
   }
 
   /** The least lateness that counts. Among more hosts, the last is later by chance alone. */
   double lateSeconds() {
-    return thresholds.get(Threshold.STARTUP_LATE) * (1 + (Math.sqrt(hosts) - 1) / 20);
+    return thresholds.get(LATE) * (1 + (Math.sqrt(hosts) - 1) / 20);
   }
 
   /**
@@ -65,7 +90,7 @@ public final class StartupLimits {
   }
 
   boolean isStuck(double seconds) {
-    return seconds >= thresholds.get(Threshold.STARTUP_STUCK);
+    return seconds >= thresholds.get(STUCK);
   }
 
   List<Lesson> lessons(double launchSeconds, double initSeconds) {
@@ -76,8 +101,7 @@ public final class StartupLimits {
   }
 
   private double beyond(double usualSeconds) {
-    return Math.max(
-        usualSeconds + lateSeconds(), usualSeconds * thresholds.get(Threshold.STARTUP_RATIO));
+    return Math.max(usualSeconds + lateSeconds(), usualSeconds * thresholds.get(RATIO));
   }
 
   private Limit againstEarlierRuns(String measure, double absoluteSeconds) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.laggard.analysis.detect.Advice;
+import org.laggard.analysis.detect.transfer.TransferAdvice;
 import org.laggard.analysis.offline.SizeTable.Kind;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
@@ -122,7 +122,7 @@ final class BenchmarkAnalysis {
               .formatted(table.name(), Words.microseconds(latency), Units.number(peak / 125)),
           new Evidence("peak bandwidth", peak, null, "MB/s"),
           "These figures suit gigabit Ethernet, and not a faster fabric. "
-              + Advice.fallbackToTcp(MpiFamily.UNKNOWN));
+              + TransferAdvice.fallbackToTcp(MpiFamily.UNKNOWN));
     } else if (latency > KERNEL_LATENCY_MICROSECONDS) {
       draft.note(
           "A latency of %s is usual for TCP; InfiniBand or shared memory would take 2 µs or less."

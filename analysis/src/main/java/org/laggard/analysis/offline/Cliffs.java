@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.laggard.analysis.detect.Advice;
+import org.laggard.analysis.detect.transfer.TransferAdvice;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.MpiFamily;
 import org.laggard.schemas.Severity;
@@ -164,7 +164,7 @@ final class Cliffs {
         (collective
                 ? "The library may change this collective's algorithm here. "
                 : "Between ranks of one node, a cliff at large sizes may only be the end of a cache. ")
-            + Advice.eagerThreshold(MpiFamily.UNKNOWN));
+            + TransferAdvice.eagerThreshold(MpiFamily.UNKNOWN));
   }
 
   /** The row that a larger size would have at the same bandwidth. */

@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.laggard.analysis.config.Threshold;
-import org.laggard.analysis.detect.Advice;
+import org.laggard.analysis.detect.polling.PollingDetector;
+import org.laggard.analysis.detect.transfer.SlowTransferDetector;
+import org.laggard.analysis.detect.transfer.TransferAdvice;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.MpiFamily;
 import org.laggard.schemas.Severity;
@@ -153,22 +154,22 @@ final class CurveComparison {
           Severity.WARNING,
           figures + " It polls, and a polling loop is waiting too.",
           Words.evidence(worst.row(), worst.base()),
-          Advice.polling());
+          PollingDetector.ADVICE);
     } else {
-      boolean grave = worst.ratio() >= Threshold.SLOW_TRANSFER_RATIO.defaultValue();
+      boolean grave = worst.ratio() >= SlowTransferDetector.RATIO.defaultValue();
       draft.raise(
           FindingKind.SLOW_TRANSFER,
           grave ? Severity.WARNING : Severity.INFO,
           figures,
           Words.evidence(worst.row(), worst.base()),
-          heading.isEmpty() ? unknownCause() : Advice.fallbackToTcp(MpiFamily.UNKNOWN));
+          heading.isEmpty() ? unknownCause() : TransferAdvice.fallbackToTcp(MpiFamily.UNKNOWN));
     }
   }
 
   private static String unknownCause() {
     return "The table does not say how these differ; `laggard run` on each shows transfers by how they complete."
         + " If the slower one loops on `MPI_Test`, the difference is the cost of polling. "
-        + Advice.polling();
+        + PollingDetector.ADVICE;
   }
 
   private static boolean isSlower(List<Pair> pairs) {

@@ -9,7 +9,7 @@ import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.detect.Advice;
+import org.laggard.analysis.detect.polling.PollingDetector;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
@@ -136,7 +136,7 @@ final class ProfileAnalysis {
           "Tests and probes take %s of the run, without the gaps between them."
               .formatted(Units.percent(pollingSeconds / wall)),
           new Evidence("time in tests and probes", pollingSeconds / wall, null, "s/s"),
-          Advice.polling());
+          PollingDetector.ADVICE);
     }
   }
 

@@ -7,10 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.laggard.analysis.detect.Advice;
-import org.laggard.analysis.detect.Imbalance;
+import org.laggard.analysis.detect.imbalance.ImbalanceDetector;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.offline.RankTimes.Activity;
-import org.laggard.analysis.run.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Units;
@@ -145,7 +144,7 @@ final class RankTimesAnalysis {
   private static void raiseImbalance(RankTimes times, Spread spread, Draft draft) {
     double[] values = times.times().values().stream().mapToDouble(Double::doubleValue).toArray();
     List<Integer> ranks = List.copyOf(times.times().keySet());
-    List<Integer> culprits = Imbalance.culprits(values).stream().map(ranks::get).toList();
+    List<Integer> culprits = ImbalanceDetector.culprits(values).stream().map(ranks::get).toList();
     if (culprits.isEmpty()) {
       return;
     }
@@ -165,7 +164,7 @@ final class RankTimesAnalysis {
                     spread.slowest(),
                     median,
                     times.unitSeconds() == null ? "" : "s")),
-            Advice.imbalance(),
+            ImbalanceDetector.ADVICE,
             null));
   }
 }

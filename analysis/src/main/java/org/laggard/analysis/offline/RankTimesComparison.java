@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.laggard.analysis.detect.Advice;
+import org.laggard.analysis.detect.io.IoAdvice;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.MpiFamily;
@@ -83,7 +83,7 @@ final class RankTimesComparison {
               slower.slowest(),
               faster.slowest(),
               slow.value().unitSeconds() == null ? "" : "s"),
-          Advice.collectiveBuffering(MpiFamily.UNKNOWN));
+          IoAdvice.collectiveBuffering(MpiFamily.UNKNOWN));
     }
   }
 }

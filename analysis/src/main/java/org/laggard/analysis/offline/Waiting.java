@@ -8,10 +8,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
-import org.laggard.analysis.detect.Advice;
-import org.laggard.analysis.detect.Imbalance;
-import org.laggard.analysis.run.Pop;
-import org.laggard.analysis.run.Suspicion;
+import org.laggard.analysis.detect.imbalance.ImbalanceDetector;
+import org.laggard.analysis.model.Pop;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
@@ -101,7 +100,8 @@ final class Waiting {
             .max()
             .orElseThrow();
     draft.efficiency(Pop.of(useful, longest));
-    List<Profile.Rank> culprits = Imbalance.culprits(useful).stream().map(ranks::get).toList();
+    List<Profile.Rank> culprits =
+        ImbalanceDetector.culprits(useful).stream().map(ranks::get).toList();
     double busiest = Arrays.stream(useful).max().orElseThrow();
     double usual = Spread.lowerMedian(useful);
     if (culprits.isEmpty() || busiest - usual < COSTLY_SHARE * longest) {
@@ -121,7 +121,7 @@ final class Waiting {
                     Words.seconds(usual),
                     Units.percent((busiest - usual) / longest)),
             List.of(new Evidence("time outside MPI", busiest / longest, usual / longest, "s/s")),
-            Advice.imbalance(),
+            ImbalanceDetector.ADVICE,
             null));
     return true;
   }
@@ -160,7 +160,7 @@ final class Waiting {
                 : "The mean rank spends %s of the run more in MPI than rank %d, the likely laggard."
                     .formatted(Units.percent(imbalance / wall), least.rank()),
             List.of(new Evidence("waiting of the mean rank", imbalance, null, "s")),
-            Advice.imbalance(),
+            ImbalanceDetector.ADVICE,
             null));
   }
 

@@ -3,6 +3,8 @@ package org.laggard.analysis.run;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.laggard.analysis.model.Pop;
+import org.laggard.analysis.model.Suspension;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
@@ -34,9 +36,7 @@ final class Costs {
     progressing =
         nodes.stream()
             .anyMatch(
-                node ->
-                    node.getTotal().getRanks() > 0
-                        && node.getSignals().getStandstill().getQuietSeconds() == 0);
+                node -> node.getTotal().getRanks() > 0 && node.getSignals().getQuietSeconds() == 0);
     double jobSeconds = Suspension.seconds(nodes, total.getMaxElapsedSeconds());
     for (NodeDigest node : nodes) {
       double seconds = Math.min(jobSeconds, node.getAllStoppedSeconds());

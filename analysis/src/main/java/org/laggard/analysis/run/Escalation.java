@@ -1,7 +1,9 @@
 package org.laggard.analysis.run;
 
 import java.util.Set;
-import org.laggard.analysis.config.Threshold;
+import org.laggard.analysis.detect.stall.StallDetector;
+import org.laggard.analysis.model.RunView;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.Severity;
 
@@ -14,7 +16,7 @@ final class Escalation {
     boolean costly =
         isStuck(suspicion, view)
             && cost != null
-            && cost >= view.thresholds().get(Threshold.STALL_PAGE_COST);
+            && cost >= view.thresholds().get(StallDetector.PAGE_COST);
     return suspicion
         .withSeverity(costly ? Severity.CRITICAL : suspicion.severity())
         .againstHosts(suspicion.againstHosts() && singlesOut(suspicion, view));

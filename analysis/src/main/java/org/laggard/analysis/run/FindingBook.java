@@ -6,15 +6,17 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.detect.Runner;
+import org.laggard.analysis.model.FindingIds;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.state.BookEntry;
 
 /**
- * Keeps a run's findings in step with what the arbiter lets through. A fault that comes back is the
+ * Keeps a run's findings in step with what the runner lets through. A fault that comes back is the
  * same finding, opened again. Findings are replaced and never altered, as snapshots share them.
  */
 final class FindingBook {
@@ -35,10 +37,10 @@ final class FindingBook {
   }
 
   /** Once the run is over, whatever is suspected goes on record as resolved. */
-  List<BookEntry> reconcile(List<BookEntry> before, List<Suspicion> suspicions) {
+  List<BookEntry> reconcile(List<BookEntry> before, Runner.Outcome outcome) {
     var unmatched = new ArrayList<>(before);
     var after = new ArrayList<BookEntry>();
-    for (Suspicion suspicion : suspicions) {
+    for (Suspicion suspicion : outcome.suspicions()) {
       String id = FindingIds.of(runId, suspicion.kind(), suspicion.hosts(), suspicion.ranks());
       if (after.stream().anyMatch(entry -> entry.getFinding().getId().equals(id))) {
         continue;
@@ -47,7 +49,10 @@ final class FindingBook {
       known.ifPresent(unmatched::remove);
       after.add(known.map(entry -> renew(entry, suspicion)).orElseGet(() -> open(id, suspicion)));
     }
-    unmatched.stream().map(this::resolve).forEach(after::add);
+    for (BookEntry entry : unmatched) {
+      boolean held = !runIsOver && outcome.held().contains(entry.getFinding().getKind());
+      after.add(held ? entry : resolve(entry));
+    }
     return after.stream()
         .limit(MAX_FINDINGS)
         .sorted(
@@ -98,13 +103,6 @@ final class FindingBook {
   private BookEntry renew(BookEntry entry, Suspicion suspicion) {
     Finding finding = entry.getFinding();
     Double cost = finding.getCoreHoursLost();
-    if (isOpen(finding)
-        && suspicion.summary().equals(finding.getSummary())
-        && Objects.equals(suspicion.coreHoursLost(), cost)
-        && suspicion.evidence().equals(finding.getEvidence())) {
-      // Held as it was, so its cost already holds that of earlier spells.
-      return runIsOver ? resolve(entry) : entry;
-    }
     boolean newSpell = !isOpen(finding) && !runIsOver && !isAboutStartup(finding.getKind());
     return entry(
         finding.getId(),

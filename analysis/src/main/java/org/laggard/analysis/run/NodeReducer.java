@@ -5,10 +5,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.config.Settings;
-import org.laggard.analysis.config.Thresholds;
-import org.laggard.analysis.detect.NodeWatch;
 import org.laggard.analysis.launch.LaunchReducer;
+import org.laggard.analysis.model.DigestTables;
+import org.laggard.analysis.model.FileTimes;
+import org.laggard.analysis.model.Names;
+import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
@@ -117,7 +119,8 @@ public final class NodeReducer implements Serializable {
     digest.setPeers(DigestTables.packPeers(run.getPeers()));
     digest.setGaps(run.getGaps());
     digest.setLaunch(LaunchReducer.reduce(sample));
-    digest.setSignals(NodeWatch.observe(memory.getWatch(), sample, thresholds));
+    digest.setSignals(
+        Detectors.RUNNER.measure(memory.getWatch(), run, sample.getMonotonicNanos(), thresholds));
     return digest;
   }
 

@@ -8,11 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.config.Settings;
-import org.laggard.analysis.detect.Arbiter;
-import org.laggard.analysis.detect.RunWatch;
+import org.laggard.analysis.detect.Runner;
+import org.laggard.analysis.detect.Upgrade;
 import org.laggard.analysis.launch.LaunchAnalysis;
 import org.laggard.analysis.launch.LaunchAssessment;
+import org.laggard.analysis.model.Names;
+import org.laggard.analysis.model.RunView;
+import org.laggard.analysis.model.Settings;
 import org.laggard.schemas.Baseline;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.Lesson;
@@ -24,6 +26,7 @@ import org.laggard.schemas.state.BookEntry;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.RunMemory;
 import org.laggard.schemas.state.RunWatchMemory;
+import org.laggard.schemas.state.RunnerMemory;
 
 /**
  * The second stage, by run: keeps each node's latest digest, and once an interval puts them before
@@ -161,14 +164,20 @@ public final class RunAnalysis implements Serializable {
 
   /** Brings the findings up to date, and says whether they changed. */
   private static boolean judge(RunMemory memory, RunView view, LaunchAssessment launch) {
+    RunWatchMemory released = memory.getWatch();
+    if (released != null) {
+      memory.setRunner(Upgrade.of(released));
+      memory.setWatch(null);
+    }
+    Runner.Outcome outcome = Detectors.RUNNER.assess(memory.getRunner(), view);
     var suspicions = new ArrayList<>(launch.suspicions());
-    suspicions.addAll(RunWatch.assess(memory.getWatch(), view));
+    suspicions.addAll(outcome.suspicions());
     suspicions.replaceAll(suspicion -> Escalation.of(suspicion, view));
     // Copied, as the list that Avro restores from a checkpoint cannot compare timestamps.
     List<BookEntry> before = List.copyOf(memory.getFindings());
     memory.setFindings(
         new FindingBook(view.identity().getRunId(), view.nowMillis(), isOver(view.state()))
-            .reconcile(before, Arbiter.decide(suspicions)));
+            .reconcile(before, new Runner.Outcome(suspicions, outcome.held())));
     return !before.equals(memory.getFindings());
   }
 
@@ -184,7 +193,7 @@ public final class RunAnalysis implements Serializable {
     var lessons = new ArrayList<Lesson>();
     if (memory.getComplete() && view.state() == RunState.FINISHED) {
       lessons.addAll(launch.lessons());
-      lessons.addAll(RunWatch.lessons(memory.getWatch(), view));
+      lessons.addAll(Detectors.RUNNER.lessons(memory.getRunner(), view));
     }
     return lessons;
   }
@@ -202,7 +211,8 @@ public final class RunAnalysis implements Serializable {
       memory.setRetired(true);
       memory.setNodes(new HashMap<>());
       memory.setFindings(List.of());
-      memory.setWatch(RunWatchMemory.newBuilder().build());
+      memory.setRunner(RunnerMemory.newBuilder().build());
+      memory.setWatch(null);
     }
   }
 }

@@ -3,6 +3,8 @@ package org.laggard.analysis.run;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.model.FileTimes;
+import org.laggard.analysis.model.Pop;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.state.NodeMemory;

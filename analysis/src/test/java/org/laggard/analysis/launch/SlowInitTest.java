@@ -5,7 +5,7 @@ import static org.laggard.analysis.launch.FakeLaunch.NEVER;
 import static org.laggard.schemas.Launcher.MPICH_HYDRA;
 
 import org.junit.jupiter.api.Test;
-import org.laggard.analysis.run.Suspicion;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.FindingKind;
 
 class SlowInitTest {

@@ -8,7 +8,7 @@ import static org.laggard.schemas.Launcher.OPEN_MPI_5;
 import static org.laggard.schemas.Launcher.SRUN;
 
 import org.junit.jupiter.api.Test;
-import org.laggard.analysis.run.Suspicion;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostTimeline;
 import org.laggard.schemas.Launcher;

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.laggard.analysis.detect.Runner;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
@@ -12,6 +15,7 @@ import org.laggard.schemas.state.BookEntry;
 
 class FindingBookTest {
   private List<BookEntry> entries = List.of();
+  private Set<FindingKind> held = Set.of();
 
   private static Suspicion straggler(double coreHours, Integer... ranks) {
     return new Suspicion(
@@ -26,7 +30,9 @@ class FindingBookTest {
   }
 
   private List<Finding> at(long nowMillis, boolean runIsOver, Suspicion... suspicions) {
-    entries = new FindingBook("run", nowMillis, runIsOver).reconcile(entries, List.of(suspicions));
+    entries =
+        new FindingBook("run", nowMillis, runIsOver)
+            .reconcile(entries, new Runner.Outcome(List.of(suspicions), held));
     return entries.stream().map(BookEntry::getFinding).toList();
   }
 
@@ -64,6 +70,17 @@ class FindingBookTest {
 
     assertThat(findings).extracting(Finding::getCoreHoursLost).containsExactly(1.5);
     assertThat(findings.get(0).getResolvedAt()).isNull();
+  }
+
+  @Test
+  void keepsAHeldFindingAsItWasUntilTheRunIsOver() {
+    List<Finding> opened = at(1, false, straggler(1, 2));
+    held = Set.of(FindingKind.STRAGGLER);
+
+    assertThat(at(2, false)).isEqualTo(opened);
+    assertThat(at(3, true))
+        .extracting(Finding::getResolvedAt)
+        .containsExactly(Instant.ofEpochMilli(3));
   }
 
   @Test

@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.analysis.run.NodeReducer.Reduced;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.RankSample;

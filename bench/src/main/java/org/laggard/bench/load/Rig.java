@@ -13,7 +13,7 @@ import org.laggard.alerts.api.JobFilter;
 import org.laggard.alerts.api.JobSummary;
 import org.laggard.alerts.api.Queries;
 import org.laggard.alerts.client.ServerClient;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.bench.site.TopicReader;
 import org.laggard.cli.server.ServerOptions;
 import org.laggard.cli.stack.EmbeddedBroker;

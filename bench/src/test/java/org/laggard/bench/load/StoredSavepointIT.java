@@ -14,7 +14,7 @@ import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.bench.site.TopicReader;
 import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.cli.stack.Ports;

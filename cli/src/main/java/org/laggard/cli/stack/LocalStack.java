@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.agent.Agent;
 import org.laggard.agent.AgentSettings;
 import org.laggard.alerts.Server;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
 import org.laggard.schemas.KafkaSettings;

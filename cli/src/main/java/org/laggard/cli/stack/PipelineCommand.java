@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.flink.Job;
 import org.laggard.flink.JobOptions;
 import org.laggard.flink.local.LocalPipeline;

@@ -4,7 +4,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.flink.kafka.Connectors;
 import org.laggard.flink.kafka.Message;
 import org.laggard.flink.time.Watermarks;

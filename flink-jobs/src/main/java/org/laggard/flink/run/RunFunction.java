@@ -16,7 +16,7 @@ import org.apache.flink.streaming.api.functions.co.KeyedBroadcastProcessFunction
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.function.FunctionUtils;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.analysis.run.RunAnalysis;
 import org.laggard.flink.Records;
 import org.laggard.flink.kafka.Message;

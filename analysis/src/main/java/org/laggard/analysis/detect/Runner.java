@@ -1,0 +1,161 @@
+package org.laggard.analysis.detect;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.specific.SpecificRecord;
+import org.laggard.analysis.detect.Detector.Course;
+import org.laggard.analysis.measure.NodeInterval;
+import org.laggard.analysis.measure.NodeMeter;
+import org.laggard.analysis.model.RunView;
+import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.model.Threshold;
+import org.laggard.analysis.model.Thresholds;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Lesson;
+import org.laggard.schemas.RunSample;
+import org.laggard.schemas.RunState;
+import org.laggard.schemas.state.NodeSignals;
+import org.laggard.schemas.state.NodeWatchMemory;
+import org.laggard.schemas.state.RunnerMemory;
+
+/**
+ * Runs the detectors, on each node and then on the run. It alone decides when a sign has lasted,
+ * which effect waits for which cause, and what is dropped.
+ */
+public final class Runner {
+  public static final Threshold LASTING =
+      new Threshold(
+          "verdict.lasting_seconds",
+          10,
+          3,
+          86_400,
+          "How long a sign must last to become a finding, and never less than three intervals. Stalls and start-up have their own limits.");
+
+  /**
+   * What holds now.
+   *
+   * @param held the kinds that could not be judged, whose open findings stay as they are
+   */
+  public record Outcome(List<Suspicion> suspicions, Set<FindingKind> held) {}
+
+  private final List<Detector> detectors;
+
+  public Runner(List<Detector> detectors) {
+    this.detectors = detectors;
+  }
+
+  public NodeSignals measure(
+      NodeWatchMemory node, RunSample run, long nowNanos, Thresholds thresholds) {
+    if (run.getRanks().isEmpty()) {
+      return NodeSignals.newBuilder().build();
+    }
+    NodeInterval interval = NodeMeter.measure(node, run, nowNanos, thresholds);
+    if (interval.isFirst()) {
+      node.setByDetector(new HashMap<>());
+    }
+    Map<String, ByteBuffer> measured = new HashMap<>();
+    for (Detector detector : detectors) {
+      var memory = new Memory(node.getByDetector(), detector.kind());
+      SpecificRecord signal = detector.measure(interval, memory);
+      memory.save();
+      if (signal != null) {
+        measured.put(detector.kind().name(), Stored.encode(signal));
+      }
+    }
+    interval.signals().setByDetector(measured);
+    return interval.signals();
+  }
+
+  public Outcome assess(RunnerMemory memory, RunView view) {
+    double intervalSeconds = view.intervalMillis() / 1000.0;
+    double sinceSeconds = (view.nowMillis() - memory.getAssessedMillis()) / 1000.0;
+    double longestSeconds = memory.getAssessedMillis() == 0 ? intervalSeconds : 2 * intervalSeconds;
+    var moment = new Moment(view, Math.min(sinceSeconds, longestSeconds), mayLearn(view));
+    boolean news =
+        !moment.nodes.isEmpty()
+            && (moment.ending ? !memory.getConcluded() : sinceSeconds >= intervalSeconds / 2);
+    memory.setConcluded(moment.ending && (memory.getConcluded() || view.state() != RunState.LOST));
+    if (news) {
+      memory.setAssessedMillis(view.nowMillis());
+    }
+    Set<FindingKind> held = EnumSet.noneOf(FindingKind.class);
+    var hearings = new ArrayList<Hearing>();
+    for (Detector detector : detectors) {
+      if (news || detector.course() == Course.START_UP) {
+        hearings.add(new Hearing(detector, moment, memory));
+      } else {
+        held.add(detector.kind()); // No news is not good news.
+      }
+    }
+    return new Outcome(arbitrate(hearings, moment, held), held);
+  }
+
+  public List<Lesson> lessons(RunnerMemory memory, RunView view) {
+    return detectors.stream()
+        .flatMap(
+            detector ->
+                detector
+                    .lessons(view, new Memory(memory.getByDetector(), detector.kind()))
+                    .stream())
+        .toList();
+  }
+
+  private static List<Suspicion> arbitrate(
+      List<Hearing> hearings, Moment moment, Set<FindingKind> held) {
+    double lastingSeconds = moment.threshold(LASTING);
+    var possibleCauses = new Arbiter();
+    for (Hearing hearing : hearings) {
+      if (!hearing.detector.explains().isEmpty()) {
+        hearing.gathering().ifPresent(cause -> possibleCauses.add(hearing.detector, cause));
+      }
+    }
+    var causes = new Arbiter();
+    Map<Hearing, Suspicion> ripe = new LinkedHashMap<>();
+    var confirmed = new ArrayList<Suspicion>();
+    for (Hearing hearing : hearings) {
+      Optional<Suspicion> sign = hearing.ripe(lastingSeconds);
+      sign.ifPresent(suspicion -> ripe.put(hearing, suspicion));
+      // A sign that may be a mere effect waits while a possible cause is gathering votes.
+      boolean waits =
+          sign.filter(effect -> !effect.conclusive())
+              .filter(possibleCauses::accountsFor)
+              .isPresent();
+      Optional<Suspicion> stands =
+          hearing.confirm(waits ? 2 * (lastingSeconds + moment.seconds) : lastingSeconds);
+      if (hearing.holdsItsFinding()) {
+        held.add(hearing.detector.kind());
+        causes.addHeld(hearing.detector);
+      } else if (stands.isPresent()) {
+        confirmed.add(stands.get());
+        causes.add(hearing.detector, stands.get());
+      }
+    }
+    // An effect starts afresh, or it would surface for a moment as its cause resolves.
+    ripe.forEach(
+        (hearing, suspicion) -> {
+          if (causes.accountsFor(suspicion)) {
+            hearing.startAfresh();
+          }
+        });
+    return confirmed.stream().flatMap(suspicion -> causes.leftOf(suspicion).stream()).toList();
+  }
+
+  private boolean mayLearn(RunView view) {
+    return view.findings().stream()
+        .filter(finding -> finding.getResolvedAt() == null)
+        .noneMatch(
+            finding ->
+                detectors.stream()
+                    .anyMatch(
+                        detector ->
+                            detector.kind() == finding.getKind()
+                                && detector.course() == Course.PASSING));
+  }
+}

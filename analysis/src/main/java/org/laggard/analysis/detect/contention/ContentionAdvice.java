@@ -1,0 +1,48 @@
+package org.laggard.analysis.detect.contention;
+
+import static org.laggard.analysis.detect.Advice.byLibrary;
+
+import org.laggard.schemas.MpiFamily;
+
+/** What to try, by the reason that ranks wait for a core. */
+final class ContentionAdvice {
+  private ContentionAdvice() {}
+
+  static String sharedCore(MpiFamily family) {
+    return "Give each rank a core of its own (Slurm: --cpu-bind=cores)."
+        + byLibrary(
+            family,
+            " Open MPI shows bindings with --report-bindings, and jobs that share a node need"
+                + " --bind-to none.",
+            " MPICH takes -bind-to core.",
+            " Intel MPI takes I_MPI_PIN_DOMAIN=core.");
+  }
+
+  static String confinedThreads(MpiFamily family) {
+    return "Give each rank a core for each thread (Slurm: --cpus-per-task=N), or lower"
+        + " OMP_NUM_THREADS."
+        + byLibrary(
+            family,
+            " Open MPI takes --map-by slot:PE=N.",
+            "",
+            " Intel MPI takes I_MPI_PIN_DOMAIN=numa.");
+  }
+
+  static String oversubscribed(MpiFamily family) {
+    return "Run fewer ranks or threads on each node."
+        + byLibrary(
+            family,
+            " If cores must be shared, Open MPI yields them with --mca mpi_yield_when_idle 1.",
+            "",
+            "");
+  }
+
+  static String neighbour() {
+    return "Look with `top` on that host for processes outside the job, such as ranks left from an"
+        + " earlier one. Slurm keeps them apart with --exclusive or ConstrainCores=yes.";
+  }
+
+  static String quota() {
+    return "Raise or remove the CPU limit of the job's container or control group.";
+  }
+}

@@ -1,0 +1,129 @@
+package org.laggard.analysis.detect.contention;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.laggard.analysis.detect.Culprits;
+import org.laggard.analysis.detect.Judge;
+import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.model.Suspicion;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.Units;
+import org.laggard.schemas.state.ContentionCause;
+import org.laggard.schemas.state.Crowding;
+import org.laggard.schemas.state.NodeDigest;
+
+/** Votes on each host whose ranks wait for a core. */
+final class ContentionJudge extends Judge {
+  private static final double SETS_THE_PACE = 0.7;
+
+  /** Ranks that are less busy than this mostly spin in MPI. */
+  private static final double COMPUTING = 0.5;
+
+  private final Map<String, CrowdingEpisode> byHost;
+
+  ContentionJudge(Moment moment, Votes votes, ContentionMemory memory) {
+    super(moment, votes);
+    byHost = memory.getCrowding();
+  }
+
+  @Override
+  protected void vote() {
+    byHost.keySet().removeIf(host -> votes.count(host) == 0);
+    double undelayedBusy =
+        moment.nodes.stream()
+            .mapToDouble(node -> node.getSignals().getTopUndelayedBusy())
+            .max()
+            .orElse(0);
+    boolean progressing = moment.isProgressing();
+    for (NodeDigest node : moment.nodes) {
+      Crowding crowding = node.getSignals().getCrowding();
+      if (crowding != null && holdsTheJobBack(crowding, undelayedBusy, progressing)) {
+        hit(node.getHost(), crowding);
+      } else if (node.getSignals().getRunning() > 0) {
+        votes.miss(node.getHost());
+      }
+    }
+  }
+
+  @Override
+  protected Optional<Suspicion> describe(List<String> hosts) {
+    var culprits = new Culprits();
+    hosts.forEach(host -> culprits.add(host, episode(host).getLatest().getRanks()));
+    return hosts.stream()
+        .max(Comparator.comparing(votes::coreHoursLost))
+        .map(worst -> blame(episode(worst), culprits, votes.coreHoursLost(worst)));
+  }
+
+  private CrowdingEpisode episode(String host) {
+    return Objects.requireNonNull(byHost.get(host));
+  }
+
+  private static boolean holdsTheJobBack(
+      Crowding delayed, double undelayedBusy, boolean progressing) {
+    boolean waitingForAnother =
+        undelayedBusy >= SETS_THE_PACE && undelayedBusy >= 1.15 * delayed.getBusy();
+    return !waitingForAnother && (progressing || delayed.getBusy() >= COMPUTING);
+  }
+
+  private static boolean isUnbound(Crowding crowding) {
+    return crowding.getCause() == ContentionCause.OVERSUBSCRIBED
+        || crowding.getCause() == ContentionCause.NEIGHBOUR;
+  }
+
+  private void hit(String host, Crowding crowding) {
+    CrowdingEpisode episode =
+        byHost.computeIfAbsent(host, key -> new CrowdingEpisode(crowding, 0.0));
+    votes.hit(host, moment.seconds, moment.coreHours(crowding.getDelayed() * moment.seconds));
+    double weight = votes.weight(host, moment.seconds, 0.2);
+    episode.setDelayed(Votes.blend(episode.getDelayed(), crowding.getDelayed(), weight));
+    episode.setLatest(crowding);
+  }
+
+  private Suspicion blame(CrowdingEpisode worst, Culprits culprits, double coreHoursLost) {
+    Crowding latest = worst.getLatest();
+    Cause cause = cause(latest);
+    return culprits
+        .blame(
+            FindingKind.CPU_CONTENTION,
+            Severity.WARNING,
+            "%s for a core %s of the time: %s."
+                .formatted(
+                    culprits.with("waits", "wait"),
+                    Units.percent(worst.getDelayed()),
+                    cause.words()),
+            List.of(new Evidence("time waiting for a core", worst.getDelayed(), 0.0, "s/s")),
+            cause.advice(),
+            coreHoursLost)
+        .conclusive(!isUnbound(latest) || latest.getBusy() >= COMPUTING)
+        .againstHosts(
+            latest.getCause() == ContentionCause.NEIGHBOUR
+                || latest.getCause() == ContentionCause.QUOTA);
+  }
+
+  private record Cause(String words, String advice) {}
+
+  private Cause cause(Crowding crowding) {
+    String cpus = "CPU " + crowding.getAllowedCpus();
+    return switch (crowding.getCause()) {
+      case SHARED_CORE ->
+          new Cause("several are bound to " + cpus, ContentionAdvice.sharedCore(moment.family()));
+      case CONFINED_THREADS ->
+          new Cause(
+              "more threads run than cores are allowed",
+              ContentionAdvice.confinedThreads(moment.family()));
+      case OVERSUBSCRIBED ->
+          new Cause(
+              "the node runs more ranks and threads than it has cores",
+              ContentionAdvice.oversubscribed(moment.family()));
+      case QUOTA -> new Cause("a CPU quota holds the job back", ContentionAdvice.quota());
+      case NEIGHBOUR, UNKNOWN ->
+          new Cause("something outside the job takes it", ContentionAdvice.neighbour());
+    };
+  }
+}

@@ -1,0 +1,83 @@
+package org.laggard.analysis.detect.imbalance;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.laggard.analysis.detect.Detector;
+import org.laggard.analysis.detect.Judge;
+import org.laggard.analysis.detect.Memory;
+import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.model.Threshold;
+import org.laggard.schemas.FindingKind;
+
+/**
+ * The busiest ranks compute for longer than the median rank of their executable, span after span.
+ * Serial sections and checkpoints come and go, and so stay a cost in the report.
+ */
+public final class ImbalanceDetector implements Detector {
+  public static final Threshold RATIO =
+      new Threshold(
+          "imbalance.ratio",
+          1.2,
+          1.01,
+          1000,
+          "The busiest rank's time outside MPI over the median rank's.");
+  public static final String ADVICE =
+      "Spread the work more evenly in the application; no MPI setting cures this. If the busy"
+          + " ranks change when the job runs on other hosts, look at placement instead: fuller nodes,"
+          + " two ranks on the threads of one core (Slurm: --hint=nomultithread), or a slow host.";
+
+  @Override
+  public FindingKind kind() {
+    return FindingKind.IMBALANCE;
+  }
+
+  @Override
+  public Course course() {
+    return Course.HABIT;
+  }
+
+  @Override
+  public List<Threshold> thresholds() {
+    return List.of(RATIO);
+  }
+
+  @Override
+  public Judge judge(Moment moment, Votes votes, Memory memory) {
+    return new ImbalanceJudge(moment, votes, memory.as(ImbalanceMemory.class));
+  }
+
+  @Override
+  public Set<FindingKind> explains() {
+    return Set.of(FindingKind.POLLING);
+  }
+
+  /** They are two things to change in the application, but the same lost time. */
+  @Override
+  public Optional<Suspicion> leftOf(Suspicion polling, Suspicion imbalance) {
+    return Optional.of(polling.withoutCost());
+  }
+
+  /** The same rule on a whole run's totals: the indices of the ranks to blame, the worst first. */
+  public static List<Integer> culprits(double[] usefulSeconds) {
+    double[] sorted = Arrays.stream(usefulSeconds).sorted().toArray();
+    if (sorted.length < 2) {
+      return List.of();
+    }
+    double median = sorted[(sorted.length - 1) / 2];
+    double least =
+        Math.max(
+            RATIO.defaultValue() * median,
+            ImbalanceJudge.AMONG_THE_BUSIEST * sorted[sorted.length - 1]);
+    return IntStream.range(0, sorted.length)
+        .filter(i -> usefulSeconds[i] >= least && usefulSeconds[i] > 0)
+        .boxed()
+        .sorted(Comparator.comparingDouble(i -> -usefulSeconds[i]))
+        .toList();
+  }
+}

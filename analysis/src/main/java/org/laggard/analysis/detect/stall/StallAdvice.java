@@ -1,0 +1,50 @@
+package org.laggard.analysis.detect.stall;
+
+import static org.laggard.analysis.detect.Advice.byLibrary;
+
+import org.laggard.schemas.MpiFamily;
+
+/** What to try, by the way in which the job is stuck. */
+final class StallAdvice {
+  private StallAdvice() {}
+
+  static String stopped() {
+    return "Find out what stopped the process (a debugger or a signal). `kill -CONT PID` on that"
+        + " host resumes it; otherwise cancel the job.";
+  }
+
+  static String died() {
+    return "Cancel the job, and look in that host's kernel log for an out-of-memory kill or a crash."
+        + " Slurm ends such jobs with --kill-on-bad-exit=1.";
+  }
+
+  static String deadlock(boolean amongSends, MpiFamily family) {
+    String cause =
+        amongSends
+            ? "These sends rely on buffering: use MPI_Sendrecv, or post the receives first."
+            : "Check the order, tags and communicators of these ranks' calls.";
+    return "The job will not recover, so cancel it. " + cause + stacks(family);
+  }
+
+  static String allWaiting(MpiFamily family) {
+    return "Look for a message that is never sent. If no message between nodes has ever arrived,"
+        + " choose the network interface (UCX_NET_DEVICES, FI_TCP_IFACE or Open MPI's"
+        + " btl_tcp_if_include)."
+        + stacks(family);
+  }
+
+  static String absent(boolean onDisk) {
+    return onDisk
+        ? "Check the file systems mounted on that host, and its kernel log."
+        : "This may be a long serial section or checkpoint. If none is due, see where the process is"
+            + " with `gdb -p PID -batch -ex bt` on that host.";
+  }
+
+  private static String stacks(MpiFamily family) {
+    return byLibrary(
+        family,
+        " Open MPI prints every rank's stack with --timeout SECONDS --get-stack-traces.",
+        " MPICH 4.3 lists pending requests with MPIR_CVAR_DEBUG_PROGRESS_TIMEOUT=SECONDS.",
+        "");
+  }
+}

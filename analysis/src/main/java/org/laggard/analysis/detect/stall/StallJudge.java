@@ -1,0 +1,284 @@
+package org.laggard.analysis.detect.stall;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import org.laggard.analysis.detect.Culprits;
+import org.laggard.analysis.detect.Judge;
+import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.Moment.Measured;
+import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.detect.stall.WaitGraph.Waiter;
+import org.laggard.analysis.model.Suspension;
+import org.laggard.analysis.model.Suspicion;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.Units;
+import org.laggard.schemas.state.NodeSignals;
+
+/** Tries each way in which a job can be stuck, the surest first. It needs no votes. */
+final class StallJudge extends Judge {
+  /** Well above what the agent and an idle node send. */
+  private static final double MOVING_BYTES_PER_SECOND = 50_000;
+
+  private static final int PATIENCE_WITH_WRITERS = 5;
+
+  private final StallMemory memory;
+  private final List<Measured<Standstill>> nodes;
+  private final double provenSeconds;
+  private final double suspectedSeconds;
+  private Optional<Suspicion> found = Optional.empty();
+
+  StallJudge(Moment moment, Votes votes, StallMemory memory) {
+    super(moment, votes);
+    this.memory = memory;
+    nodes = moment.measured(FindingKind.STALL, Standstill.class);
+    provenSeconds = moment.threshold(StallDetector.PROVEN);
+    suspectedSeconds = moment.threshold(StallDetector.SUSPECTED);
+  }
+
+  @Override
+  protected void vote() {
+    found = assess();
+  }
+
+  @Override
+  protected Optional<Suspicion> describe(List<String> none) {
+    return found;
+  }
+
+  /**
+   * A stall keeps its verdict while a silent node hides whether it has ended, and while the job is
+   * being killed, when the culprit may be the first to go.
+   */
+  @Override
+  protected boolean holds(Finding open) {
+    boolean ranksGone =
+        moment.view.nodes().stream()
+            .anyMatch(node -> node.getPhases().getFailed() + node.getPhases().getExited() > 0);
+    boolean unclear =
+        moment.awaitsANode() || ((ranksGone || !moment.seesEveryRank()) && !moment.isProgressing());
+    return unclear && found.filter(stall -> stall.ranks().equals(open.getRanks())).isEmpty();
+  }
+
+  private Optional<Suspicion> assess() {
+    if (Suspension.holds(moment.nodes)) {
+      memory.setSuspendedMillis(moment.view.nowMillis());
+      memory.setStoppedSeconds(0);
+      return Optional.empty();
+    }
+    Culprits stopped = culprits(Standstill::getStopped);
+    Culprits died = culprits(Standstill::getDied);
+    boolean seenBefore = memory.getStoppedSeconds() > 0;
+    double sinceLastLook =
+        seenBefore ? moment.seconds : Math.max(1e-3, longest(Standstill::getStoppedSeconds));
+    memory.setStoppedSeconds(stopped.isEmpty() ? 0 : memory.getStoppedSeconds() + sinceLastLook);
+    boolean othersWait = each(Standstill::getWaiting).sum() > 0;
+    memory.setDiedSeconds(
+        died.isEmpty() || !othersWait ? 0 : memory.getDiedSeconds() + moment.seconds);
+    // At the first look, other nodes may have yet to show that the whole job is suspended.
+    double stoppedSeconds = memory.getStoppedSeconds();
+    if (seenBefore && stoppedSeconds >= 0.95 * provenSeconds) {
+      String summary = stopped.with("has", "have") + " been stopped by a signal or a debugger";
+      return stall(stopped, summary, stoppedSeconds, StallAdvice.stopped());
+    }
+    // Launchers take a few seconds to end a job whose rank has died.
+    if (memory.getDiedSeconds() - moment.seconds >= provenSeconds && !moment.isProgressing()) {
+      String summary = died.with("has", "have") + " died, and the others have been waiting";
+      return stall(died, summary, memory.getDiedSeconds(), StallAdvice.died());
+    }
+    if (!stopped.isEmpty() || !died.isEmpty()) {
+      return Optional.empty();
+    }
+    var graph = new WaitGraph(nodes);
+    return cycle(graph).or(this::blocked).or(() -> standstill(graph));
+  }
+
+  /** Holds even while other ranks carry on. */
+  private Optional<Suspicion> cycle(WaitGraph graph) {
+    List<Waiter> cycle = graph.cycle();
+    if (cycle.isEmpty()) {
+      return Optional.empty();
+    }
+    String call = cycle.get(0).waits().getCall();
+    boolean oneCall = cycle.stream().allMatch(waiter -> waiter.waits().getCall().equals(call));
+    // A send and its receive, or exchanges posted together, could be one long transfer.
+    boolean noMatchPossible =
+        oneCall
+            && !call.startsWith("MPI_Wait")
+            && !call.startsWith("MPI_Test")
+            && cycle.stream().allMatch(waiter -> waiter.waits().getNothingElsePending());
+    double seconds = Math.min(WaitGraph.togetherSeconds(cycle), sinceSuspension());
+    if (seconds < provenSeconds || (!noMatchPossible && isDataMoving())) {
+      return Optional.empty();
+    }
+    Culprits culprits = culprits(cycle);
+    String summary =
+        "%s deadlocked, each waiting%s for %s"
+            .formatted(
+                culprits.with("is", "are"),
+                oneCall ? " in " + call : "",
+                cycle.size() == 1 ? "itself" : cycle.size() == 2 ? "the other" : "the next");
+    boolean sends = oneCall && call.endsWith("end");
+    return stall(culprits, summary + ",", seconds, StallAdvice.deadlock(sends, moment.family()));
+  }
+
+  /** Holds inside MPI and outside it, and however many ranks it is. */
+  private Optional<Suspicion> blocked() {
+    double seconds =
+        Math.min(
+            longest(Standstill::getBlockedSeconds), Math.min(quietSeconds(), sinceSuspension()));
+    if (seconds < suspectedSeconds) {
+      return Optional.empty();
+    }
+    Culprits blocked =
+        culprits(
+            still -> still.getBlockedSeconds() >= seconds / 2 ? still.getBlocked() : List.of());
+    String summary = blocked.with("has", "have") + " been blocked on a disk or file system";
+    boolean hung = seconds >= PATIENCE_WITH_WRITERS * suspectedSeconds;
+    return stall(blocked, summary, seconds, StallAdvice.absent(true))
+        .map(
+            stall ->
+                stall.withSeverity(hung ? Severity.CRITICAL : Severity.WARNING).againstHosts(hung));
+  }
+
+  private Optional<Suspicion> standstill(WaitGraph graph) {
+    // Nothing completes while all ranks compute either, so that time is left out.
+    double waited = Math.max(graph.longestSeconds(), longest(Standstill::getWaitingSeconds));
+    double seconds = Math.min(Math.min(quietSeconds(), waited), sinceSuspension());
+    if (seconds < provenSeconds || !moment.seesEveryRank()) {
+      return Optional.empty();
+    }
+    int alive = moment.running + graph.inFinalize();
+    double absent = each(Standstill::getAbsentCount).sum();
+    if (absent > 0) {
+      return 2 * absent <= alive ? absence(seconds, 1 - absent / alive) : Optional.empty();
+    }
+    boolean allWaiting = each(Standstill::getWaiting).sum() >= moment.running;
+    return allWaiting && alive > 0 ? allWaiting(graph, seconds) : Optional.empty();
+  }
+
+  /** The absent ranks may well be working, so only the others' time is lost. */
+  private Optional<Suspicion> absence(double seconds, double waitingShare) {
+    int patience = any(Standstill::getAbsentWriting) ? PATIENCE_WITH_WRITERS : 1;
+    Culprits absent = culprits(Standstill::getAbsent);
+    if (seconds < patience * suspectedSeconds || absent.isEmpty()) {
+      return Optional.empty();
+    }
+    String summary =
+        absent.with("is", "are") + " making no MPI calls, and the others have been waiting";
+    return stall(absent, summary, seconds, StallAdvice.absent(false), waitingShare * seconds);
+  }
+
+  private Optional<Suspicion> allWaiting(WaitGraph graph, double seconds) {
+    if (graph.anyInFiles()) {
+      String summary = "Nothing has completed, with ranks held in MPI-IO,";
+      return seconds < PATIENCE_WITH_WRITERS * suspectedSeconds
+          ? Optional.empty()
+          : stall(new Culprits(), summary, seconds, StallAdvice.absent(true));
+    }
+    if (isDataMoving() && seconds < suspectedSeconds) {
+      return Optional.empty();
+    }
+    String advice = StallAdvice.deadlock(false, moment.family());
+    Culprits early = culprits(graph.leftEarly());
+    if (!early.isEmpty()) {
+      String summary = early.with("is", "are") + " in MPI_Finalize, and others have been waiting";
+      return stall(early, summary, seconds, advice);
+    }
+    Culprits loner = culprits(graph.loner());
+    if (!loner.isEmpty()) {
+      String summary =
+          "%s alone in %s, and the others have been waiting"
+              .formatted(loner.with("is", "are"), graph.meetingCall());
+      return stall(loner, summary, seconds, advice);
+    }
+    List<Waiter> strays = graph.strays();
+    if (!strays.isEmpty()) {
+      Culprits culprits = culprits(strays);
+      String summary =
+          "%s in %s and never reached the %s in which the others have been waiting"
+              .formatted(
+                  culprits.with("is", "are"), strays.get(0).waits().getCall(), graph.meetingCall());
+      return stall(culprits, summary, seconds, advice);
+    }
+    // With everybody in one collective, nothing says that it will not end.
+    if (graph.meetingCall() != null && seconds < suspectedSeconds / 2) {
+      return Optional.empty();
+    }
+    String summary =
+        "Every rank is waiting in %s, and nothing has completed"
+            .formatted(moment.running == 0 ? StandstillMeter.FINALIZE : "MPI");
+    return stall(new Culprits(), summary, seconds, StallAdvice.allWaiting(moment.family()));
+  }
+
+  /** The culprits' own time is lost, and the others' since they last completed anything. */
+  private Optional<Suspicion> stall(
+      Culprits culprits, String summary, double seconds, String advice) {
+    double ranks = moment.sum(NodeSignals::getRanks);
+    double dead = each(still -> still.getDied().size()).sum();
+    double own = Math.max(0, culprits.ranks() - dead) / ranks;
+    double others = Math.max(0, 1 - own - dead / ranks);
+    double othersSeconds =
+        moment.isProgressing() ? 0 : Math.min(seconds, quietSeconds() + moment.seconds);
+    return stall(culprits, summary, seconds, advice, own * seconds + others * othersSeconds);
+  }
+
+  private Optional<Suspicion> stall(
+      Culprits culprits, String summary, double seconds, String advice, double lostSeconds) {
+    return Optional.of(
+        culprits.blame(
+            FindingKind.STALL,
+            Severity.WARNING,
+            summary + " for " + Units.seconds((double) Math.round(seconds)) + ".",
+            List.of(new Evidence("time without progress", seconds, null, "s")),
+            advice,
+            moment.coreHours(lostSeconds)));
+  }
+
+  private double quietSeconds() {
+    return moment.nodes.stream()
+        .mapToDouble(node -> node.getSignals().getQuietSeconds())
+        .min()
+        .orElse(0);
+  }
+
+  private DoubleStream each(ToDoubleFunction<Standstill> figure) {
+    return nodes.stream().map(Measured::signal).mapToDouble(figure);
+  }
+
+  private double longest(ToDoubleFunction<Standstill> seconds) {
+    return each(seconds).max().orElse(0);
+  }
+
+  private double sinceSuspension() {
+    return (moment.view.nowMillis() - memory.getSuspendedMillis()) / 1000.0;
+  }
+
+  private boolean isDataMoving() {
+    return moment.nodes.size() > 1
+        && moment.nodes.stream()
+            .anyMatch(node -> node.getSignals().getSentBytesPerSecond() > MOVING_BYTES_PER_SECOND);
+  }
+
+  private boolean any(Predicate<Standstill> sign) {
+    return nodes.stream().map(Measured::signal).anyMatch(sign);
+  }
+
+  private Culprits culprits(Function<Standstill, List<Integer>> ranks) {
+    var culprits = new Culprits();
+    nodes.forEach(one -> culprits.add(one.node().getHost(), ranks.apply(one.signal())));
+    return culprits;
+  }
+
+  private static Culprits culprits(List<Waiter> waiters) {
+    var culprits = new Culprits();
+    waiters.forEach(waiter -> culprits.add(waiter.host(), waiter.rank()));
+    return culprits;
+  }
+}

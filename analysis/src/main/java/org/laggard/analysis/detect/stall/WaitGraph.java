@@ -1,0 +1,162 @@
+package org.laggard.analysis.detect.stall;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.detect.Moment.Measured;
+import org.laggard.analysis.model.FileTimes;
+import org.laggard.schemas.state.NodeDigest;
+
+/** Who waits for whom, among the ranks that have long been in one call. */
+final class WaitGraph {
+  /** The instants are the broker's. */
+  record Waiter(int rank, String host, WaitGroup waits, long sinceMillis, long seenMillis) {}
+
+  /** A collective call, or MPI_Finalize, that ranks have gathered in. */
+  private record Meeting(String call, @Nullable Long communicator, @Nullable Long sequence) {}
+
+  private final Map<Integer, Waiter> byRank = new TreeMap<>();
+  private final Map<Meeting, Integer> attendance = new LinkedHashMap<>();
+
+  WaitGraph(List<Measured<Standstill>> nodes) {
+    for (Measured<Standstill> measured : nodes) {
+      NodeDigest node = measured.node();
+      long seen = node.getSampledMillis();
+      for (WaitGroup group : measured.signal().getWaits()) {
+        long since = seen - (long) (1000 * group.getSeconds());
+        for (int rank : group.getRanks()) {
+          byRank.put(rank, new Waiter(rank, node.getHost(), group, since, seen));
+        }
+        if (isMeeting(group)) {
+          attendance.merge(meeting(group), group.getCount(), Integer::sum);
+        }
+      }
+    }
+  }
+
+  /** For how long all of them are known to have waited at the same time. */
+  static double togetherSeconds(List<Waiter> waiters) {
+    long from = waiters.stream().mapToLong(Waiter::sinceMillis).max().orElse(0);
+    long to = waiters.stream().mapToLong(Waiter::seenMillis).min().orElse(0);
+    return (to - from) / 1000.0;
+  }
+
+  double longestSeconds() {
+    return byRank.values().stream()
+        .mapToDouble(waiter -> waiter.waits().getSeconds())
+        .max()
+        .orElse(0);
+  }
+
+  int inFinalize() {
+    return attendance.getOrDefault(new Meeting(StandstillMeter.FINALIZE, null, null), 0);
+  }
+
+  boolean anyInFiles() {
+    return byRank.values().stream().anyMatch(w -> FileTimes.isFileCall(w.waits().getCall()));
+  }
+
+  /** Ranks that each wait for the next, the last for the first; empty if there are none. */
+  List<Waiter> cycle() {
+    Set<Integer> visited = new HashSet<>();
+    for (Waiter start : byRank.values()) {
+      var path = new ArrayList<Waiter>();
+      Waiter at = start;
+      while (at != null && visited.add(at.rank())) {
+        path.add(at);
+        at = awaited(at);
+      }
+      if (at != null && path.contains(at)) {
+        return path.subList(path.indexOf(at), path.size());
+      }
+    }
+    return List.of();
+  }
+
+  /** The call in which most ranks have gathered. */
+  @Nullable String meetingCall() {
+    Meeting main = mainMeeting();
+    return main == null ? null : main.call();
+  }
+
+  /**
+   * The ranks that the largest gathering waits for, leaving out those that only wait for one of
+   * these. Empty when there is no gathering, or everybody is in it.
+   */
+  List<Waiter> strays() {
+    Meeting main = mainMeeting();
+    if (main == null) {
+      return List.of();
+    }
+    List<Waiter> outside =
+        byRank.values().stream().filter(waiter -> !meeting(waiter.waits()).equals(main)).toList();
+    List<Waiter> alone = outside.stream().filter(waiter -> isRoot(waiter, main)).toList();
+    if (!alone.isEmpty()) {
+      return alone;
+    }
+    // Collectives of other communicators are victims too, unless nothing else is left.
+    List<Waiter> mismatched =
+        outside.stream()
+            .filter(waiter -> isMeeting(waiter.waits()))
+            .filter(
+                waiter ->
+                    waiter.waits().getCommunicator() == null
+                        || Objects.equals(waiter.waits().getCommunicator(), main.communicator()))
+            .toList();
+    return mismatched.isEmpty() && main.communicator() == null ? outside : mismatched;
+  }
+
+  /** The one rank in a collective while several others all wait for messages; else empty. */
+  List<Waiter> loner() {
+    List<Waiter> meeting = byRank.values().stream().filter(w -> isMeeting(w.waits())).toList();
+    return meeting.size() == 1 && byRank.size() > 2 ? meeting : List.of();
+  }
+
+  /** Ranks in MPI_Finalize that others still wait for by name. */
+  List<Waiter> leftEarly() {
+    return byRank.values().stream()
+        .map(this::awaited)
+        .filter(Objects::nonNull)
+        .filter(waiter -> waiter.waits().getCall().equals(StandstillMeter.FINALIZE))
+        .distinct()
+        .toList();
+  }
+
+  private boolean isRoot(Waiter waiter, Meeting main) {
+    if (isMeeting(waiter.waits())) {
+      return false;
+    }
+    Waiter awaited = awaited(waiter);
+    return awaited == null || meeting(awaited.waits()).equals(main);
+  }
+
+  private @Nullable Meeting mainMeeting() {
+    return attendance.entrySet().stream()
+        .max(
+            Map.Entry.<Meeting, Integer>comparingByValue()
+                .thenComparing(
+                    Comparator.comparing(entry -> entry.getKey().communicator() != null)))
+        .map(Map.Entry::getKey)
+        .orElse(null);
+  }
+
+  private @Nullable Waiter awaited(Waiter waiter) {
+    Integer peer = waiter.waits().getPeer();
+    return peer == null || isMeeting(waiter.waits()) ? null : byRank.get(peer);
+  }
+
+  private static boolean isMeeting(WaitGroup group) {
+    return group.getCommunicator() != null || group.getCall().equals(StandstillMeter.FINALIZE);
+  }
+
+  private static Meeting meeting(WaitGroup group) {
+    return new Meeting(group.getCall(), group.getCommunicator(), group.getCollectiveSequence());
+  }
+}

@@ -1,0 +1,58 @@
+package org.laggard.analysis.detect.straggler;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.laggard.analysis.detect.Detector;
+import org.laggard.analysis.detect.Judge;
+import org.laggard.analysis.detect.Memory;
+import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.model.Threshold;
+import org.laggard.schemas.FindingKind;
+
+/**
+ * A straggler is among the busiest ranks, and its cost has grown while that of its peers has not.
+ *
+ * <p>Where peers wait for it, their shares of busy time show that precisely. Where they do not, as
+ * with a master's workers or in an eager pipeline, only the cost does, which is noisier and must
+ * clear the rank's own scatter. A rank that was slow from its first step has no past to fall
+ * behind, and is left to {@code imbalance}.
+ */
+public final class StragglerDetector implements Detector {
+  public static final Threshold RATIO =
+      new Threshold(
+          "straggler.ratio",
+          1.15,
+          1.01,
+          1000,
+          "How much slower than its own past, and than its peers, a rank has become.");
+
+  @Override
+  public FindingKind kind() {
+    return FindingKind.STRAGGLER;
+  }
+
+  @Override
+  public List<Threshold> thresholds() {
+    return List.of(RATIO);
+  }
+
+  @Override
+  public Judge judge(Moment moment, Votes votes, Memory memory) {
+    return new StragglerJudge(moment, votes, memory.as(StragglerMemory.class));
+  }
+
+  @Override
+  public Set<FindingKind> explains() {
+    return Set.of(
+        FindingKind.IMBALANCE, FindingKind.POLLING, FindingKind.SLOW_TRANSFER, FindingKind.SLOW_IO);
+  }
+
+  /** A rank that is late to a collective write holds the others in it, but slows no other write. */
+  @Override
+  public Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
+    return Optional.of(effect).filter(io -> io.kind() == FindingKind.SLOW_IO && io.conclusive());
+  }
+}

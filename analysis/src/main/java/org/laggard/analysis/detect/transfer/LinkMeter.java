@@ -1,0 +1,57 @@
+package org.laggard.analysis.detect.transfer;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.measure.NodeInterval;
+import org.laggard.schemas.FabricPort;
+
+/** Follows what a node knows of its own network link. */
+final class LinkMeter {
+  private static final double ERROR_HALF_LIFE_SECONDS = 60;
+  private static final double ROUND_TRIP_KEPT_SECONDS = 12;
+
+  private LinkMeter() {}
+
+  static Link measure(NodeInterval node, TransferMeterMemory memory) {
+    long errors = node.run().getNode().getPorts().stream().mapToLong(FabricPort::getErrors).sum();
+    if (!node.isFirst()) {
+      Link before = memory.getLink();
+      var link = new Link();
+      noteRoundTrip(link, before, node.run().getLowestRoundTripNanos(), node.seconds());
+      noteRate(link, before, node.run().getNode().getPorts());
+      double faded =
+          before.getRecentErrors() * Math.pow(0.5, node.seconds() / ERROR_HALF_LIFE_SECONDS);
+      link.setRecentErrors((float) (faded + Math.max(0, errors - memory.getPortErrors())));
+      memory.setLink(link);
+    }
+    memory.setPortErrors(errors);
+    return memory.getLink();
+  }
+
+  private static void noteRoundTrip(
+      Link link, Link before, @Nullable Long roundTripNanos, double seconds) {
+    Float earlier = before.getRoundTripSeconds();
+    if (roundTripNanos != null) {
+      double latest = Math.max(1, roundTripNanos) / 1e9;
+      double kept = Math.pow(0.5, seconds);
+      link.setRoundTripSeconds(
+          (float) (earlier == null ? latest : latest * Math.pow(earlier / latest, kept)));
+    } else if (before.getRoundTripAgeSeconds() + seconds <= ROUND_TRIP_KEPT_SECONDS) {
+      // A slow link leaves its hosts with intervals in which they send nothing.
+      link.setRoundTripSeconds(earlier);
+      link.setRoundTripAgeSeconds((float) (before.getRoundTripAgeSeconds() + seconds));
+    }
+  }
+
+  private static void noteRate(Link link, Link before, List<FabricPort> ports) {
+    float rate = 0;
+    for (FabricPort port : ports) {
+      rate += port.getActive() ? (float) port.getRateGigabitsPerSecond() : 0;
+    }
+    Float best = before.getBestGigabitsPerSecond();
+    if (rate > 0 || best != null) {
+      link.setGigabitsPerSecond(rate);
+      link.setBestGigabitsPerSecond(best == null ? rate : Math.max(best, rate));
+    }
+  }
+}

@@ -1,0 +1,250 @@
+package org.laggard.analysis.detect.transfer;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.laggard.analysis.detect.Culprits;
+import org.laggard.analysis.detect.Judge;
+import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.Moment.Measured;
+import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.model.Series;
+import org.laggard.analysis.model.Suspicion;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Locality;
+import org.laggard.schemas.Severity;
+import org.laggard.schemas.Units;
+
+/** Votes on each series of like transfers, window by window. */
+final class SlowTransferJudge extends Judge {
+  private static final int MOST_SERIES = 64;
+  private static final long FORGET_MILLIS = 600_000;
+  private static final double MEAN_RATIO = 1.5;
+  private static final double SEVERAL_TIME_SLICES_SECONDS = 0.02;
+  private static final double LEAST_PART_OF_ONE_SERIES = 0.1;
+
+  /** Of the time added to the mean. Quick transfers that stay far below it show lateness. */
+  private static final double LEAST_PART_OF_THE_EXTRA = 0.1;
+
+  private final SlowTransferMemory memory;
+  private final Map<String, TransferWatch> watches;
+  private Optional<SlowLink> slowLink = Optional.empty();
+
+  SlowTransferJudge(Moment moment, Votes votes, SlowTransferMemory memory) {
+    super(moment, votes);
+    this.memory = memory;
+    this.watches = memory.getTransfers();
+  }
+
+  @Override
+  protected void vote() {
+    if (moment.running == 0) {
+      return;
+    }
+    List<Measured<NodeTransfers>> nodes =
+        moment.measured(FindingKind.SLOW_TRANSFER, NodeTransfers.class);
+    var links = new SlowLinks(nodes, memory);
+    links.follow(moment.seconds);
+    slowLink = links.slowest();
+    // Without a link's evidence, a rank out of sight could be late for all the transfers.
+    if (slowLink.isPresent() || moment.seesEveryRank()) {
+      voteOn(new TransferWindows(moment, nodes));
+    }
+    if (votes.subjects(votes::isOpen).isEmpty()
+        || memory.getBlamedLink() == null
+        || slowLink.filter(SlowLink::getProven).isPresent()) {
+      memory.setBlamedLink(slowLink.orElse(null));
+    }
+  }
+
+  @Override
+  protected Ruling rule(String series, double lastingSeconds) {
+    if (!votes.haveLasted(series, lastingSeconds)) {
+      return Ruling.WAIT;
+    }
+    double extraWait =
+        extraWait(
+            votes.subjects(any -> votes.isOpen(any) || votes.haveLasted(any, lastingSeconds)));
+    if (isExplainedByComputing(watch(series), extraWait) && !isExplainedByTheLink(watch(series))) {
+      return Ruling.DISMISS;
+    }
+    return extraWait >= moment.threshold(SlowTransferDetector.SHARE) ? Ruling.CONFIRM : Ruling.WAIT;
+  }
+
+  @Override
+  protected Optional<Suspicion> describe(List<String> slow) {
+    boolean costly =
+        slow.stream().anyMatch(votes::isOpen)
+            || extraWait(slow) >= moment.threshold(SlowTransferDetector.SHARE);
+    boolean beyondTimeSlices =
+        slow.stream()
+            .anyMatch(
+                series -> watch(series).getSlow().getQuickSeconds() >= SEVERAL_TIME_SLICES_SECONDS);
+    double coreHoursLost = slow.stream().mapToDouble(votes::coreHoursLost).sum();
+    return slow.stream()
+        .filter(series -> costly)
+        .max(Comparator.comparingDouble(votes::coreHoursLost))
+        .map(
+            worst ->
+                blame(unpack(worst), watch(worst), coreHoursLost)
+                    .conclusive(beyondTimeSlices || memory.getBlamedLink() != null));
+  }
+
+  private void voteOn(TransferWindows windows) {
+    for (int series : windows.activeSeries()) {
+      if (watches.size() < MOST_SERIES) {
+        watches.computeIfAbsent(
+            Integer.toString(series), key -> UsualTransfers.begin(moment.view, unpack(key)));
+      }
+    }
+    watches.forEach(
+        (series, watch) -> {
+          TransferFigures figures = windows.extend(Integer.parseInt(series), watch);
+          if (figures != null) {
+            judge(series, watch, figures);
+            TransferWindows.empty(watch);
+          } else if (hasCeased(watch)) {
+            votes.miss(series);
+          }
+        });
+    watches
+        .values()
+        .removeIf(watch -> moment.view.nowMillis() - watch.getHeardMillis() > FORGET_MILLIS);
+    votes.subjects(series -> !watches.containsKey(series)).forEach(votes::withdraw);
+  }
+
+  static Series unpack(String series) {
+    return Series.unpack(Integer.parseInt(series));
+  }
+
+  private TransferWatch watch(String series) {
+    return Objects.requireNonNull(watches.get(series));
+  }
+
+  private void judge(String series, TransferWatch watch, TransferFigures now) {
+    TransferFigures usual = watch.getUsual();
+    double seconds = Math.min(watch.getWindowSeconds(), 5 * moment.seconds);
+    // The window in which a fault begins still holds quick transfers, and must not become usual.
+    boolean odd = usual != null && now.getMeanSeconds() >= MEAN_RATIO * usual.getMeanSeconds();
+    boolean mayBeOnset = odd && !watch.getWasOdd();
+    watch.setWasOdd(odd);
+    if (usual != null && isSlow(series, now, usual)) {
+      votes.hit(series, seconds, moment.coreHours(seconds * extraWait(now, usual)));
+      UsualTransfers.blend(watch.getSlow(), now, votes.weight(series, seconds, 0.15));
+    } else {
+      votes.miss(series);
+      if (moment.mayLearn && !mayBeOnset && votes.count(series) == 0) {
+        UsualTransfers.learn(watch, now);
+      }
+    }
+  }
+
+  private boolean isSlow(String series, TransferFigures now, TransferFigures usual) {
+    double share = moment.threshold(SlowTransferDetector.SHARE) * LEAST_PART_OF_ONE_SERIES;
+    if (now.getMeanSeconds() < MEAN_RATIO * usual.getMeanSeconds()
+        || extraWait(now, usual) < share
+        || now.getMeanBytes() > 1.8 * usual.getMeanBytes()) {
+      return false;
+    }
+    double ratio = moment.threshold(SlowTransferDetector.RATIO);
+    boolean noneQuick =
+        now.getQuickSeconds() >= ratio * usual.getQuickSeconds()
+            && now.getQuickSeconds()
+                >= LEAST_PART_OF_THE_EXTRA * (now.getMeanSeconds() - usual.getMeanSeconds());
+    boolean onALink =
+        unpack(series).locality() != Locality.WITHIN_NODE
+            && slowLink.filter(link -> link.getProven() || fits(link, now, usual)).isPresent();
+    double halfWay = Math.sqrt(usual.getMeanSeconds() * watch(series).getSlow().getMeanSeconds());
+    return votes.isOpen(series) ? now.getMeanSeconds() >= halfWay : noneQuick || onALink;
+  }
+
+  /** Delayed acknowledgements lengthen round trips too, but neither by much nor slowing the job. */
+  private static boolean fits(SlowLink link, TransferFigures now, TransferFigures usual) {
+    return link.getEvidence().getValue() >= (now.getMeanSeconds() - usual.getMeanSeconds()) / 4
+        && now.getPerSecond() < 0.9 * usual.getPerSecond();
+  }
+
+  /** A slow network spreads its cost over every series that the job uses. */
+  private double extraWait(List<String> slow) {
+    return slow.stream()
+        .map(this::watch)
+        .mapToDouble(watch -> extraWait(watch.getSlow(), usual(watch)))
+        .sum();
+  }
+
+  /** Of a series that has had a vote, which it cannot without one. */
+  private static TransferFigures usual(TransferWatch watch) {
+    return Objects.requireNonNull(watch.getUsual());
+  }
+
+  /** The share of the average rank's time by which these transfers have grown. */
+  private double extraWait(TransferFigures now, TransferFigures usual) {
+    double extraSeconds = now.getMeanSeconds() - usual.getMeanSeconds();
+    return Math.min(1, extraSeconds * now.getPerSecond() / Math.max(1, moment.running));
+  }
+
+  private static boolean isExplainedByComputing(TransferWatch watch, double extraWait) {
+    TransferFigures slow = watch.getSlow();
+    TransferFigures usual = usual(watch);
+    double expectedBusy = usual.getBusy() * slow.getPerSecond() / usual.getPerSecond();
+    return slow.getBusy() > 1.03 * expectedBusy && slow.getBusy() - expectedBusy >= extraWait / 2;
+  }
+
+  /** The first stages of a pipeline compute on while the link holds the rest back. */
+  private boolean isExplainedByTheLink(TransferWatch watch) {
+    return slowLink
+        .filter(link -> !link.getProven())
+        .filter(link -> link.getEvidence().getValue() >= watch.getSlow().getMeanSeconds())
+        .isPresent();
+  }
+
+  /** The job goes on, but without these transfers. */
+  private boolean hasCeased(TransferWatch watch) {
+    long silentMillis = moment.view.nowMillis() - watch.getHeardMillis();
+    return moment.isProgressing() && silentMillis > 5_000 + 2_000 * moment.seconds;
+  }
+
+  private Suspicion blame(Series series, TransferWatch watch, double coreHoursLost) {
+    TransferFigures slow = watch.getSlow();
+    TransferFigures usual = usual(watch);
+    SlowLink link = memory.getBlamedLink();
+    List<Evidence> evidence = new ArrayList<>();
+    evidence.add(
+        new Evidence("time per transfer", slow.getMeanSeconds(), usual.getMeanSeconds(), "s"));
+    evidence.add(
+        new Evidence("quickest transfers", slow.getQuickSeconds(), usual.getQuickSeconds(), "s"));
+    var culprits = new Culprits();
+    String cause = "no node's counters show which link is at fault";
+    String advice =
+        TransferAdvice.fallbackToTcp(moment.family())
+            + " "
+            + TransferAdvice.eagerThreshold(moment.family());
+    if (link != null) {
+      culprits.addHost(link.getHost());
+      evidence.add(link.getEvidence());
+      cause = "the link of " + link.getHost() + " is at fault";
+      advice = link.getProven() ? TransferAdvice.degradedPort() : TransferAdvice.slowTcpLink();
+    }
+    String summary =
+        "%s take %s each, against %s %s; %s."
+            .formatted(
+                series.inWords(),
+                Units.seconds(slow.getMeanSeconds()),
+                Units.seconds(usual.getMeanSeconds()),
+                watch.getFromEarlierRuns() ? "in earlier runs" : "before",
+                moment.view.nodes().size() > 1 ? cause : "late senders do not account for it");
+    return culprits
+        .blame(
+            FindingKind.SLOW_TRANSFER,
+            link != null && link.getProven() ? Severity.CRITICAL : Severity.WARNING,
+            summary,
+            evidence,
+            advice,
+            coreHoursLost)
+        .againstHosts(link != null);
+  }
+}

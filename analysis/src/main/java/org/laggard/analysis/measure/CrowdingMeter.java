@@ -1,0 +1,104 @@
+package org.laggard.analysis.measure;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.measure.RankInterval.Slot;
+import org.laggard.schemas.state.ContentionCause;
+import org.laggard.schemas.state.Crowding;
+
+/** Finds the ranks of a node that wait for a core, and why they do. */
+final class CrowdingMeter {
+  private static final Pattern CPU_RANGE = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?");
+  private static final int MOST_NAMED = 16;
+  private static final double RECENT_WEIGHT = 0.3;
+
+  private final double limit;
+  private final int nodeCores;
+  private final double stolen;
+  private final double throttled;
+
+  /**
+   * @param stolen the share of each core that a hypervisor took
+   * @param throttled the share of the time in which a CPU quota held the ranks back
+   */
+  CrowdingMeter(double limit, int nodeCores, double stolen, double throttled) {
+    this.limit = limit;
+    this.nodeCores = nodeCores;
+    this.stolen = stolen;
+    this.throttled = throttled;
+  }
+
+  /** Null when no rank waited for long in this interval. */
+  @Nullable Crowding measure(List<RankInterval> running) {
+    double worst = 0;
+    double worstRecently = 0;
+    for (RankInterval rank : running) {
+      double delay = harmfulDelay(rank);
+      rank.add(Slot.RECENT_DELAY, RECENT_WEIGHT * (delay - rank.get(Slot.RECENT_DELAY)));
+      worst = Math.max(worst, delay);
+      worstRecently = Math.max(worstRecently, rank.get(Slot.RECENT_DELAY));
+    }
+    if (worst < limit) {
+      return null;
+    }
+    // A stray process moves among the cores, so the ranks are chosen over several intervals.
+    var delayed = new ArrayList<RankInterval>();
+    for (RankInterval rank : running) {
+      if (rank.get(Slot.RECENT_DELAY) >= worstRecently / 2) {
+        delayed.add(rank);
+      }
+    }
+    RankInterval first =
+        delayed.stream()
+            .max(Comparator.comparing(rank -> rank.get(Slot.RECENT_DELAY)))
+            .orElseThrow();
+    return new Crowding(
+        delayed.stream().limit(MOST_NAMED).map(RankInterval::rank).toList(),
+        (float) worst,
+        (float) delayed.stream().mapToDouble(rank -> rank.busy).max().orElse(0),
+        cause(first, running),
+        first.sample.getAllowedCpus());
+  }
+
+  /** A rank whose work needs no processor, as on a GPU, is delayed only in spinning for others. */
+  private double harmfulDelay(RankInterval rank) {
+    boolean cpuKnown = rank.sample.getCpuNanos() != null;
+    if (cpuKnown && rank.busy >= 0.1 && rank.cpu + rank.delayed + stolen <= 1 - 0.7 * rank.busy) {
+      return 0;
+    }
+    return Math.min(1, rank.delayed + stolen);
+  }
+
+  private ContentionCause cause(RankInterval worst, List<RankInterval> running) {
+    if (throttled >= limit / 2) {
+      return ContentionCause.QUOTA;
+    }
+    String mask = worst.sample.getAllowedCpus();
+    int cpus = mask == null ? nodeCores : countCpus(mask);
+    long sharing =
+        running.stream().filter(rank -> Objects.equals(rank.sample.getAllowedCpus(), mask)).count();
+    if (sharing > cpus) {
+      return cpus < nodeCores ? ContentionCause.SHARED_CORE : ContentionCause.OVERSUBSCRIBED;
+    }
+    if (worst.sample.getThreads() > cpus && worst.cpu >= 0.8 * cpus) {
+      return ContentionCause.CONFINED_THREADS;
+    }
+    double used = running.stream().mapToDouble(rank -> rank.cpu).sum();
+    return used >= 0.85 * nodeCores ? ContentionCause.OVERSUBSCRIBED : ContentionCause.NEIGHBOUR;
+  }
+
+  /** Of a list such as {@code 0-3,8}. */
+  private static int countCpus(String list) {
+    int count = 0;
+    for (Matcher range = CPU_RANGE.matcher(list); range.find(); ) {
+      String last = range.group(2);
+      count += last == null ? 1 : Integer.parseInt(last) - Integer.parseInt(range.group(1)) + 1;
+    }
+    return count;
+  }
+}

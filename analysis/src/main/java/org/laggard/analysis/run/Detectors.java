@@ -1,0 +1,29 @@
+package org.laggard.analysis.run;
+
+import java.util.List;
+import org.laggard.analysis.detect.Detector;
+import org.laggard.analysis.detect.Runner;
+import org.laggard.analysis.detect.contention.ContentionDetector;
+import org.laggard.analysis.detect.imbalance.ImbalanceDetector;
+import org.laggard.analysis.detect.io.SlowIoDetector;
+import org.laggard.analysis.detect.polling.PollingDetector;
+import org.laggard.analysis.detect.stall.StallDetector;
+import org.laggard.analysis.detect.straggler.StragglerDetector;
+import org.laggard.analysis.detect.transfer.SlowTransferDetector;
+
+/** The list of detectors. The table of settings in the manual follows its order. */
+public final class Detectors {
+  public static final List<Detector> ALL =
+      List.of(
+          new ImbalanceDetector(),
+          new StragglerDetector(),
+          new StallDetector(),
+          new ContentionDetector(),
+          new PollingDetector(),
+          new SlowTransferDetector(),
+          new SlowIoDetector());
+
+  static final Runner RUNNER = new Runner(ALL);
+
+  private Detectors() {}
+}

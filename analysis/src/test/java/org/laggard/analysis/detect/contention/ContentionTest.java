@@ -1,0 +1,103 @@
+package org.laggard.analysis.detect.contention;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.laggard.analysis.simulation.Verdicts.none;
+import static org.laggard.analysis.simulation.Verdicts.only;
+import static org.laggard.schemas.FindingKind.CPU_CONTENTION;
+import static org.laggard.schemas.FindingKind.SLOW_TRANSFER;
+import static org.laggard.schemas.FindingKind.STRAGGLER;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.laggard.analysis.simulation.SimulatedJob;
+import org.laggard.schemas.Finding;
+
+class ContentionTest {
+  private final SimulatedJob job = new SimulatedJob(2, 2);
+
+  @BeforeEach
+  void runHealthily() {
+    job.run(10);
+  }
+
+  @Test
+  void ranksOnOneCoreAreOneFindingAndNoStragglers() {
+    for (int rank : job.ranksOn(1)) {
+      job.rank(rank).delayed = 0.5;
+      job.rank(rank).sample.setAllowedCpus("3");
+    }
+    job.run(40);
+    assertThat(only(job, CPU_CONTENTION, 2, 3).getSummary()).contains("50%", "bound to CPU 3");
+
+    job.all(rank -> rank.delayed = 0);
+    job.run(10);
+    assertThat(job.open()).isEmpty();
+    assertThat(job.findings()).hasSize(1);
+  }
+
+  @Test
+  void blamesANeighbourWhenTheRankHasItsOwnCore() {
+    job.rank(1).delayed = 0.5;
+    job.rank(1).sample.setAllowedCpus("1");
+    job.run(12);
+    assertThat(only(job, CPU_CONTENTION, 1).getSummary()).contains("outside the job");
+  }
+
+  @Test
+  void leavesOutARankThatWaitsFarLessThanTheCulprit() {
+    job.rank(1).delayed = 0.75;
+    job.rank(0).delayed = 0.27;
+    job.run(12);
+
+    only(job, CPU_CONTENTION, 1);
+  }
+
+  @Test
+  void blamesTheQuotaWhenTheControlGroupIsThrottled() {
+    job.rank(1).delayed = 0.5;
+    for (int second = 0; second < 12; second++) {
+      job.nodes.get(0).quotaThrottledNanos += 500_000_000;
+      job.run(1);
+    }
+    assertThat(only(job, CPU_CONTENTION, 1).getSummary()).contains("quota");
+  }
+
+  @Test
+  void staysQuietOnBursts() {
+    for (int burst = 0; burst < 5; burst++) {
+      job.rank(1).delayed = 0.4;
+      job.run(4);
+      job.rank(1).delayed = 0;
+      job.run(4);
+    }
+    none(job);
+  }
+
+  @Test
+  void doesNotBlameVictimsThatCrowdEachOtherWhileTheyWait() {
+    job.all(rank -> rank.delayed = 0.3);
+    job.rank(2).delayed = 0;
+    job.rank(2).workSeconds *= 4;
+    job.run(30);
+    assertThat(job.findings()).flatExtracting(Finding::getRanks).containsExactly(2);
+  }
+
+  @Test
+  void doesNotBlameRanksThatCrowdEachOtherWhileTheNetworkIsSlow() {
+    job.transferSeconds = 0.2;
+    // They wait for a core only inside MPI, so their work takes no longer.
+    job.all(rank -> rank.delayed = 0.5);
+    job.all(rank -> rank.workSeconds /= 2);
+    job.run(30);
+    only(job, SLOW_TRANSFER);
+  }
+
+  @Test
+  void stillNamesAStragglerInAnOversubscribedJob() {
+    job.all(rank -> rank.delayed = 0.5);
+    job.run(30);
+    job.rank(2).workSeconds *= 2;
+    job.run(12);
+    assertThat(job.open()).extracting(Finding::getKind).containsExactly(CPU_CONTENTION, STRAGGLER);
+  }
+}

@@ -1,0 +1,104 @@
+package org.laggard.analysis.detect.transfer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.laggard.analysis.simulation.Verdicts.none;
+import static org.laggard.analysis.simulation.Verdicts.only;
+import static org.laggard.schemas.FindingKind.SLOW_TRANSFER;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.laggard.analysis.simulation.SimulatedJob;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.Severity;
+
+class SlowTransferTest {
+  private final SimulatedJob job = new SimulatedJob(4, 1);
+
+  @BeforeEach
+  void runHealthily() {
+    job.run(10);
+  }
+
+  @Test
+  void blamesNobodyWithoutEvidenceAndResolves() {
+    job.transferSeconds = 0.03;
+    job.run(60);
+    assertThat(only(job, SLOW_TRANSFER).getHosts()).isEmpty();
+
+    job.transferSeconds = 0.0005;
+    job.run(6);
+    assertThat(job.open()).isEmpty();
+  }
+
+  @Test
+  void namesTheHostWithNoQuickRoundTrip() {
+    job.nodes.forEach(node -> node.roundTripNanos = 50_000L);
+    job.nodes.get(2).roundTripNanos = 8_000_000L;
+    job.transferSeconds = 0.03;
+    job.run(12);
+    Finding finding = only(job, SLOW_TRANSFER);
+    assertThat(finding.getHosts()).containsExactly("n2");
+    assertThat(finding.getSeverity()).isEqualTo(Severity.WARNING);
+  }
+
+  @Test
+  void namesTheHostEvenIfItSendsNothingInSomeIntervals() {
+    job.nodes.forEach(node -> node.roundTripNanos = 50_000L);
+    job.transferSeconds = 0.03;
+    for (int second = 0; second < 14; second++) {
+      job.nodes.get(2).roundTripNanos = second % 3 == 0 ? 8_000_000L : null;
+      job.run(1);
+    }
+
+    assertThat(only(job, SLOW_TRANSFER).getHosts()).containsExactly("n2");
+  }
+
+  @Test
+  void doesNotLearnFromTheIntervalInWhichTheFaultBegins() {
+    var young = new SimulatedJob(4, 1);
+    young.intervalSeconds = 10;
+    young.run(22);
+    young.transferSeconds = 0.3;
+    young.run(50);
+
+    assertThat(only(young, SLOW_TRANSFER).getEvidence().get(0).getExpected()).isLessThan(0.01);
+  }
+
+  @Test
+  void isCriticalWhenAPortCountsErrors() {
+    job.nodes.forEach(node -> node.gigabitsPerSecond = 200);
+    job.nodes.get(1).portErrors = 500;
+    job.transferSeconds = 0.03;
+    job.run(12);
+    Finding finding = only(job, SLOW_TRANSFER);
+    assertThat(finding.getHosts()).containsExactly("n1");
+    assertThat(finding.getSeverity()).isEqualTo(Severity.CRITICAL);
+  }
+
+  @Test
+  void comparesAJobThatIsSlowFromItsStartWithEarlierRuns() {
+    job.restart();
+    job.transferSeconds = 0.03;
+    job.run(13);
+    assertThat(only(job, SLOW_TRANSFER).getSummary()).contains("in earlier runs");
+
+    job.restart();
+    job.run(13);
+    only(job, SLOW_TRANSFER);
+  }
+
+  @Test
+  void staysQuietOnLateSenders() {
+    job.rotatingSeconds = 0.1;
+    job.run(40);
+    none(job);
+  }
+
+  @Test
+  void staysQuietOnLargerMessages() {
+    job.bytes *= 60;
+    job.transferSeconds *= 60;
+    job.run(40);
+    none(job);
+  }
+}
