@@ -66,6 +66,12 @@ public final class Replay {
     dueMillis.keySet().retainAll(runs.keySet());
   }
 
+  /** Replaces what is known of a run, as a checkpoint would. Nodes are by their samples' key. */
+  void restore(String runId, RunMemory run, Map<String, NodeMemory> itsNodes) {
+    runs.put(runId, run);
+    nodes.putAll(itsNodes);
+  }
+
   /** Runs that have not yet expired. */
   public int runsKept() {
     return runs.size();

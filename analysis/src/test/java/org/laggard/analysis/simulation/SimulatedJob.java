@@ -1,7 +1,9 @@
 package org.laggard.analysis.simulation;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -18,6 +20,8 @@ import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Software;
 import org.laggard.schemas.TransferKind;
+import org.laggard.schemas.state.NodeMemory;
+import org.laggard.schemas.state.RunMemory;
 
 /** A job whose ranks compute and then receive, step after step, played through both stages. */
 public final class SimulatedJob {
@@ -116,6 +120,15 @@ public final class SimulatedJob {
     nodes.forEach(node -> send(node, true));
     second += 10 * intervalSeconds;
     replay.advanceTo(nowMillis());
+  }
+
+  /** Goes on from stored state, with one memory for each node in order. */
+  public void restore(RunMemory ofRun, List<NodeMemory> ofNodes) {
+    Map<String, NodeMemory> byKey = new HashMap<>();
+    for (int i = 0; i < nodes.size(); i++) {
+      byKey.put(application + run + "/" + nodes.get(i).host, ofNodes.get(i));
+    }
+    replay.restore(application + run, ofRun, byKey);
   }
 
   /** Finishes, and starts the same application again. */
