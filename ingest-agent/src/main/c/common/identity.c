@@ -96,9 +96,30 @@ struct identity read_identity(void) {
   return identity;
 }
 
+static const char *run_token(const struct identity *identity) {
+  return either(variable("LAGGARD_RUN"), identity->world);
+}
+
+void tag_run(char tag[RUN_TAG_BYTES], const struct identity *identity) {
+  snprintf(tag, RUN_TAG_BYTES, ".%u-%016" PRIx64, geteuid(),
+           hash_text(HASH_START, run_token(identity)));
+}
+
+// OpenMP may have bound the first thread to one place by now, which says nothing of the others.
+static void add_affinity(struct facts *facts) {
+  static const char LABEL[] = "\nCpus_allowed_list:\t";
+  if (variable("OMP_PROC_BIND") || variable("OMP_PLACES") || variable("GOMP_CPU_AFFINITY")) return;
+  char status[4096];
+  read_process_file(getpid(), "status", status, sizeof status);
+  char *label = strstr(status, LABEL), *end = label ? strchr(label + 1, '\n') : NULL;
+  if (!end) return;
+  *end = '\0';
+  add_fact(facts, "cpus", label + strlen(LABEL));
+}
+
 void add_identity_facts(struct facts *facts, const struct identity *identity) {
   bool own_step = identity->launcher && strcmp(identity->launcher, "srun") == 0;
-  add_fact(facts, "run", either(variable("LAGGARD_RUN"), identity->world));
+  add_fact(facts, "run", run_token(identity));
   add_fact(facts, "world", identity->world);
   add_fact(facts, "launcher", identity->launcher);
   add_fact(facts, "name", either(variable("LAGGARD_JOB"), variable("SLURM_JOB_NAME")));
@@ -109,4 +130,5 @@ void add_identity_facts(struct facts *facts, const struct identity *identity) {
   add_fact(facts, "array_task", variable("SLURM_ARRAY_TASK_ID"));
   add_fact(facts, "account", variable("SLURM_JOB_ACCOUNT"));
   add_fact(facts, "partition", variable("SLURM_JOB_PARTITION"));
+  add_affinity(facts);
 }

@@ -31,7 +31,7 @@ public final class Moment {
   public final List<NodeDigest> nodes = new ArrayList<>();
 
   public final int running;
-  private final int cores;
+  private final double cores;
 
   /** At the end of a run, each node's last record counts however long ago it came. */
   Moment(RunView view, double seconds, boolean mayLearn) {
@@ -39,7 +39,7 @@ public final class Moment {
     this.seconds = seconds;
     this.mayLearn = mayLearn;
     ending = view.state() != RunState.LAUNCHING && view.state() != RunState.RUNNING;
-    int allCores = 0;
+    double allCores = 0;
     for (NodeDigest node : view.nodes()) {
       allCores += node.getTotal().getCores();
       boolean present = view.isFresh(node) || (ending && node.getLast());

@@ -27,8 +27,8 @@ public final class FileTimes {
     for (RankSample rank : run.getRanks()) {
       CallInProgress call = rank.getInProgress();
       double pending = call != null && isFileCall(call.getCall()) ? call.getElapsedNanos() : 0;
-      nanos += rank.getCores() * (rank.getFileNanos() + pending);
-      cores += rank.getCores();
+      nanos += Pop.cores(rank) * (rank.getFileNanos() + pending);
+      cores += Pop.cores(rank);
     }
     for (CallTotal total : run.getCalls()) {
       String call = total.getCall();

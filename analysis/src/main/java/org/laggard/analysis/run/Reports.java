@@ -8,6 +8,7 @@ import org.laggard.analysis.model.Names;
 import org.laggard.analysis.model.Pop;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Suspension;
+import java.util.stream.Stream;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
@@ -39,11 +40,11 @@ final class Reports {
     report.setExitStatus(census.exitStatus());
     report.setRanks(census.size());
     report.setNodes(Math.max(1, census.workingNodes()));
-    report.setCores(total.getCores());
+    report.setCores(total.getCores() > 0 ? (int) Math.max(1, Math.round(total.getCores())) : 0);
     report.setStartedAt(startedAt(nodes));
     report.setUpdatedAt(Instant.ofEpochMilli(run.nowMillis()));
     report.setWallSeconds(wallSeconds);
-    report.setComplete(census.isComplete());
+    report.setComplete(census.isComplete() && !census.lacksFiles());
     report.setSuspended(run.state() == RunState.RUNNING && Suspension.holds(nodes));
     report.setStartup(startup);
     report.setEfficiency(efficiency(nodes, NodeDigest::getTotal));
@@ -57,7 +58,9 @@ final class Reports {
     report.setFileIo(FileTimes.ofNodes(nodes));
     report.setFindings(findings);
     report.setSilentHosts(census.silentHosts().stream().limit(MAX_SILENT_HOSTS).toList());
-    report.setUnrecorded(Notes.of(nodes, census.unheardRanks()));
+    report.setUnrecorded(
+        Stream.concat(Notes.of(nodes, census.unheardRanks()).stream(), census.notes().stream())
+            .toList());
     Costs.book(report, nodes, stalls);
     return report;
   }

@@ -59,8 +59,7 @@ final class UsefulTime {
     TimeSums sums = since(null, run.getRanks());
     for (RankSample rank : run.getRanks()) {
       sums.setStoppedRankSeconds(sums.getStoppedRankSeconds() + stoppedSeconds(rank));
-      sums.setStoppedCoreSeconds(
-          sums.getStoppedCoreSeconds() + rank.getCores() * stoppedSeconds(rank));
+      sums.setStoppedCoreSeconds(sums.getStoppedCoreSeconds() + Pop.cores(rank) * stoppedSeconds(rank));
     }
     memory.setFileCoreSeconds(Math.max(memory.getFileCoreSeconds(), FileTimes.coreSeconds(run)));
     sums.setFileCoreSeconds(memory.getFileCoreSeconds());
@@ -82,7 +81,7 @@ final class UsefulTime {
     var sums = new TimeSums();
     for (int i = 0; i < ranks.size(); i++) {
       RankSample rank = ranks.get(i);
-      Pop.add(sums, rank.getCores(), usefulSince(mark, i, rank), elapsedSince(mark, i, rank));
+      Pop.add(sums, Pop.cores(rank), usefulSince(mark, i, rank), elapsedSince(mark, i, rank));
     }
     return sums;
   }

@@ -10,11 +10,13 @@ import static org.laggard.bench.support.Mpi.OPEN_MPI_4;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
@@ -46,7 +48,6 @@ class SteppingAsideIT {
   @ValueSource(
       strings = {
         "mount -t tmpfs -o ro none files",
-        "mount -t tmpfs -o size=100k none files",
         "mount -t tmpfs -o nr_inodes=1 none files",
         "mkdir up work && mount -t overlay -o lowerdir=/etc,upperdir=up,workdir=work none /etc"
             + " && mkdir -p /etc/laggard && touch /etc/laggard/off"
@@ -61,8 +62,14 @@ class SteppingAsideIT {
 
   @Test
   void addsNothingToADirectoryThatNoAgentEmpties() throws IOException {
-    for (int i = 0; i < 4096; i++) {
-      Files.createFile(job.probeDirectory().resolve(i + ".old"));
+    for (int i = 0; i < 200_000; i++) {
+      // Links are far quicker to make than files, but one file can have only so many.
+      Path name = job.probeDirectory().resolve(i + ".old");
+      if (i % 50_000 == 0) {
+        Files.createFile(name);
+      } else {
+        Files.createLink(name, name.resolveSibling(i - i % 50_000 + ".old"));
+      }
     }
 
     assertUnharmed(job.probed(MPICH, 2));
@@ -76,16 +83,34 @@ class SteppingAsideIT {
         OPEN_MPI_4,
         job.probed(OPEN_MPI_4, 1).env("PMIX_MCA_gds", "hash").args("prlimit", "--fsize=100000"));
 
-    assertThat(job.probeDirectory()).isDirectoryNotContaining("glob:**.rank");
+    assertThat(job.sample().getGaps()).containsExactly(new Gap(GapReason.NO_FILE, 1L));
   }
 
-  @Test
-  void passesOnTheCallsOfAnUnknownMpi() throws IOException {
-    RunSample sample = runAs("Some MPI 1.0");
+  @ParameterizedTest
+  @CsvSource({
+    "MPICH, Some MPI 1.0",
+    "MPICH, MPICH Version: 6.0",
+    "MPICH, Intel(R) MPI Library 2030.1 for Linux* OS",
+    "MPICH, Open MPI v5.0.1",
+    "OPEN_MPI_4, Open MPI v6.0.0"
+  })
+  void passesOnTheCallsOfAnUnknownMpi(Mpi mpi, String description) throws IOException {
+    RunSample sample = runAs(mpi, description);
 
     assertThat(sample.getCalls()).isEmpty();
     assertThat(sample.getGaps()).containsExactly(new Gap(GapReason.UNKNOWN_MPI, 2L));
-    assertThat(sample.getSoftware().getLibrary()).isEqualTo("Some MPI 1.0");
+    assertThat(sample.getSoftware().getLibrary()).isEqualTo(description);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"OPEN_MPI_4", "MPICH"})
+  void asksNothingOfALayerThatTranslatesToAnotherAbi(Mpi mpi) throws IOException {
+    Path layer = job.directory().resolve("libmpi.so");
+    Files.copy(build(mpi, "translator.c", "-shared", "-fPIC"), layer);
+
+    assertUnharmed(mpi, job.preloading(mpi, 2, job.probe() + ":" + layer));
+
+    assertThat(job.sample().getGaps()).containsExactly(new Gap(GapReason.UNKNOWN_MPI, 2L));
   }
 
   @ParameterizedTest
@@ -96,7 +121,7 @@ class SteppingAsideIT {
         "MVAPICH Version:      3.0"
       })
   void recordsOtherMembersOfTheMpichFamily(String description) throws IOException {
-    assertCountedExactly(job, runAs(description));
+    assertCountedExactly(job, runAs(MPICH, description));
   }
 
   @ParameterizedTest
@@ -109,6 +134,18 @@ class SteppingAsideIT {
 
     assertThat(result.out().lines()).filteredOn("the tool saw 1"::equals).hasSize(2);
     assertCountedExactly(job, job.sample());
+  }
+
+  @Test
+  void recordsARankOnceWhenTwoCopiesArePreloaded() throws IOException {
+    Path copy = Job.in(job.directory()).probe();
+
+    assertUnharmed(job.preloading(MPICH, 2, job.probe() + ":" + copy));
+
+    assertCountedExactly(job, job.sample());
+    try (Stream<Path> files = Files.list(job.probeDirectory())) {
+      assertThat(files).filteredOn(file -> file.toString().endsWith(".rank")).hasSize(2);
+    }
   }
 
   @Test
@@ -159,14 +196,6 @@ class SteppingAsideIT {
     assertThat(job.sample().getRanks()).extracting("phase").containsOnly(RankPhase.EXITED);
   }
 
-  @ParameterizedTest
-  @CsvSource({"OPEN_MPI_4, small counts", "MPICH, large counts"})
-  void doesNotSeemToAddFunctionsToAnOlderMpi(Mpi mpi, String answer) throws IOException {
-    Path program = build(mpi, "optional.c", "-Wl,-z,relro,-z,now");
-
-    assertThat(job.probed(mpi, 1).args(program).run().orThrow().out()).isEqualTo(answer + "\n");
-  }
-
   @Test
   void passesOnTheCallsOfASerialStandIn() {
     Path source = Programs.source("serial.c");
@@ -203,10 +232,10 @@ class SteppingAsideIT {
         .run();
   }
 
-  private RunSample runAs(String description) throws IOException {
-    Path renamer = inJob(build(MPICH, "renamed.c", "-shared", "-fPIC"));
+  private RunSample runAs(Mpi mpi, String description) throws IOException {
+    Path renamer = inJob(build(mpi, "renamed.c", "-shared", "-fPIC"));
     assertUnharmed(
-        job.preloading(MPICH, 2, job.probe() + ":" + renamer).env("DESCRIPTION", description));
+        mpi, job.preloading(mpi, 2, job.probe() + ":" + renamer).env("DESCRIPTION", description));
     return job.sample();
   }
 

@@ -1,11 +1,16 @@
 package org.laggard.agent.run;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.node.ProcessFacts;
+import org.laggard.agent.node.Topology;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
@@ -19,10 +24,28 @@ final class Rank {
   private static final int READS_BETWEEN_AFFINITIES = 10;
   private static final double CROWDED_SHARE = 0.1;
 
+  /** Between glances further apart than this, the agent was away. */
+  private static final long ABSENCE_NANOS = Duration.ofSeconds(3).toNanos();
+
+  /**
+   * What a glance found.
+   *
+   * @param counts false for a rank that is gone, or is stopped while its clock does not run
+   * @param changed whether the rank has just stopped or gone on
+   * @param stoppedNanos since the glance before
+   */
+  record Glance(boolean counts, boolean changed, long stoppedNanos) {}
+
   private final UserFile file;
   private final int executable;
   private final Cores cores;
+  private final String launch;
+  private final StoppedTime stoppedTime;
   private RankSample latest;
+  private List<String> freezerFiles = List.of();
+  private boolean stopped;
+  private long seenAliveNanos;
+  private long lastCallNanos;
   private int pid;
   private int lookups;
   private int readsUntilAffinity;
@@ -30,11 +53,14 @@ final class Rank {
   private boolean recorded;
 
   /** {@code remembered} is the rank's sample from before a restart of the agent, or a blank one. */
-  Rank(UserFile file, int executable, Cores cores, RankSample remembered) {
+  Rank(UserFile file, int executable, Map<String, String> facts, RankSample remembered) {
     this.file = file;
     this.executable = executable;
-    this.cores = cores;
+    this.cores = Cores.declaredIn(facts);
+    this.launch = facts.getOrDefault("world", "");
     this.latest = remembered;
+    this.stoppedTime = new StoppedTime(remembered);
+    this.stopped = remembered.getProcessState() == ProcessState.STOPPED;
   }
 
   /** Null for a rank whose number is not known yet, or whose MPI the probe does not know. */
@@ -47,15 +73,101 @@ final class Rank {
     return latest.getProcessState() == ProcessState.GONE ? 0 : pid;
   }
 
+  /** The same for all ranks of one MPI_COMM_WORLD. */
+  String launch() {
+    return launch;
+  }
+
+  boolean isActive() {
+    return !stopped && latest.getProcessState() != ProcessState.GONE;
+  }
+
+  /** A rank whose mask has narrowed keeps the cores that it had, wherever they were. */
+  CoreClaim claim(Topology topology) {
+    BitSet allowed = allowedCores(latest, topology);
+    return new CoreClaim(
+        latest.getCores(),
+        allowed.cardinality() < latest.getCores() ? topology.coresOf(null) : allowed);
+  }
+
+  private BitSet allowedCores(RankSample sample, Topology topology) {
+    String seen = sample.getAllowedCpus();
+    return topology.coresOf(seen != null ? seen : cores.cpusAtInit());
+  }
+
   int worldSize() {
     return worldSize;
   }
 
-  void read(Readers readers, Tables tables) {
-    boolean alive = file.isLocked();
-    if (alive && pid == 0 && lookups++ < PID_LOOKUPS) {
-      pid = readers.lockHolder(file);
+  /** A cheap look in every step, and before {@link #read}: is the process alive, and stopped? */
+  Glance glance(Readers readers) {
+    if (!file.isLocked()) {
+      return new Glance(false, false, 0);
     }
+    if (pid == 0 && lookups++ < PID_LOOKUPS) {
+      pid = readers.lockHolder(file);
+      findFreezers(readers);
+    }
+    long now = readers.nowNanos();
+    long sinceNanos = now - seenAliveNanos;
+    boolean wasStopped = stopped;
+    seenAliveNanos = now;
+    stopped = pid > 0 && isStopped(readers);
+    if (!stopped && !wasStopped) {
+      return new Glance(true, false, 0);
+    }
+    long nanos;
+    if (stopped == wasStopped && sinceNanos <= ABSENCE_NANOS) {
+      nanos = clockRuns() ? sinceNanos : 0;
+      stoppedTime.add(nanos, latest.getInProgress() != null);
+    } else {
+      nanos = takeStock(readers, wasStopped, sinceNanos);
+    }
+    return new Glance(!stopped || clockRuns(), stopped != wasStopped, nanos);
+  }
+
+  void read(Readers readers, Tables tables) {
+    load(readers, tables);
+    stoppedTime.writeTo(latest);
+    findFreezers(readers);
+  }
+
+  /** At either end of a stop, or after an absence. Returns the time stopped since the last look. */
+  private long takeStock(Readers readers, boolean wasStopped, long sinceNanos) {
+    RankSample before = latest;
+    load(readers, new Tables());
+    long nanos = Math.min(sinceNanos, latest.getElapsedNanos() - before.getElapsedNanos());
+    if (sinceNanos > ABSENCE_NANOS) {
+      nanos -= StoppedTime.awakeNanos(before, latest);
+      nanos = Math.max(0, wasStopped ? nanos : Math.min(nanos, seenAliveNanos - lastCallNanos));
+    } else if (!stopped) {
+      nanos = 0;
+    }
+    stoppedTime.add(nanos, (stopped ? latest : before).getInProgress() != null);
+    stoppedTime.writeTo(latest);
+    return nanos;
+  }
+
+  private boolean clockRuns() {
+    return latest.getPhase() == RankPhase.RUNNING || latest.getPhase() == RankPhase.IN_FINALIZE;
+  }
+
+  private boolean isStopped(Readers readers) {
+    return switch (readers.processes().state(pid)) {
+      case STOPPED -> true;
+      case SLEEPING, DISK_WAIT -> freezerFiles.stream().anyMatch(readers::saysFrozen);
+      default -> false;
+    };
+  }
+
+  private void findFreezers(Readers readers) {
+    if (livePid() > 0) {
+      freezerFiles = readers.controlGroups().freezerFiles(pid);
+    }
+  }
+
+  private void load(Readers readers, Tables tables) {
+    boolean alive = file.isLocked();
     long now = readers.nowNanos();
     RankFile content = readers.rankFile();
     try {
@@ -65,7 +177,8 @@ final class Rank {
       loseSight(alive);
       return;
     }
-    RankSample sample = RankSamples.of(content, alive, now, latest);
+    RankSample sample = RankSamples.of(content, alive, alive ? now : seenAliveNanos, latest);
+    lastCallNanos = content.lastCallNanos();
     sample.setCalls(tables.add(content));
     sample.setExecutable(executable);
     worldSize = content.worldSize();
@@ -76,7 +189,7 @@ final class Rank {
         visible
             ? readers.processes().read(pid, now - sample.getStartedNanos(), settledCpus())
             : ProcessFacts.UNKNOWN,
-        readers.node().getCores());
+        readers.topology());
     if (sample.getPhase() != RankPhase.RUNNING || hasWaitedForACore(sample)) {
       readsUntilAffinity = 0;
     }
@@ -103,20 +216,22 @@ final class Rank {
   }
 
   /** What cannot be read any more, as the process is gone, stays as it last was. */
-  private void addProcess(RankSample sample, ProcessFacts process, int nodeCores) {
+  private void addProcess(RankSample sample, ProcessFacts process, Topology topology) {
     boolean seen = process.allowedCpus() != null;
     if (process.state() != ProcessState.UNKNOWN) {
-      sample.setProcessState(process.state());
+      sample.setProcessState(stopped ? ProcessState.STOPPED : process.state());
     }
     sample.setCpuNanos(highest(latest.getCpuNanos(), process.cpuNanos()));
     sample.setRunQueueNanos(highest(latest.getRunQueueNanos(), process.runQueueNanos()));
     sample.setWrittenBytes(highest(latest.getWrittenBytes(), process.writtenBytes()));
     sample.setThreads(seen ? process.threads() : Math.max(1, latest.getThreads()));
     sample.setAllowedCpus(seen ? process.allowedCpus() : latest.getAllowedCpus());
-    // A guess made without seeing the process gives way to what is seen.
-    int settled = latest.getAllowedCpus() == null ? 0 : latest.getCores();
-    sample.setCores(
-        seen || settled == 0 ? Math.max(settled, cores.of(process, nodeCores)) : settled);
+    // A guess gives way to what is seen, and so does a mask from before MPI_Init bound the rank.
+    boolean tentative =
+        latest.getAllowedCpus() == null || (seen && latest.getInitLeftNanos() == null);
+    int settled = tentative ? 0 : latest.getCores();
+    int allowed = allowedCores(sample, topology).cardinality();
+    sample.setCores(seen || settled == 0 ? Math.max(settled, cores.of(process, allowed)) : settled);
   }
 
   private void loseSight(boolean alive) {

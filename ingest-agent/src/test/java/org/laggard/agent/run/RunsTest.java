@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -17,6 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.agent.FakeNode;
 import org.laggard.agent.FakeRank;
+import org.laggard.agent.files.Intake;
+import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Gap;
@@ -87,6 +90,36 @@ class RunsTest {
     assertThat(rank.getInProgress().getCall()).isEqualTo("MPI_Send");
     assertThat(rank.getInProgress().getElapsedNanos()).isEqualTo(4 * SECOND);
     assertThat(rank.getInProgress().getPeer()).isEqualTo(1);
+  }
+
+  @Test
+  void countsMpiFinalizeAsACallUntilItReturns() throws IOException {
+    FakeRank rank = new FakeRank("a", 0).sent(1000).inFinalizeSince(93).start(directory);
+
+    RankSample hung = node.next().getRanks().get(0);
+    node.clock.advance(Duration.ofSeconds(30));
+    rank.leftFinalizeAt(105).save();
+    RankSample done = node.next().getRanks().get(0);
+
+    assertThat(hung.getElapsedNanos()).isEqualTo(10 * SECOND);
+    assertThat(hung.getMpiNanos()).isEqualTo(8 * SECOND);
+    assertThat(hung.getInProgress().getCall()).isEqualTo("MPI_Finalize");
+    assertThat(hung.getInProgress().getElapsedNanos()).isEqualTo(7 * SECOND);
+    assertThat(done.getElapsedNanos()).isEqualTo(15 * SECOND);
+    assertThat(done.getMpiNanos()).isEqualTo(13 * SECOND);
+    assertThat(done.getInProgress()).isNull();
+  }
+
+  @Test
+  void showsAnotherThreadsFileCallButNotAHelperThatIsParked() throws IOException {
+    new FakeRank("a", 0).sent(5).otherThreadIn("MPI_File_write", 92).start(directory);
+    new FakeRank("a", 1).sent(5).otherThreadIn("MPI_Recv", 92).start(directory);
+
+    List<RankSample> ranks = node.next().getRanks();
+
+    assertThat(ranks.get(0).getInProgress().getCall()).isEqualTo("MPI_File_write");
+    assertThat(ranks.get(0).getInProgress().getElapsedNanos()).isEqualTo(8 * SECOND);
+    assertThat(ranks.get(1).getInProgress()).isNull();
   }
 
   @Test
@@ -192,6 +225,8 @@ class RunsTest {
     new FakeRank("a", 0).sent(3).finalizedAt(91).start(directory).exit();
     node.stepUntil(true, () -> node.rankFiles().isEmpty());
     node.restart();
+    node.clock.advance(Duration.ofHours(5));
+    node.step(true);
 
     new FakeRank("a", 0).sent(10).finalizedAt(92).start(directory).exit();
     new FakeRank("a", 1).sent(4).finalizedAt(92).start(directory).exit();
@@ -219,6 +254,27 @@ class RunsTest {
     node.stepUntil(true, () -> node.rankFiles().isEmpty());
 
     assertThat(node.runs()).isEmpty();
+  }
+
+  @Test
+  void keepsRunsWholeInABacklogOfMoreFilesAndRunsThanItMayOpen() throws IOException {
+    int runs = 2 * Runs.MAX_RUNS_PER_USER;
+    int tasks = Intake.MAX_FILES_PER_USER / Runs.MAX_RUNS_PER_USER + 4;
+    for (int file = 0; file < runs * tasks; file++) {
+      String mark =
+          "laggard-launch=1 role=task started=5 run=%d rank=%d "
+              .formatted(file % runs, file / runs);
+      String name = "%d.%d-%x.launch".formatted(file, ProbeDirectory.ownUid(), file % runs);
+      Files.writeString(directory.resolve(name), mark.replace(' ', '\0'));
+    }
+
+    node.stepUntil(false, () -> directory.toFile().list().length == 1);
+
+    var latest = new HashMap<String, RunSample>();
+    node.runs().forEach(run -> latest.put(run.getIdentity().getRunId(), run));
+    assertThat(latest.values().stream().map(run -> run.getLaunch().getTasks().size()))
+        .hasSize(runs)
+        .containsOnly(tasks);
   }
 
   @Test
