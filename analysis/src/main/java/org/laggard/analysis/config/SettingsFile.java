@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.detect.Runner;
 import org.laggard.analysis.fleet.FleetAnalysis;
-import org.laggard.analysis.launch.StartupLimits;
 import org.laggard.analysis.model.Settings;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.analysis.model.Thresholds;
@@ -28,13 +27,7 @@ public final class SettingsFile {
   public static final List<Threshold> THRESHOLDS =
       Stream.of(
               Stream.of(Runner.LASTING),
-              Detectors.ALL.stream().flatMap(detector -> detector.thresholds().stream()),
-              Stream.of(
-                  StartupLimits.LAUNCH_LIMIT,
-                  StartupLimits.INIT_LIMIT,
-                  StartupLimits.LATE,
-                  StartupLimits.RATIO,
-                  StartupLimits.STUCK),
+              Detectors.ALL.stream().flatMap(detector -> detector.thresholds.stream()),
               FleetAnalysis.THRESHOLDS.stream())
           .flatMap(thresholds -> thresholds)
           .toList();

@@ -29,7 +29,7 @@ final class Arbiter {
     Optional<Suspicion> left = Optional.of(effect);
     for (Cause cause : causes) {
       if (effect.severity() != Severity.CRITICAL
-          && cause.detector().explains().contains(effect.kind())) {
+          && cause.detector().explains.contains(effect.kind())) {
         left = left.flatMap(cause.leftOf());
       }
     }

@@ -6,19 +6,17 @@ import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.measure.NodeInterval;
-import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.Lesson;
 
 /**
  * One kind of finding: what it measures on a node, how it judges a run, its limits, and which kinds
  * it explains. A detector holds nothing between calls but what it puts in its {@link Memory}.
  */
-public interface Detector {
+public abstract class Detector {
   /** When in a run its fault is to be expected. */
-  enum Course {
+  public enum Course {
     /** Judged from the launch's events, with or without news of the ranks. */
     START_UP,
     /** Comes and goes. No baseline learns while it is open. */
@@ -27,36 +25,33 @@ public interface Detector {
     HABIT
   }
 
-  FindingKind kind();
+  public final FindingKind kind;
+  public final List<Threshold> thresholds;
+  final Course course;
 
-  default Course course() {
-    return Course.PASSING;
+  /** The kinds that may merely follow from this one. They wait for it, and are dropped by it. */
+  final Set<FindingKind> explains;
+
+  protected Detector(
+      FindingKind kind, Course course, List<Threshold> thresholds, Set<FindingKind> explains) {
+    this.kind = kind;
+    this.course = course;
+    this.thresholds = thresholds;
+    this.explains = explains;
   }
-
-  List<Threshold> thresholds();
 
   /**
    * What its judge needs of one node beyond the shared signals, for {@link Moment#measured}. This
    * runs for every sample of the fleet, so keep it short, and the record small.
    */
-  default @Nullable SpecificRecord measure(NodeInterval node, Memory memory) {
+  protected @Nullable SpecificRecord measure(NodeInterval node, Memory memory) {
     return null;
   }
 
-  Judge judge(Moment moment, Votes votes, Memory memory);
-
-  /** The kinds that may merely follow from this one. They wait for it, and are dropped by it. */
-  default Set<FindingKind> explains() {
-    return Set.of();
-  }
+  protected abstract Judge judge(Moment moment, Votes votes, Memory memory);
 
   /** What remains of such an effect beside this cause; nothing, if the cause accounts for it. */
-  default Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
+  protected Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
     return Optional.empty();
-  }
-
-  /** What later runs are compared with, once this one has finished. */
-  default List<Lesson> lessons(RunView run, Memory memory) {
-    return List.of();
   }
 }

@@ -5,27 +5,25 @@ import java.util.Map;
 import java.util.Optional;
 import org.laggard.analysis.detect.Judge.Ruling;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.schemas.Finding;
 import org.laggard.schemas.state.RunnerMemory;
 
 /** One detector in one look at a run: its votes, and the suspicions that they amount to. */
 final class Hearing {
   final Detector detector;
+  final Judge judge;
 
   private final Moment moment;
   private final Votes votes;
   private final Memory memory;
-  private final Judge judge;
 
-  /** Has the detector vote. */
   Hearing(Detector detector, Moment moment, RunnerMemory run) {
     this.detector = detector;
     this.moment = moment;
     votes =
-        new Votes(
-            run.getTallies().computeIfAbsent(detector.kind().name(), kind -> new HashMap<>()));
-    memory = new Memory(run.getByDetector(), detector.kind());
+        new Votes(run.getTallies().computeIfAbsent(detector.kind.name(), kind -> new HashMap<>()));
+    memory = new Memory(run.getByDetector(), detector.kind);
     judge = detector.judge(moment, votes, memory);
-    judge.vote();
   }
 
   /** What may yet become a finding, or is one. */
@@ -57,13 +55,10 @@ final class Hearing {
     return judge.describe(votes.subjects(votes::isOpen));
   }
 
-  boolean holdsItsFinding() {
+  Optional<Finding> openFinding() {
     return moment.view.findings().stream()
-        .anyMatch(
-            finding ->
-                finding.getKind() == detector.kind()
-                    && finding.getResolvedAt() == null
-                    && judge.holds(finding));
+        .filter(finding -> finding.getKind() == detector.kind && finding.getResolvedAt() == null)
+        .findFirst();
   }
 
   void startAfresh() {
@@ -74,7 +69,7 @@ final class Hearing {
     if (votes.isOpen(subject)) {
       return Ruling.CONFIRM;
     }
-    boolean lastChance = moment.ending && detector.course() == Detector.Course.HABIT;
+    boolean lastChance = moment.ending && detector.course == Detector.Course.HABIT;
     return judge.rule(
         subject, lastChance ? Math.min(lastingSeconds, moment.wallSeconds() / 2) : lastingSeconds);
   }

@@ -4,8 +4,11 @@ import java.util.List;
 import java.util.Optional;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Finding;
+import org.laggard.schemas.Lesson;
 
-/** One detector's look at one run. The {@link Runner} calls these methods in their order. */
+/**
+ * One detector's look at one run. The {@link Runner} has it vote, rule and describe, in that order.
+ */
 public abstract class Judge {
   /** What becomes of a subject that has votes, and is not yet part of a finding. */
   public enum Ruling {
@@ -41,5 +44,15 @@ public abstract class Judge {
    */
   protected boolean holds(Finding open) {
     return false;
+  }
+
+  /** Whether an open finding has proved to be none, and is to leave no record. */
+  protected boolean disproves() {
+    return false;
+  }
+
+  /** What later runs are compared with. Asked by itself, once the run has finished. */
+  protected List<Lesson> lessons() {
+    return List.of();
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.apache.avro.specific.SpecificRecord;
+import org.laggard.analysis.launch.TimedLaunch;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.FindingKind;
@@ -19,6 +20,7 @@ public final class Moment {
   public record Measured<T>(NodeDigest node, T signal) {}
 
   public final RunView view;
+  public final TimedLaunch start;
   public final double seconds;
 
   /** The run is over, and this is the last look at it. */
@@ -34,7 +36,8 @@ public final class Moment {
   private final double cores;
 
   /** At the end of a run, each node's last record counts however long ago it came. */
-  Moment(RunView view, double seconds, boolean mayLearn) {
+  Moment(RunView view, TimedLaunch start, double seconds, boolean mayLearn) {
+    this.start = start;
     this.view = view;
     this.seconds = seconds;
     this.mayLearn = mayLearn;

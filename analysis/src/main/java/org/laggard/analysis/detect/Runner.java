@@ -11,12 +11,14 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.laggard.analysis.detect.Detector.Course;
+import org.laggard.analysis.launch.TimedLaunch;
 import org.laggard.analysis.measure.NodeInterval;
 import org.laggard.analysis.measure.NodeMeter;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.analysis.model.Thresholds;
+import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Lesson;
 import org.laggard.schemas.RunSample;
@@ -42,8 +44,10 @@ public final class Runner {
    * What holds now.
    *
    * @param held the kinds that could not be judged, whose open findings stay as they are
+   * @param disproved the kinds whose open findings have proved to be none
    */
-  public record Outcome(List<Suspicion> suspicions, Set<FindingKind> held) {}
+  public record Outcome(
+      List<Suspicion> suspicions, Set<FindingKind> held, Set<FindingKind> disproved) {}
 
   private final List<Detector> detectors;
 
@@ -62,22 +66,22 @@ public final class Runner {
     }
     Map<String, ByteBuffer> measured = new HashMap<>();
     for (Detector detector : detectors) {
-      var memory = new Memory(node.getByDetector(), detector.kind());
+      var memory = new Memory(node.getByDetector(), detector.kind);
       SpecificRecord signal = detector.measure(interval, memory);
       memory.save();
       if (signal != null) {
-        measured.put(detector.kind().name(), Stored.encode(signal));
+        measured.put(detector.kind.name(), Stored.encode(signal));
       }
     }
     interval.signals().setByDetector(measured);
     return interval.signals();
   }
 
-  public Outcome assess(RunnerMemory memory, RunView view) {
+  public Outcome assess(RunnerMemory memory, RunView view, TimedLaunch start) {
     double intervalSeconds = view.intervalMillis() / 1000.0;
     double sinceSeconds = (view.nowMillis() - memory.getAssessedMillis()) / 1000.0;
     double longestSeconds = memory.getAssessedMillis() == 0 ? intervalSeconds : 2 * intervalSeconds;
-    var moment = new Moment(view, Math.min(sinceSeconds, longestSeconds), mayLearn(view));
+    var moment = new Moment(view, start, Math.min(sinceSeconds, longestSeconds), mayLearn(view));
     boolean news =
         !moment.nodes.isEmpty()
             && (moment.ending ? !memory.getConcluded() : sinceSeconds >= intervalSeconds / 2);
@@ -85,34 +89,36 @@ public final class Runner {
     if (news) {
       memory.setAssessedMillis(view.nowMillis());
     }
-    Set<FindingKind> held = EnumSet.noneOf(FindingKind.class);
+    var outcome =
+        new Outcome(
+            new ArrayList<>(),
+            EnumSet.noneOf(FindingKind.class),
+            EnumSet.noneOf(FindingKind.class));
     var hearings = new ArrayList<Hearing>();
     for (Detector detector : detectors) {
-      if (news || detector.course() == Course.START_UP) {
+      if (news || detector.course == Course.START_UP) {
         hearings.add(new Hearing(detector, moment, memory));
       } else {
-        held.add(detector.kind()); // No news is not good news.
+        outcome.held().add(detector.kind); // No news is not good news.
       }
     }
-    return new Outcome(arbitrate(hearings, moment, held), held);
+    hearings.forEach(hearing -> hearing.judge.vote());
+    arbitrate(hearings, moment, outcome);
+    return outcome;
   }
 
-  public List<Lesson> lessons(RunnerMemory memory, RunView view) {
+  public List<Lesson> lessons(RunnerMemory memory, RunView view, TimedLaunch start) {
+    var moment = new Moment(view, start, 0, false);
     return detectors.stream()
-        .flatMap(
-            detector ->
-                detector
-                    .lessons(view, new Memory(memory.getByDetector(), detector.kind()))
-                    .stream())
+        .flatMap(detector -> new Hearing(detector, moment, memory).judge.lessons().stream())
         .toList();
   }
 
-  private static List<Suspicion> arbitrate(
-      List<Hearing> hearings, Moment moment, Set<FindingKind> held) {
+  private static void arbitrate(List<Hearing> hearings, Moment moment, Outcome outcome) {
     double lastingSeconds = moment.threshold(LASTING);
     var possibleCauses = new Arbiter();
     for (Hearing hearing : hearings) {
-      if (!hearing.detector.explains().isEmpty()) {
+      if (!hearing.detector.explains.isEmpty()) {
         hearing.gathering().ifPresent(cause -> possibleCauses.add(hearing.detector, cause));
       }
     }
@@ -129,8 +135,11 @@ public final class Runner {
               .isPresent();
       Optional<Suspicion> stands =
           hearing.confirm(waits ? 2 * (lastingSeconds + moment.seconds) : lastingSeconds);
-      if (hearing.holdsItsFinding()) {
-        held.add(hearing.detector.kind());
+      Optional<Finding> open = hearing.openFinding();
+      if (open.isPresent() && hearing.judge.disproves()) {
+        outcome.disproved().add(hearing.detector.kind);
+      } else if (open.filter(hearing.judge::holds).isPresent()) {
+        outcome.held().add(hearing.detector.kind);
         causes.addHeld(hearing.detector);
       } else if (stands.isPresent()) {
         confirmed.add(stands.get());
@@ -144,7 +153,7 @@ public final class Runner {
             hearing.startAfresh();
           }
         });
-    return confirmed.stream().flatMap(suspicion -> causes.leftOf(suspicion).stream()).toList();
+    confirmed.forEach(suspicion -> causes.leftOf(suspicion).ifPresent(outcome.suspicions()::add));
   }
 
   private boolean mayLearn(RunView view) {
@@ -155,7 +164,7 @@ public final class Runner {
                 detectors.stream()
                     .anyMatch(
                         detector ->
-                            detector.kind() == finding.getKind()
-                                && detector.course() == Course.PASSING));
+                            detector.kind == finding.getKind()
+                                && detector.course == Course.PASSING));
   }
 }

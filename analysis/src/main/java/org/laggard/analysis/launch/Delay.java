@@ -7,8 +7,8 @@ package org.laggard.analysis.launch;
  * @param usualSeconds what it took elsewhere; NaN if nowhere
  * @param over when the step was done; NaN while it is not
  */
-record Delay(Cause cause, Host host, double seconds, double usualSeconds, double over) {
-  enum Cause {
+public record Delay(Cause cause, Host host, double seconds, double usualSeconds, double over) {
+  public enum Cause {
     /** The remote shell to the host was slow. */
     HOP,
     /** The remote shell to the host ended before it got there. */
@@ -22,7 +22,7 @@ record Delay(Cause cause, Host host, double seconds, double usualSeconds, double
   }
 
   /** Whether the same step went well elsewhere, and nothing of the job's own can have slowed it. */
-  boolean isTheHostsOwn(Launch launch) {
+  public boolean isTheHostsOwn(Launch launch) {
     Host parent = host.parent;
     return switch (cause) {
       case HOP, FAILED_HOP ->
@@ -40,7 +40,7 @@ record Delay(Cause cause, Host host, double seconds, double usualSeconds, double
   }
 
   /** Where most hosts do not answer, the job has chosen a way that the site does not offer. */
-  boolean isUnreachableHost(Launch launch) {
+  public boolean isUnreachableHost(Launch launch) {
     return host.isUnanswering() && launch.fewAreUnanswering();
   }
 
@@ -49,11 +49,11 @@ record Delay(Cause cause, Host host, double seconds, double usualSeconds, double
         && host.launch.getProcesses() <= launch.usualProcessesPerHost();
   }
 
-  boolean isPending() {
+  public boolean isPending() {
     return Double.isNaN(over);
   }
 
-  double lostSeconds() {
+  public double lostSeconds() {
     return Math.max(0, seconds - Seconds.either(usualSeconds, 0));
   }
 }

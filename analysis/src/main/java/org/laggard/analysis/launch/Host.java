@@ -11,15 +11,15 @@ import org.laggard.schemas.LaunchPart;
  * One host of a launch tree, with its instants as seconds on the launch's common time line. An
  * instant that has not come, or is not known, is NaN, so that every comparison with it is false.
  */
-final class Host {
+public final class Host {
   private static final HostLaunch UNHEARD =
       HostLaunch.newBuilder().setNowNanos(0).setPart(LaunchPart.newBuilder().build()).build();
 
-  final String name;
-  final HostLaunch launch;
-  final LaunchPart part;
-  final List<Host> children = new ArrayList<>();
-  @Nullable Host parent;
+  public final String name;
+  public final HostLaunch launch;
+  public final LaunchPart part;
+  public final List<Host> children = new ArrayList<>();
+  public @Nullable Host parent;
   @Nullable Hop hop;
 
   /** Added to the host's monotonic clock, it gives the time line. */
@@ -41,16 +41,16 @@ final class Host {
     return !Double.isNaN(offsetSeconds);
   }
 
-  double at(@Nullable Long nanos) {
+  public double at(@Nullable Long nanos) {
     return nanos == null ? Double.NaN : nanos / 1e9 + offsetSeconds;
   }
 
   /** The time of its latest sample. Waits are measured up to this, so silence adds nothing. */
-  double now() {
+  public double now() {
     return at(launch.getNowNanos());
   }
 
-  double hopStarted() {
+  public double hopStarted() {
     return parent == null || hop == null ? Double.NaN : parent.at(hop.getStartedNanos());
   }
 
@@ -62,16 +62,16 @@ final class Host {
     return parent == null || hop == null ? Double.NaN : parent.at(hop.getEndedNanos());
   }
 
-  double arrived() {
+  public double arrived() {
     return Seconds.either(hopAnswered(), at(part.getArrivedNanos()));
   }
 
-  double lastProcess() {
+  public double lastProcess() {
     return at(launch.getLastProcessNanos());
   }
 
   /** Until when it is known to have started no process. That none left a mark does not show it. */
-  double childlessUntil() {
+  public double childlessUntil() {
     return at(part.getChildlessNanos());
   }
 

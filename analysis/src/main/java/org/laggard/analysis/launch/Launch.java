@@ -17,15 +17,15 @@ import org.laggard.schemas.LauncherProcess;
 import org.laggard.schemas.state.NodeDigest;
 
 /** One launch as a whole. Instants are seconds from its start, and NaN until they have come. */
-final class Launch {
+public final class Launch {
   /** srun waits for the scheduler first. A longer wait than this is the queue, not the launch. */
   private static final double LONGEST_STEP_CREATION_SECONDS = 2;
 
-  final RunView run;
-  final Launcher launcher;
+  public final RunView run;
+  public final Launcher launcher;
 
   /** Parents before their children. */
-  final List<Host> hosts;
+  public final List<Host> hosts;
 
   private final Host root;
   private final @Nullable LauncherProcess process;
@@ -95,11 +95,11 @@ final class Launch {
     return expected;
   }
 
-  int sum(ToIntFunction<HostLaunch> count) {
+  public int sum(ToIntFunction<HostLaunch> count) {
     return hosts.stream().mapToInt(host -> count.applyAsInt(host.launch)).sum();
   }
 
-  boolean allStarted() {
+  public boolean allStarted() {
     return allStarted;
   }
 
@@ -112,60 +112,60 @@ final class Launch {
   }
 
   /** The broker's present. */
-  double now() {
+  public double now() {
     return run.nowMillis() / 1e3 - startBrokerSeconds;
   }
 
-  double launcherRecognised() {
+  public double launcherRecognised() {
     return process == null ? Double.NaN : root.at(process.getRecognisedNanos());
   }
 
-  double launcherEnded() {
+  public double launcherEnded() {
     return process == null ? Double.NaN : root.at(process.getEndedNanos());
   }
 
-  boolean launcherHasEnded() {
+  public boolean launcherHasEnded() {
     return !Double.isNaN(launcherEnded());
   }
 
   /**
    * When the launcher ended or, if that is not known, when the run had left every host heard of.
    */
-  double ended() {
+  public double ended() {
     boolean gone = run.nodes().stream().allMatch(NodeDigest::getLast);
     return either(launcherEnded(), gone ? most(hosts, Host::now) : Double.NaN);
   }
 
-  double firstProgram() {
+  public double firstProgram() {
     return firstProgram;
   }
 
   /** A wrapper script is part of the launch for as long as it holds back every rank. */
-  double processStarted(Host host) {
+  public double processStarted(Host host) {
     return host.launch.getEnteredInit() == 0
         ? host.lastProcess()
         : later(host.lastProcess(), firstProgram);
   }
 
-  double lastProcessStarted() {
+  public double lastProcessStarted() {
     return most(hosts, this::processStarted);
   }
 
-  double launchSeconds() {
+  public double launchSeconds() {
     return startKnown && allStarted ? lastProcessStarted() : Double.NaN;
   }
 
-  double lastInitLeft() {
+  public double lastInitLeft() {
     boolean allLeft = sum(HostLaunch::getEnteredInit) == sum(HostLaunch::getLeftInit);
     return allLeft ? most(hosts, host -> host.at(host.launch.getLastInitLeftNanos())) : Double.NaN;
   }
 
-  double initSeconds() {
+  public double initSeconds() {
     return lastInitLeft() - lastProcessStarted();
   }
 
   /** What a wait of the whole job costs. Before ranks have been seen, a task counts as a core. */
-  double coreHours(double seconds) {
+  public double coreHours(double seconds) {
     double cores = run.nodes().stream().mapToDouble(node -> node.getTotal().getCores()).sum();
     int ranks = run.nodes().stream().mapToInt(node -> node.getTotal().getRanks()).sum();
     int unseen = Math.max(0, Math.max(expectedProcesses(), hosts.size()) - ranks);

@@ -8,14 +8,14 @@ import org.laggard.schemas.MpiFamily;
 
 /** What to try about a slow start, in the settings of the launcher or library in use. */
 public final class LaunchAdvice {
-  static final String SLOW_SCRIPT =
+  public static final String SLOW_SCRIPT =
       "Look at what the script does before it calls the launcher. If that is real work, put"
           + " `laggard run` in front of the launcher and not of the whole script.";
-  static final String SLOW_WRAPPER =
+  public static final String SLOW_WRAPPER =
       "Time the script that wraps each rank, and move what it does out of the launch. If the time"
           + " goes on loading libraries from a shared file system, use a node-local copy or a"
           + " container.";
-  static final String SLOW_BEFORE_INIT =
+  public static final String SLOW_BEFORE_INIT =
       "Look at what the program does before MPI_Init. If it loads libraries or Python modules from a"
           + " shared file system, a second run is quicker: use a node-local copy or a container.";
 
@@ -46,7 +46,7 @@ public final class LaunchAdvice {
         + " If it is quick, the program is slow to load: use a node-local copy.";
   }
 
-  static String slowHop(String host, String parent, Launcher launcher) {
+  public static String slowHop(String host, String parent, Launcher launcher) {
     return ("On %s, time `ssh %s true` and `getent hosts %s`. If ssh is slow, look on %s for `UseDNS"
                 + " yes`, GSSAPI authentication or a slow login script.")
             .formatted(parent, host, host, host)
@@ -60,14 +60,14 @@ public final class LaunchAdvice {
         .formatted(parent, host, host);
   }
 
-  static String slowShells(Launcher launcher) {
+  public static String slowShells(Launcher launcher) {
     return "Time `ssh HOST true`. If it is as slow, set `UseDNS no` on the servers and"
         + " `GSSAPIAuthentication no` on the clients, and look for a slow login script."
         + avoidSsh(launcher);
   }
 
   /** In a launch that is a tree, a silent daemon may be a parent that has yet to make its hop. */
-  static String slowDaemon(List<String> hosts, Launcher launcher, int launchHosts) {
+  public static String slowDaemon(List<String> hosts, Launcher launcher, int launchHosts) {
     int width = launcher == Launcher.INTEL_HYDRA ? INTEL_TREE_WIDTH : OPEN_MPI_TREE_WIDTH;
     return ("On %s, time `getent hosts` for the host's own name and the launch host's, and see whether"
                 + " the file system that holds the program answers. If `ss -tn` there shows a socket"
@@ -77,20 +77,20 @@ public final class LaunchAdvice {
         + (launchHosts > width ? flattenTree(launcher) : "");
   }
 
-  static String slowSlurm(String host) {
+  public static String slowSlurm(String host) {
     return ("On %s, look at the TaskProlog and Prolog scripts (`scontrol show config | grep -i"
             + " prolog`) and at slurmd's log. Until it is mended, submit with `--exclude=%s`.")
         .formatted(host, host);
   }
 
-  static String lateRank(int rank, String host) {
+  public static String lateRank(int rank, String host) {
     return ("Look at what rank %d, or the script that wraps it, does before MPI_Init. If the delay stays"
             + " with %s when the ranks are placed otherwise, check that host's load and its access to"
             + " the file system that holds the program.")
         .formatted(rank, host);
   }
 
-  static String slowInit(MpiFamily family) {
+  public static String slowInit(MpiFamily family) {
     String fabric =
         switch (family) {
           case OPEN_MPI_4, OPEN_MPI_5 -> "`--mca pml ucx`, or `--mca pml ob1` without a fabric";

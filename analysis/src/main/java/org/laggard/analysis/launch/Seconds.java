@@ -6,27 +6,27 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on times of which some are unknown. Those are NaN, and are passed over. */
-final class Seconds {
+public final class Seconds {
   private Seconds() {}
 
-  static double either(double first, double otherwise) {
+  public static double either(double first, double otherwise) {
     return Double.isNaN(first) ? otherwise : first;
   }
 
-  static double later(double first, double second) {
+  public static double later(double first, double second) {
     return either(Math.max(first, second), either(first, second));
   }
 
-  static <T> double least(Collection<T> items, ToDoubleFunction<T> time) {
+  public static <T> double least(Collection<T> items, ToDoubleFunction<T> time) {
     return known(items, time).min().orElse(Double.NaN);
   }
 
-  static <T> double most(Collection<T> items, ToDoubleFunction<T> time) {
+  public static <T> double most(Collection<T> items, ToDoubleFunction<T> time) {
     return known(items, time).max().orElse(Double.NaN);
   }
 
   /** The lower median, so that of two hosts the quicker is the norm. */
-  static <T> double median(Collection<T> items, ToDoubleFunction<T> time) {
+  public static <T> double median(Collection<T> items, ToDoubleFunction<T> time) {
     double[] sorted = known(items, time).sorted().toArray();
     return sorted.length == 0 ? Double.NaN : sorted[(sorted.length - 1) / 2];
   }
@@ -35,7 +35,7 @@ final class Seconds {
    * For a report, to the millisecond. Clocks matched through the broker can give a little less than
    * 0.
    */
-  static @Nullable Double shown(double seconds) {
+  public static @Nullable Double shown(double seconds) {
     return Double.isNaN(seconds) ? null : Math.max(0, Math.rint(seconds * 1e3) / 1e3);
   }
 

@@ -31,7 +31,7 @@ public final class StartupLimits {
           10,
           1,
           86_400,
-          "A launch that still waits for an unreachable host after this long is critical.");
+          "A launch that has waited this long for a host that cannot be reached is critical.");
 
   private static final String LAUNCH = "launchSeconds";
   private static final String INIT = "initSeconds";
@@ -47,7 +47,7 @@ public final class StartupLimits {
   /**
    * @param usualSeconds what earlier runs took; NaN where there were too few
    */
-  record Limit(double seconds, double usualSeconds) {}
+  public record Limit(double seconds, double usualSeconds) {}
 
   StartupLimits(Launch launch) {
     this.launch = launch;
@@ -65,11 +65,11 @@ public final class StartupLimits {
     return 1 + (Math.sqrt(Math.max(1, hosts)) - 1) / 5;
   }
 
-  Limit forLaunch() {
+  public Limit forLaunch() {
     return againstEarlierRuns(LAUNCH, launchSeconds(thresholds, hosts));
   }
 
-  Limit forInit() {
+  public Limit forInit() {
     double localRanks = Seconds.most(launch.hosts, host -> host.launch.getProcesses());
     return againstEarlierRuns(
         INIT,
@@ -85,19 +85,24 @@ public final class StartupLimits {
    * Whether a step took too long. Where no peer gives a norm (NaN), it is held to a whole launch's
    * limit.
    */
-  boolean isLate(double seconds, double usualSeconds) {
+  public boolean isLate(double seconds, double usualSeconds) {
     return seconds > Seconds.either(beyond(usualSeconds), launchSeconds(thresholds, hosts));
   }
 
-  boolean isStuck(double seconds) {
+  public boolean isStuck(double seconds) {
     return seconds >= thresholds.get(STUCK);
   }
 
-  List<Lesson> lessons(double launchSeconds, double initSeconds) {
-    return List.of(new Lesson(key(), LAUNCH, launchSeconds), new Lesson(key(), INIT, initSeconds))
-        .stream()
-        .filter(lesson -> lesson.getValue() >= 0)
-        .toList();
+  public List<Lesson> launchLesson() {
+    return lesson(LAUNCH, launch.launchSeconds());
+  }
+
+  public List<Lesson> initLesson() {
+    return lesson(INIT, launch.initSeconds());
+  }
+
+  private List<Lesson> lesson(String measure, double seconds) {
+    return seconds >= 0 ? List.of(new Lesson(key(), measure, seconds)) : List.of();
   }
 
   private double beyond(double usualSeconds) {

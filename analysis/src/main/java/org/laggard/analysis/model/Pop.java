@@ -1,8 +1,8 @@
 package org.laggard.analysis.model;
-import org.laggard.schemas.RankSample;
 
 import java.util.List;
 import org.laggard.schemas.Efficiency;
+import org.laggard.schemas.RankSample;
 import org.laggard.schemas.state.TimeSums;
 
 /**

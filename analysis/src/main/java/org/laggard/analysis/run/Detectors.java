@@ -7,6 +7,8 @@ import org.laggard.analysis.detect.contention.ContentionDetector;
 import org.laggard.analysis.detect.imbalance.ImbalanceDetector;
 import org.laggard.analysis.detect.io.SlowIoDetector;
 import org.laggard.analysis.detect.polling.PollingDetector;
+import org.laggard.analysis.detect.slowinit.SlowInitDetector;
+import org.laggard.analysis.detect.slowlaunch.SlowLaunchDetector;
 import org.laggard.analysis.detect.stall.StallDetector;
 import org.laggard.analysis.detect.straggler.StragglerDetector;
 import org.laggard.analysis.detect.transfer.SlowTransferDetector;
@@ -21,7 +23,9 @@ public final class Detectors {
           new ContentionDetector(),
           new PollingDetector(),
           new SlowTransferDetector(),
-          new SlowIoDetector());
+          new SlowIoDetector(),
+          new SlowLaunchDetector(),
+          new SlowInitDetector());
 
   static final Runner RUNNER = new Runner(ALL);
 

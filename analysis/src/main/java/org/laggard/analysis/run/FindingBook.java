@@ -49,6 +49,7 @@ final class FindingBook {
       known.ifPresent(unmatched::remove);
       after.add(known.map(entry -> renew(entry, suspicion)).orElseGet(() -> open(id, suspicion)));
     }
+    unmatched.removeIf(entry -> outcome.disproved().contains(entry.getFinding().getKind()));
     for (BookEntry entry : unmatched) {
       boolean held = !runIsOver && outcome.held().contains(entry.getFinding().getKind());
       after.add(held ? entry : resolve(entry));

@@ -1,6 +1,4 @@
 package org.laggard.analysis.run;
-import org.laggard.analysis.model.RunView;
-import org.laggard.analysis.model.Thresholds;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,7 +7,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.laggard.analysis.launch.LaunchAnalysis;
+import org.laggard.analysis.launch.TimedLaunch;
+import org.laggard.analysis.model.RunView;
+import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
@@ -100,11 +100,7 @@ public final class Recount {
             Thresholds.defaults(),
             key -> null);
     return Reports.of(
-        view,
-        census,
-        LaunchAnalysis.assess(view).startup(),
-        findings,
-        StallAccount.newBuilder().build());
+        view, census, TimedLaunch.of(view).timeline(), findings, StallAccount.newBuilder().build());
   }
 
   /** The later ones, and those that were forgotten, which nothing holds open any more. */

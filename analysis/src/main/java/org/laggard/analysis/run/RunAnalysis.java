@@ -8,20 +8,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.detect.Runner;
 import org.laggard.analysis.detect.Upgrade;
-import org.laggard.analysis.launch.LaunchAnalysis;
-import org.laggard.analysis.launch.LaunchAssessment;
+import org.laggard.analysis.launch.TimedLaunch;
 import org.laggard.analysis.model.Names;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Settings;
 import org.laggard.schemas.Baseline;
 import org.laggard.schemas.Finding;
-import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.Lesson;
 import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
@@ -140,8 +136,7 @@ public final class RunAnalysis implements Serializable {
       return null;
     }
     RunView view = view(memory, nodes, census, nowMillis, baselines);
-    LaunchAssessment launch = LaunchAnalysis.assess(view);
-    news |= withdraw(memory, launch.disproved());
+    TimedLaunch launch = TimedLaunch.of(view);
     if (!judge(memory, view, launch) && !news) {
       return null;
     }
@@ -149,26 +144,16 @@ public final class RunAnalysis implements Serializable {
     memory.setVersion(Math.max(memory.getVersion() + 1, nowMillis));
     return new RunSnapshot(
         memory.getVersion(),
-        Reports.of(view, census, launch.startup(), findings(memory), memory.getStalls()),
-        lessons(memory, view, launch),
+        Reports.of(view, census, launch.timeline(), findings(memory), memory.getStalls()),
+        memory.getComplete() && view.state() == RunState.FINISHED
+            ? Detectors.RUNNER.lessons(memory.getRunner(), view, launch)
+            : List.of(),
         hostsIfDue(memory, view),
         memory.getFindings().stream()
             .filter(BookEntry::getAgainstHosts)
             .map(entry -> entry.getFinding().getId())
             .toList(),
         memory.getFirstHeardMillis());
-  }
-
-  /** A wait that proves to have been none leaves no finding behind. Returns whether one went. */
-  private static boolean withdraw(RunMemory memory, Set<FindingKind> disproved) {
-    var kept = new ArrayList<>(memory.getFindings());
-    boolean any =
-        kept.removeIf(
-            entry ->
-                entry.getFinding().getResolvedAt() == null
-                    && disproved.contains(entry.getFinding().getKind()));
-    memory.setFindings(kept);
-    return any;
   }
 
   /** Whether a record has come, or the passing of time has changed the run's standing. */
@@ -207,21 +192,19 @@ public final class RunAnalysis implements Serializable {
   }
 
   /** Brings the findings up to date, and says whether they changed. */
-  private static boolean judge(RunMemory memory, RunView view, LaunchAssessment launch) {
+  private static boolean judge(RunMemory memory, RunView view, TimedLaunch launch) {
     RunWatchMemory released = memory.getWatch();
     if (released != null) {
       memory.setRunner(Upgrade.of(released));
       memory.setWatch(null);
     }
-    Runner.Outcome outcome = Detectors.RUNNER.assess(memory.getRunner(), view);
-    var suspicions = new ArrayList<>(launch.suspicions());
-    suspicions.addAll(outcome.suspicions());
-    suspicions.replaceAll(suspicion -> Escalation.of(suspicion, view));
+    Runner.Outcome outcome = Detectors.RUNNER.assess(memory.getRunner(), view, launch);
+    outcome.suspicions().replaceAll(suspicion -> Escalation.of(suspicion, view));
     // Copied, as the list that Avro restores from a checkpoint cannot compare timestamps.
     List<BookEntry> before = List.copyOf(memory.getFindings());
     memory.setFindings(
         new FindingBook(view.identity().getRunId(), view.nowMillis(), isOver(view.state()))
-            .reconcile(before, new Runner.Outcome(suspicions, outcome.held())));
+            .reconcile(before, outcome));
     return !before.equals(memory.getFindings());
   }
 
@@ -231,15 +214,6 @@ public final class RunAnalysis implements Serializable {
 
   private static List<Finding> findings(RunMemory memory) {
     return memory.getFindings().stream().map(BookEntry::getFinding).toList();
-  }
-
-  private static List<Lesson> lessons(RunMemory memory, RunView view, LaunchAssessment launch) {
-    var lessons = new ArrayList<Lesson>();
-    if (memory.getComplete() && view.state() == RunState.FINISHED) {
-      lessons.addAll(launch.lessons());
-      lessons.addAll(Detectors.RUNNER.lessons(memory.getRunner(), view));
-    }
-    return lessons;
   }
 
   private static List<String> hostsIfDue(RunMemory memory, RunView view) {

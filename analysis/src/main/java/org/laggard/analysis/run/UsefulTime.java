@@ -59,7 +59,8 @@ final class UsefulTime {
     TimeSums sums = since(null, run.getRanks());
     for (RankSample rank : run.getRanks()) {
       sums.setStoppedRankSeconds(sums.getStoppedRankSeconds() + stoppedSeconds(rank));
-      sums.setStoppedCoreSeconds(sums.getStoppedCoreSeconds() + Pop.cores(rank) * stoppedSeconds(rank));
+      sums.setStoppedCoreSeconds(
+          sums.getStoppedCoreSeconds() + Pop.cores(rank) * stoppedSeconds(rank));
     }
     memory.setFileCoreSeconds(Math.max(memory.getFileCoreSeconds(), FileTimes.coreSeconds(run)));
     sums.setFileCoreSeconds(memory.getFileCoreSeconds());

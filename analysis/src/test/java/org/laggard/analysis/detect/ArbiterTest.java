@@ -27,7 +27,7 @@ class ArbiterTest {
     var arbiter = new Arbiter();
     for (Suspicion cause : all) {
       Detectors.ALL.stream()
-          .filter(detector -> detector.kind() == cause.kind())
+          .filter(detector -> detector.kind == cause.kind())
           .forEach(detector -> arbiter.add(detector, cause));
     }
     return Stream.of(all).flatMap(effect -> arbiter.leftOf(effect).stream()).toList();
@@ -75,8 +75,7 @@ class ArbiterTest {
         Detectors.ALL.stream()
             .flatMap(
                 detector ->
-                    Stream.of(
-                        of(detector.kind()), of(detector.kind(), 1), of(detector.kind(), 1, 2)))
+                    Stream.of(of(detector.kind), of(detector.kind, 1), of(detector.kind, 1, 2)))
             .flatMap(suspicion -> Stream.of(suspicion, suspicion.conclusive(true)))
             .toList();
 

@@ -1,9 +1,7 @@
 package org.laggard.analysis.launch;
-import org.laggard.analysis.model.Settings;
-import org.laggard.analysis.simulation.Replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.laggard.analysis.launch.FakeLaunch.NEVER;
+import static org.laggard.analysis.simulation.FakeLaunch.NEVER;
 import static org.laggard.schemas.Severity.CRITICAL;
 import static org.laggard.schemas.Severity.WARNING;
 
@@ -12,6 +10,9 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.fleet.FleetAnalysis;
+import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.simulation.FakeLaunch;
+import org.laggard.analysis.simulation.Replay;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.Launcher;
 import org.laggard.schemas.RunIdentity;

@@ -32,7 +32,7 @@ class FindingBookTest {
   private List<Finding> at(long nowMillis, boolean runIsOver, Suspicion... suspicions) {
     entries =
         new FindingBook("run", nowMillis, runIsOver)
-            .reconcile(entries, new Runner.Outcome(List.of(suspicions), held));
+            .reconcile(entries, new Runner.Outcome(List.of(suspicions), held, Set.of()));
     return entries.stream().map(BookEntry::getFinding).toList();
   }
 

@@ -1,6 +1,4 @@
 package org.laggard.analysis.run;
-import org.laggard.analysis.model.Settings;
-import org.laggard.analysis.simulation.Replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -22,6 +20,8 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.simulation.Replay;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Hop;

@@ -1,5 +1,4 @@
 package org.laggard.analysis.run;
-import org.laggard.analysis.model.Settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.laggard.analysis.run.FakeNode.millisAt;
@@ -7,6 +6,7 @@ import static org.laggard.analysis.run.FakeNode.millisAt;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.laggard.analysis.model.Settings;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.state.NodeDigest;

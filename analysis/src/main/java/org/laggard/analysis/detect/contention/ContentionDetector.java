@@ -11,40 +11,32 @@ import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
 import org.laggard.analysis.measure.NodeMeter;
 import org.laggard.analysis.model.Suspicion;
-import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.FindingKind;
 
 /**
  * Ranks wait for a core, by the kernel's own count. It is no finding while they are only spinning
  * for a rank that has its core, for a slow link or file, or in a job that stands still.
  */
-public final class ContentionDetector implements Detector {
-  @Override
-  public FindingKind kind() {
-    return FindingKind.CPU_CONTENTION;
+public final class ContentionDetector extends Detector {
+  public ContentionDetector() {
+    super(
+        FindingKind.CPU_CONTENTION,
+        Course.PASSING,
+        List.of(NodeMeter.CROWDED_SHARE),
+        Set.of(
+            FindingKind.STRAGGLER,
+            FindingKind.IMBALANCE,
+            FindingKind.SLOW_TRANSFER,
+            FindingKind.POLLING));
   }
 
   @Override
-  public List<Threshold> thresholds() {
-    return List.of(NodeMeter.CROWDED_SHARE);
-  }
-
-  @Override
-  public Judge judge(Moment moment, Votes votes, Memory memory) {
+  protected Judge judge(Moment moment, Votes votes, Memory memory) {
     return new ContentionJudge(moment, votes, memory.as(ContentionMemory.class));
   }
 
   @Override
-  public Set<FindingKind> explains() {
-    return Set.of(
-        FindingKind.STRAGGLER,
-        FindingKind.IMBALANCE,
-        FindingKind.SLOW_TRANSFER,
-        FindingKind.POLLING);
-  }
-
-  @Override
-  public Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
+  protected Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
     boolean follows =
         switch (effect.kind()) {
           case SLOW_TRANSFER ->

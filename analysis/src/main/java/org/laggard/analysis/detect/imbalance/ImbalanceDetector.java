@@ -19,7 +19,7 @@ import org.laggard.schemas.FindingKind;
  * The busiest ranks compute for longer than the median rank of their executable, span after span.
  * Serial sections and checkpoints come and go, and so stay a cost in the report.
  */
-public final class ImbalanceDetector implements Detector {
+public final class ImbalanceDetector extends Detector {
   public static final Threshold RATIO =
       new Threshold(
           "imbalance.ratio",
@@ -32,34 +32,18 @@ public final class ImbalanceDetector implements Detector {
           + " ranks change when the job runs on other hosts, look at placement instead: fuller nodes,"
           + " two ranks on the threads of one core (Slurm: --hint=nomultithread), or a slow host.";
 
-  @Override
-  public FindingKind kind() {
-    return FindingKind.IMBALANCE;
+  public ImbalanceDetector() {
+    super(FindingKind.IMBALANCE, Course.HABIT, List.of(RATIO), Set.of(FindingKind.POLLING));
   }
 
   @Override
-  public Course course() {
-    return Course.HABIT;
-  }
-
-  @Override
-  public List<Threshold> thresholds() {
-    return List.of(RATIO);
-  }
-
-  @Override
-  public Judge judge(Moment moment, Votes votes, Memory memory) {
+  protected Judge judge(Moment moment, Votes votes, Memory memory) {
     return new ImbalanceJudge(moment, votes, memory.as(ImbalanceMemory.class));
-  }
-
-  @Override
-  public Set<FindingKind> explains() {
-    return Set.of(FindingKind.POLLING);
   }
 
   /** They are two things to change in the application, but the same lost time. */
   @Override
-  public Optional<Suspicion> leftOf(Suspicion polling, Suspicion imbalance) {
+  protected Optional<Suspicion> leftOf(Suspicion polling, Suspicion imbalance) {
     return Optional.of(polling.withoutCost());
   }
 

@@ -10,18 +10,16 @@ import org.laggard.analysis.detect.Memory;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
 import org.laggard.analysis.measure.NodeInterval;
-import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.Lesson;
 
 /**
  * MPI-IO of one size moves fewer bytes a second than it did, in this run or in earlier ones. A
  * write ends with its slowest rank, so that rank's time is the one that counts, however uneven the
  * rest.
  */
-public final class SlowIoDetector implements Detector {
+public final class SlowIoDetector extends Detector {
   static final Threshold RATIO =
       new Threshold(
           "slow_io.ratio",
@@ -32,18 +30,20 @@ public final class SlowIoDetector implements Detector {
   static final Threshold SHARE =
       new Threshold("slow_io.share", 0.1, 0.001, 1, "The share that the job must lose to that.");
 
-  @Override
-  public FindingKind kind() {
-    return FindingKind.SLOW_IO;
+  public SlowIoDetector() {
+    super(
+        FindingKind.SLOW_IO,
+        Course.PASSING,
+        List.of(RATIO, SHARE),
+        Set.of(
+            FindingKind.IMBALANCE,
+            FindingKind.POLLING,
+            FindingKind.SLOW_TRANSFER,
+            FindingKind.CPU_CONTENTION));
   }
 
   @Override
-  public List<Threshold> thresholds() {
-    return List.of(RATIO, SHARE);
-  }
-
-  @Override
-  public @Nullable FileSpell measure(NodeInterval node, Memory memory) {
+  protected @Nullable FileSpell measure(NodeInterval node, Memory memory) {
     boolean usesFiles = node.ranks().stream().anyMatch(rank -> rank.sample.getFileOperations() > 0);
     return usesFiles && !node.isFirst()
         ? FileMeter.measure(node, memory.as(FileMeterMemory.class))
@@ -51,31 +51,14 @@ public final class SlowIoDetector implements Detector {
   }
 
   @Override
-  public Judge judge(Moment moment, Votes votes, Memory memory) {
+  protected Judge judge(Moment moment, Votes votes, Memory memory) {
     return new SlowIoJudge(moment, votes, memory.as(SlowIoMemory.class));
-  }
-
-  @Override
-  public Set<FindingKind> explains() {
-    return Set.of(
-        FindingKind.IMBALANCE,
-        FindingKind.POLLING,
-        FindingKind.SLOW_TRANSFER,
-        FindingKind.CPU_CONTENTION);
   }
 
   /** Ranks that spin while they wait for a file may crowd each other. */
   @Override
-  public Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
+  protected Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
     return Optional.of(effect)
         .filter(crowded -> crowded.kind() == FindingKind.CPU_CONTENTION && crowded.conclusive());
-  }
-
-  @Override
-  public List<Lesson> lessons(RunView run, Memory memory) {
-    return memory.as(SlowIoMemory.class).getFiles().entrySet().stream()
-        .filter(size -> size.getValue().getSpells() > 0)
-        .map(size -> run.lesson(size.getKey(), size.getValue().getUsualBytesPerSecond()))
-        .toList();
   }
 }

@@ -13,6 +13,7 @@ import org.laggard.analysis.detect.pace.Peers;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Lesson;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
 import org.laggard.schemas.state.NodeSignals;
@@ -73,6 +74,14 @@ final class SlowIoJudge extends Judge {
     return measures.stream()
         .max(Comparator.comparingDouble(measure -> watch(measure).getLostSeconds()))
         .map(this::blame);
+  }
+
+  @Override
+  protected List<Lesson> lessons() {
+    return memory.getFiles().entrySet().stream()
+        .filter(size -> size.getValue().getSpells() > 0)
+        .map(size -> moment.view.lesson(size.getKey(), size.getValue().getUsualBytesPerSecond()))
+        .toList();
   }
 
   private FileWatch watch(String measure) {

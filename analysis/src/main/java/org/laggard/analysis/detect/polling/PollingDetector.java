@@ -8,19 +8,16 @@ import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Memory;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
-import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.model.Threshold;
-import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.Lesson;
 
 /**
  * Loops of failed polls take a large share of all ranks' time, while the job makes progress. It is
  * the application's habit, so no rank is blamed. Where this run or an earlier one also waited for
  * messages of the same size, the finding says what polling adds to each.
  */
-public final class PollingDetector implements Detector {
+public final class PollingDetector extends Detector {
   public static final Threshold SHARE =
       new Threshold(
           "polling.share",
@@ -32,44 +29,18 @@ public final class PollingDetector implements Detector {
       "Replace the loop of MPI_Test or MPI_Iprobe by MPI_Wait, MPI_Waitany or MPI_Probe. If it"
           + " must stay, do useful work or sleep between tests, so that it frees the core.";
 
-  @Override
-  public FindingKind kind() {
-    return FindingKind.POLLING;
+  public PollingDetector() {
+    super(FindingKind.POLLING, Course.HABIT, List.of(SHARE), Set.of(FindingKind.CPU_CONTENTION));
   }
 
   @Override
-  public Course course() {
-    return Course.HABIT;
-  }
-
-  @Override
-  public List<Threshold> thresholds() {
-    return List.of(SHARE);
-  }
-
-  @Override
-  public Judge judge(Moment moment, Votes votes, Memory memory) {
+  protected Judge judge(Moment moment, Votes votes, Memory memory) {
     return new PollingJudge(moment, votes, memory.as(PollingMemory.class));
-  }
-
-  @Override
-  public Set<FindingKind> explains() {
-    return Set.of(FindingKind.CPU_CONTENTION);
   }
 
   /** Pollers keep the cores that they share. */
   @Override
-  public Optional<Suspicion> leftOf(Suspicion contention, Suspicion polling) {
+  protected Optional<Suspicion> leftOf(Suspicion contention, Suspicion polling) {
     return Optional.of(contention).filter(delayed -> delayed.ranks().size() <= 1);
-  }
-
-  /** A run's totals are usual only if nothing was found once it had started. */
-  @Override
-  public List<Lesson> lessons(RunView run, Memory memory) {
-    boolean healthy =
-        run.findings().stream()
-            .map(Finding::getKind)
-            .allMatch(kind -> kind == FindingKind.SLOW_LAUNCH || kind == FindingKind.SLOW_INIT);
-    return healthy ? PollingJudge.lessons(run) : List.of();
   }
 }

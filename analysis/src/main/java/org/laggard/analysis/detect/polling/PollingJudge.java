@@ -16,6 +16,7 @@ import org.laggard.analysis.model.Series;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Completion;
 import org.laggard.schemas.Evidence;
+import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Lesson;
 import org.laggard.schemas.Severity;
@@ -75,8 +76,16 @@ final class PollingJudge extends Judge {
   }
 
   /** Seconds for each message that was waited for, of the sizes that took the most time. */
-  static List<Lesson> lessons(RunView view) {
+  @Override
+  protected List<Lesson> lessons() {
+    RunView view = moment.view;
+    // A run's totals are usual only if nothing was found once it had started.
+    boolean healthy =
+        view.findings().stream()
+            .map(Finding::getKind)
+            .allMatch(kind -> kind == FindingKind.SLOW_LAUNCH || kind == FindingKind.SLOW_INIT);
     return bySize(view, false).entrySet().stream()
+        .filter(size -> healthy)
         .sorted(Comparator.comparingDouble(size -> -size.getValue().seconds()))
         .limit(4)
         .map(size -> view.lesson(measure(size.getKey()), size.getValue().secondsEach()))

@@ -18,7 +18,7 @@ import org.laggard.schemas.FindingKind;
  * wait may be in one long transfer, so those come later. Only a hung file system is the machine's
  * fault.
  */
-public final class StallDetector implements Detector {
+public final class StallDetector extends Detector {
   static final Threshold PROVEN =
       new Threshold(
           "stall.proven_seconds",
@@ -45,28 +45,18 @@ public final class StallDetector implements Detector {
       EnumSet.complementOf(
           EnumSet.of(FindingKind.STALL, FindingKind.SLOW_LAUNCH, FindingKind.SLOW_INIT));
 
-  @Override
-  public FindingKind kind() {
-    return FindingKind.STALL;
+  public StallDetector() {
+    super(
+        FindingKind.STALL, Course.PASSING, List.of(PROVEN, SUSPECTED, PAGE_COST), OF_A_RUNNING_JOB);
   }
 
   @Override
-  public List<Threshold> thresholds() {
-    return List.of(PROVEN, SUSPECTED, PAGE_COST);
-  }
-
-  @Override
-  public Standstill measure(NodeInterval node, Memory memory) {
+  protected Standstill measure(NodeInterval node, Memory memory) {
     return StandstillMeter.measure(node, memory.as(StandstillMemory.class));
   }
 
   @Override
-  public Judge judge(Moment moment, Votes votes, Memory memory) {
+  protected Judge judge(Moment moment, Votes votes, Memory memory) {
     return new StallJudge(moment, votes, memory.as(StallMemory.class));
-  }
-
-  @Override
-  public Set<FindingKind> explains() {
-    return OF_A_RUNNING_JOB;
   }
 }

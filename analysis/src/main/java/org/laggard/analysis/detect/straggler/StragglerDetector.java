@@ -20,7 +20,7 @@ import org.laggard.schemas.FindingKind;
  * clear the rank's own scatter. A rank that was slow from its first step has no past to fall
  * behind, and is left to {@code imbalance}.
  */
-public final class StragglerDetector implements Detector {
+public final class StragglerDetector extends Detector {
   public static final Threshold RATIO =
       new Threshold(
           "straggler.ratio",
@@ -29,30 +29,26 @@ public final class StragglerDetector implements Detector {
           1000,
           "How much slower than its own past, and than its peers, a rank has become.");
 
-  @Override
-  public FindingKind kind() {
-    return FindingKind.STRAGGLER;
+  public StragglerDetector() {
+    super(
+        FindingKind.STRAGGLER,
+        Course.PASSING,
+        List.of(RATIO),
+        Set.of(
+            FindingKind.IMBALANCE,
+            FindingKind.POLLING,
+            FindingKind.SLOW_TRANSFER,
+            FindingKind.SLOW_IO));
   }
 
   @Override
-  public List<Threshold> thresholds() {
-    return List.of(RATIO);
-  }
-
-  @Override
-  public Judge judge(Moment moment, Votes votes, Memory memory) {
+  protected Judge judge(Moment moment, Votes votes, Memory memory) {
     return new StragglerJudge(moment, votes, memory.as(StragglerMemory.class));
-  }
-
-  @Override
-  public Set<FindingKind> explains() {
-    return Set.of(
-        FindingKind.IMBALANCE, FindingKind.POLLING, FindingKind.SLOW_TRANSFER, FindingKind.SLOW_IO);
   }
 
   /** A rank that is late to a collective write holds the others in it, but slows no other write. */
   @Override
-  public Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
+  protected Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
     return Optional.of(effect).filter(io -> io.kind() == FindingKind.SLOW_IO && io.conclusive());
   }
 }

@@ -9,11 +9,9 @@ import org.laggard.analysis.detect.Memory;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
 import org.laggard.analysis.measure.NodeInterval;
-import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.Lesson;
 
 /**
  * Transfers of one size take longer than they did, in this run or in earlier ones.
@@ -23,7 +21,7 @@ import org.laggard.schemas.Lesson;
  * node's own evidence points at a link. Neither counts when messages grew, or when the ranks' extra
  * computing accounts for the extra waiting.
  */
-public final class SlowTransferDetector implements Detector {
+public final class SlowTransferDetector extends Detector {
   public static final Threshold RATIO =
       new Threshold(
           "slow_transfer.ratio",
@@ -39,45 +37,33 @@ public final class SlowTransferDetector implements Detector {
           1,
           "The share that the average rank must lose to them.");
 
-  @Override
-  public FindingKind kind() {
-    return FindingKind.SLOW_TRANSFER;
+  public SlowTransferDetector() {
+    super(
+        FindingKind.SLOW_TRANSFER,
+        Course.PASSING,
+        List.of(RATIO, SHARE),
+        Set.of(FindingKind.IMBALANCE, FindingKind.POLLING, FindingKind.CPU_CONTENTION));
   }
 
   @Override
-  public List<Threshold> thresholds() {
-    return List.of(RATIO, SHARE);
-  }
-
-  @Override
-  public NodeTransfers measure(NodeInterval node, Memory memory) {
+  protected NodeTransfers measure(NodeInterval node, Memory memory) {
     TransferMeterMemory before = memory.as(TransferMeterMemory.class);
     return new NodeTransfers(
         TransferMeter.measure(before, node.run().getTransfers()), LinkMeter.measure(node, before));
   }
 
   @Override
-  public Judge judge(Moment moment, Votes votes, Memory memory) {
+  protected Judge judge(Moment moment, Votes votes, Memory memory) {
     return new SlowTransferJudge(moment, votes, memory.as(SlowTransferMemory.class));
-  }
-
-  @Override
-  public Set<FindingKind> explains() {
-    return Set.of(FindingKind.IMBALANCE, FindingKind.POLLING, FindingKind.CPU_CONTENTION);
   }
 
   /** Ranks that spin through long transfers may crowd each other. */
   @Override
-  public Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
+  protected Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
     return Optional.of(effect)
         .filter(
             crowded ->
                 crowded.kind() == FindingKind.CPU_CONTENTION
                     && (crowded.conclusive() || !cause.conclusive()));
-  }
-
-  @Override
-  public List<Lesson> lessons(RunView run, Memory memory) {
-    return UsualTransfers.lessons(run, memory.as(SlowTransferMemory.class));
   }
 }

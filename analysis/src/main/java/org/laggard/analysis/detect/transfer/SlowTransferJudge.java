@@ -15,6 +15,7 @@ import org.laggard.analysis.model.Series;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Lesson;
 import org.laggard.schemas.Locality;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
@@ -92,6 +93,11 @@ final class SlowTransferJudge extends Judge {
             worst ->
                 blame(unpack(worst), watch(worst), coreHoursLost)
                     .conclusive(beyondTimeSlices || memory.getBlamedLink() != null));
+  }
+
+  @Override
+  protected List<Lesson> lessons() {
+    return UsualTransfers.lessons(moment.view, memory);
   }
 
   private void voteOn(TransferWindows windows) {

@@ -1,18 +1,19 @@
-package org.laggard.analysis.launch;
+package org.laggard.analysis.detect.slowinit;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.laggard.analysis.launch.FakeLaunch.NEVER;
+import static org.laggard.analysis.simulation.FakeLaunch.NEVER;
 import static org.laggard.schemas.Launcher.MPICH_HYDRA;
 
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.simulation.FakeLaunch;
 import org.laggard.schemas.FindingKind;
 
 class SlowInitTest {
   private final FakeLaunch launch =
       new FakeLaunch(MPICH_HYDRA, 2).task("root", 0, 0.1).task("root", 1, 0.1);
 
-  private static Suspicion only(LaunchAssessment assessment) {
+  private static Suspicion only(FakeLaunch.Judged assessment) {
     assertThat(assessment.suspicions())
         .extracting(Suspicion::kind)
         .containsExactly(FindingKind.SLOW_INIT);

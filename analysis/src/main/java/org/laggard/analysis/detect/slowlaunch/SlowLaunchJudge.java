@@ -1,4 +1,4 @@
-package org.laggard.analysis.launch;
+package org.laggard.analysis.detect.slowlaunch;
 
 import static org.laggard.analysis.launch.Seconds.either;
 import static org.laggard.analysis.launch.Seconds.least;
@@ -10,28 +10,56 @@ import static org.laggard.schemas.Units.seconds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.StartUpJudge;
+import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.launch.Awaited;
+import org.laggard.analysis.launch.Delay;
 import org.laggard.analysis.launch.Delay.Cause;
+import org.laggard.analysis.launch.Host;
+import org.laggard.analysis.launch.LaunchAdvice;
 import org.laggard.analysis.launch.StartupLimits.Limit;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostLaunch;
+import org.laggard.schemas.Lesson;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
 
 /** Words a {@code slow_launch}: by its culprits if it has any, else by its longest stage. */
-final class SlowLaunch {
-  private final Launch launch;
-  private final StartupLimits limits;
-
+final class SlowLaunchJudge extends StartUpJudge {
   private record Stage(double seconds, String where, String advice) {}
 
-  SlowLaunch(Launch launch, StartupLimits limits) {
-    this.launch = launch;
-    this.limits = limits;
+  SlowLaunchJudge(Moment moment, Votes votes) {
+    super(moment, votes);
   }
 
-  Suspicion ofCulprits(List<Delay> delays) {
+  @Override
+  protected Optional<Suspicion> slow() {
+    List<Delay> delays = moment.start.delays();
+    return delays.isEmpty() ? ofWhole() : Optional.of(ofCulprits(delays));
+  }
+
+  @Override
+  protected double over() {
+    List<Delay> delays = moment.start.delays();
+    double delaysOver =
+        delays.stream().anyMatch(Delay::isPending) ? Double.NaN : most(delays, Delay::over);
+    return either(launch.launchSeconds(), either(launch.ended(), delaysOver));
+  }
+
+  @Override
+  protected boolean disproves() {
+    return launch.allStarted() && slow().isEmpty();
+  }
+
+  @Override
+  protected List<Lesson> lessons() {
+    return slow().isEmpty() ? limits.launchLesson() : List.of();
+  }
+
+  private Suspicion ofCulprits(List<Delay> delays) {
     Delay worst = delays.get(0);
     List<String> alike = names(delays.stream().filter(d -> d.cause() == worst.cause()).toList());
     List<String> others = names(delays.stream().filter(d -> d.cause() != worst.cause()).toList());
@@ -45,16 +73,19 @@ final class SlowLaunch {
       evidence.add(evidence("launch", launch.launchSeconds(), limits.forLaunch().usualSeconds()));
     }
     return new Suspicion(
-        FindingKind.SLOW_LAUNCH,
-        stuckOnAHost ? Severity.CRITICAL : Severity.WARNING,
-        names(delays),
-        List.of(),
-        summary(worst, list(alike)) + (others.isEmpty() ? "" : " Also late: " + list(others) + "."),
-        evidence,
-        advice(worst, alike),
-        launch.coreHours(
-            most(delays, d -> d.cause() == Cause.FAILED_HOP ? waitedSeconds(d) : d.lostSeconds())),
-        delays.stream().allMatch(delay -> delay.isTheHostsOwn(launch)));
+            FindingKind.SLOW_LAUNCH,
+            stuckOnAHost ? Severity.CRITICAL : Severity.WARNING,
+            names(delays),
+            List.of(),
+            summary(worst, list(alike))
+                + (others.isEmpty() ? "" : " Also late: " + list(others) + "."),
+            evidence,
+            advice(worst, alike),
+            launch.coreHours(
+                most(
+                    delays,
+                    d -> d.cause() == Cause.FAILED_HOP ? waitedSeconds(d) : d.lostSeconds())))
+        .againstHosts(delays.stream().allMatch(delay -> delay.isTheHostsOwn(launch)));
   }
 
   /** A launcher may go on waiting for a host whose remote shell has failed. */
@@ -117,7 +148,7 @@ final class SlowLaunch {
   }
 
   /** A launch that is slow everywhere alike. */
-  Optional<Suspicion> ofWhole() {
+  private Optional<Suspicion> ofWhole() {
     Limit limit = limits.forLaunch();
     double taken = either(launch.launchSeconds(), secondsWithoutAProcess());
     if (!(taken > limit.seconds())) {
@@ -184,10 +215,6 @@ final class SlowLaunch {
       longest = stage.seconds() > longest.seconds() ? stage : longest;
     }
     return longest;
-  }
-
-  static Evidence evidence(String name, double seconds, double expectedSeconds) {
-    return new Evidence(name, seconds, Seconds.shown(expectedSeconds), "s");
   }
 
   private static String parentName(Host host) {

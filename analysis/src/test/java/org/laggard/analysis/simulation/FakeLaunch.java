@@ -1,4 +1,4 @@
-package org.laggard.analysis.launch;
+package org.laggard.analysis.simulation;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -6,9 +6,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.laggard.analysis.detect.Runner;
+import org.laggard.analysis.launch.TimedLaunch;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.model.Thresholds;
+import org.laggard.analysis.run.Detectors;
 import org.laggard.analysis.run.NodeReducer;
 import org.laggard.schemas.Baseline;
 import org.laggard.schemas.Executable;
@@ -25,12 +29,14 @@ import org.laggard.schemas.RunSample;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Software;
+import org.laggard.schemas.Startup;
 import org.laggard.schemas.TaskStart;
 import org.laggard.schemas.state.NodeDigest;
+import org.laggard.schemas.state.RunnerMemory;
 
 /** A launch from the host "root", told in seconds. Every host has a monotonic clock of its own. */
-final class FakeLaunch {
-  static final double NEVER = Double.NaN;
+public final class FakeLaunch {
+  public static final double NEVER = Double.NaN;
   private static final RunIdentity IDENTITY =
       RunIdentity.newBuilder().setRunId("run").setUid(1).build();
 
@@ -41,13 +47,13 @@ final class FakeLaunch {
   private long hops;
   private boolean watched = true;
 
-  FakeLaunch(Launcher launcher, int tasks) {
+  public FakeLaunch(Launcher launcher, int tasks) {
     this.software = Software.newBuilder().setLauncher(launcher).build();
     this.tasks = tasks;
     part("root").setLauncher(new LauncherProcess(nanos("root", 0), nanos("root", 0), null, null));
   }
 
-  FakeLaunch hop(String parent, String child, double started, double arrived) {
+  public FakeLaunch hop(String parent, String child, double started, double arrived) {
     part(parent)
         .getHops()
         .add(new Hop(++hops, child, nanos(parent, started), nanos(parent, arrived), null, false));
@@ -58,7 +64,7 @@ final class FakeLaunch {
     return this;
   }
 
-  FakeLaunch failedHop(String child, double ended) {
+  public FakeLaunch failedHop(String child, double ended) {
     part("root")
         .getHops()
         .add(new Hop(++hops, child, nanos("root", 0.1), null, nanos("root", ended), false));
@@ -66,26 +72,26 @@ final class FakeLaunch {
   }
 
   /** The latest hop from the launch host went to a real host. */
-  FakeLaunch unanswered() {
+  public FakeLaunch unanswered() {
     List<Hop> made = part("root").getHops();
     made.get(made.size() - 1).setUnanswered(true);
     return this;
   }
 
   /** The host's agent finds one process there that left no mark. */
-  FakeLaunch unseen(String host, double started) {
+  public FakeLaunch unseen(String host, double started) {
     part(host).setUnseenTasks(1);
     part(host).setUnseenStartedNanos(nanos(host, started));
     return this;
   }
 
   /** No agent gets to look at the children of a launcher or daemon. */
-  FakeLaunch unwatched() {
+  public FakeLaunch unwatched() {
     watched = false;
     return this;
   }
 
-  FakeLaunch step(String host, String allHosts, double arrived, double released) {
+  public FakeLaunch step(String host, String allHosts, double arrived, double released) {
     part(host).setSchedulerHost(host);
     part(host).setSchedulerHosts(allHosts);
     part(host).setArrivedNanos(nanos(host, arrived));
@@ -93,13 +99,13 @@ final class FakeLaunch {
     return this;
   }
 
-  FakeLaunch task(String host, int rank, double started) {
+  public FakeLaunch task(String host, int rank, double started) {
     part(host).setExpectedTasks(tasks);
     part(host).getTasks().add(new TaskStart(rank, nanos(host, started), false));
     return this;
   }
 
-  FakeLaunch rank(String host, int rank, double started, double entered, double left) {
+  public FakeLaunch rank(String host, int rank, double started, double entered, double left) {
     sample(host)
         .getRanks()
         .add(
@@ -114,18 +120,18 @@ final class FakeLaunch {
     return this;
   }
 
-  FakeLaunch ended(double seconds, int status) {
+  public FakeLaunch ended(double seconds, int status) {
     part("root").getLauncher().setEndedNanos(nanos("root", seconds));
     part("root").getLauncher().setExitStatus(status);
     return this;
   }
 
-  FakeLaunch withoutAgent(String host) {
+  public FakeLaunch withoutAgent(String host) {
     hosts.remove(host);
     return this;
   }
 
-  FakeLaunch afterThreeRunsLike(LaunchAssessment earlier) {
+  public FakeLaunch afterThreeRunsLike(Judged earlier) {
     Map<String, List<Double>> measures = new HashMap<>();
     for (Lesson lesson : earlier.lessons()) {
       measures.put(
@@ -137,11 +143,11 @@ final class FakeLaunch {
     return this;
   }
 
-  LaunchPart part(String host) {
+  public LaunchPart part(String host) {
     return sample(host).getLaunch();
   }
 
-  List<Sample> samples(double seconds, RunIdentity identity) {
+  public List<Sample> samples(double seconds, RunIdentity identity) {
     List<Sample> samples = new ArrayList<>();
     hosts.forEach(
         (host, run) -> {
@@ -158,14 +164,16 @@ final class FakeLaunch {
     return samples;
   }
 
-  LaunchAssessment at(double seconds) {
+  public record Judged(Startup startup, List<Suspicion> suspicions, List<Lesson> lessons) {}
+
+  public Judged at(double seconds) {
     long nowMillis = 1_700_000_000_000L + Math.round(seconds * 1000);
     NodeReducer reducer = new NodeReducer(Settings.defaults());
     List<NodeDigest> digests = new ArrayList<>();
     for (Sample sample : samples(seconds, IDENTITY)) {
       digests.add(reducer.accept(NodeReducer.newMemory(), sample, nowMillis).digest());
     }
-    return LaunchAnalysis.assess(
+    var view =
         new RunView(
             IDENTITY,
             software,
@@ -176,7 +184,14 @@ final class FakeLaunch {
             digests,
             List.of(),
             Thresholds.defaults(),
-            baselines::get));
+            baselines::get);
+    var runner = new Runner(Detectors.ALL);
+    RunnerMemory memory = RunnerMemory.newBuilder().build();
+    TimedLaunch start = TimedLaunch.of(view);
+    return new Judged(
+        start.timeline(),
+        runner.assess(memory, view, start).suspicions(),
+        runner.lessons(memory, view, start));
   }
 
   private RunSample sample(String host) {

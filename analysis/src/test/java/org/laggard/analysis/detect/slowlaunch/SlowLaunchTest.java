@@ -1,14 +1,16 @@
-package org.laggard.analysis.launch;
+package org.laggard.analysis.detect.slowlaunch;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.laggard.analysis.launch.FakeLaunch.NEVER;
+import static org.laggard.analysis.simulation.FakeLaunch.NEVER;
 import static org.laggard.schemas.Launcher.INTEL_HYDRA;
 import static org.laggard.schemas.Launcher.MPICH_HYDRA;
 import static org.laggard.schemas.Launcher.OPEN_MPI_5;
 import static org.laggard.schemas.Launcher.SRUN;
 
 import org.junit.jupiter.api.Test;
+import org.laggard.analysis.launch.HostList;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.simulation.FakeLaunch;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostTimeline;
 import org.laggard.schemas.Launcher;
@@ -22,7 +24,7 @@ class SlowLaunchTest {
     return Double.isNaN(started) ? launch : launch.task("a", 0, started).task("b", 1, started);
   }
 
-  private static Suspicion only(LaunchAssessment assessment) {
+  private static Suspicion only(FakeLaunch.Judged assessment) {
     assertThat(assessment.suspicions())
         .extracting(Suspicion::kind)
         .containsExactly(FindingKind.SLOW_LAUNCH);
@@ -172,7 +174,7 @@ class SlowLaunchTest {
 
   @Test
   void holdsALaunchToEarlierOnesOfItsSizeOnly() {
-    LaunchAssessment quick = twoPromptHosts(MPICH_HYDRA, 2, 0.3).at(1);
+    FakeLaunch.Judged quick = twoPromptHosts(MPICH_HYDRA, 2, 0.3).at(1);
 
     assertThat(twoPromptHosts(MPICH_HYDRA, 2, 2.4).at(3).suspicions()).isEmpty();
     assertThat(twoPromptHosts(MPICH_HYDRA, 2, 2.4).afterThreeRunsLike(quick).at(3).suspicions())

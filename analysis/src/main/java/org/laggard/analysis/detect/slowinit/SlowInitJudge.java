@@ -1,10 +1,9 @@
-package org.laggard.analysis.launch;
+package org.laggard.analysis.detect.slowinit;
 
 import static java.util.Comparator.comparing;
 import static org.laggard.analysis.launch.Seconds.either;
 import static org.laggard.analysis.launch.Seconds.median;
 import static org.laggard.analysis.launch.Seconds.most;
-import static org.laggard.analysis.launch.SlowLaunch.evidence;
 import static org.laggard.schemas.Units.list;
 import static org.laggard.schemas.Units.seconds;
 
@@ -12,30 +11,49 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.StartUpJudge;
+import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.launch.Host;
+import org.laggard.analysis.launch.LaunchAdvice;
+import org.laggard.analysis.launch.Seconds;
 import org.laggard.analysis.launch.StartupLimits.Limit;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostLaunch;
 import org.laggard.schemas.InitEntry;
+import org.laggard.schemas.Lesson;
 import org.laggard.schemas.Severity;
 
-/**
- * Finds a {@code slow_init}. MPI_Init lets no rank out before all are in, so the last to enter is
- * the culprit, and those that spend longest there are its victims. A rank is timed from the start
- * of its host's processes, so one that the launch made late is not blamed again.
- */
-final class SlowInit {
-  private final Launch launch;
-  private final StartupLimits limits;
-
+/** Words a {@code slow_init}: by its late ranks if it has any, else as a whole. */
+final class SlowInitJudge extends StartUpJudge {
   private record LateRank(int rank, String host, double seconds, boolean awaited) {}
 
-  SlowInit(Launch launch, StartupLimits limits) {
-    this.launch = launch;
-    this.limits = limits;
+  SlowInitJudge(Moment moment, Votes votes) {
+    super(moment, votes);
   }
 
-  Optional<Suspicion> ofLateRanks() {
+  @Override
+  protected Optional<Suspicion> slow() {
+    return ofLateRanks().or(this::ofWhole);
+  }
+
+  @Override
+  protected double over() {
+    return either(launch.lastInitLeft(), launch.ended());
+  }
+
+  @Override
+  protected boolean disproves() {
+    return !Double.isNaN(launch.lastInitLeft()) && slow().isEmpty();
+  }
+
+  @Override
+  protected List<Lesson> lessons() {
+    return slow().isEmpty() ? limits.initLesson() : List.of();
+  }
+
+  private Optional<Suspicion> ofLateRanks() {
     double usual = Math.max(0, median(launch.hosts, this::secondsToEnter));
     if (Double.isNaN(usual)) {
       return Optional.empty();
@@ -52,19 +70,19 @@ final class SlowInit {
     String behind = seconds(worst.seconds() - usual);
     return Optional.of(
         new Suspicion(
-            FindingKind.SLOW_INIT,
-            Severity.WARNING,
-            hosts,
-            ranks,
-            worst.awaited()
-                ? "%s had not reached MPI_Init %s after the others, who wait there."
-                    .formatted(who, behind)
-                : "%s reached MPI_Init %s after the others, who waited there."
-                    .formatted(who, behind),
-            List.of(evidence("process start to MPI_Init", worst.seconds(), usual)),
-            LaunchAdvice.lateRank(worst.rank(), worst.host()),
-            launch.coreHours(worst.seconds() - usual),
-            areWholeHosts(ranks, hosts, usual)));
+                FindingKind.SLOW_INIT,
+                Severity.WARNING,
+                hosts,
+                ranks,
+                worst.awaited()
+                    ? "%s had not reached MPI_Init %s after the others, who wait there."
+                        .formatted(who, behind)
+                    : "%s reached MPI_Init %s after the others, who waited there."
+                        .formatted(who, behind),
+                List.of(evidence("process start to MPI_Init", worst.seconds(), usual)),
+                LaunchAdvice.lateRank(worst.rank(), worst.host()),
+                launch.coreHours(worst.seconds() - usual))
+            .againstHosts(areWholeHosts(ranks, hosts, usual)));
   }
 
   /** The first rank, or another program, may have more to do before MPI_Init on any host. */
@@ -105,10 +123,10 @@ final class SlowInit {
   }
 
   /** A start that is slow for all ranks alike. */
-  Optional<Suspicion> ofWhole() {
+  private Optional<Suspicion> ofWhole() {
     double started = launch.lastProcessStarted();
     double taken =
-        either(launch.initSeconds(), most(launch.hosts, SlowInit::stillInInit) - started);
+        either(launch.initSeconds(), most(launch.hosts, SlowInitJudge::stillInInit) - started);
     Limit limit = limits.forInit();
     if (!launch.allStarted() || !(taken > limit.seconds())) {
       return Optional.empty();
