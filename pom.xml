@@ -13,7 +13,9 @@
     <module>ingest-agent</module>
     <module>analysis</module>
     <module>flink-jobs</module>
+    <module>report</module>
     <module>alerts</module>
+    <module>server</module>
     <module>explain</module>
     <module>cli</module>
     <module>bench</module>

@@ -8,26 +8,13 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>laggard-alerts</artifactId>
-  <description>The server, Prometheus rules, runbooks and dashboards</description>
-
-  <properties>
-    <jte.version>3.2.1</jte.version>
-  </properties>
+  <description>The exporter, Prometheus rules, runbooks and dashboards</description>
 
   <dependencies>
     <dependency>
       <groupId>org.laggard</groupId>
-      <artifactId>laggard-schemas</artifactId>
+      <artifactId>laggard-report</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.laggard</groupId>
-      <artifactId>laggard-analysis</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
@@ -38,29 +25,6 @@
       <groupId>io.prometheus</groupId>
       <artifactId>simpleclient_common</artifactId>
       <version>0.16.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <version>3.53.1.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jsr310</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.commonmark</groupId>
-      <artifactId>commonmark-ext-gfm-tables</artifactId>
-      <version>0.24.0</version>
-    </dependency>
-    <dependency>
-      <groupId>gg.jte</groupId>
-      <artifactId>jte-runtime</artifactId>
-      <version>${jte.version}</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
@@ -74,28 +38,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>gg.jte</groupId>
-        <artifactId>jte-maven-plugin</artifactId>
-        <version>${jte.version}</version>
-        <executions>
-          <execution>
-            <phase>generate-sources</phase>
-            <goals>
-              <goal>generate</goal>
-            </goals>
-            <configuration>
-              <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
-              <contentType>Html</contentType>
-              <packageName>org.laggard.alerts.pages.templates</packageName>
-              <trimControlStructures>true</trimControlStructures>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>org.laggard</groupId>
-      <artifactId>laggard-alerts</artifactId>
+      <artifactId>laggard-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "laggard-job.jar")
 public final class JobMain {
   @Parameters(paramLabel = "run|fleet", description = "Which job to submit.")
-  private Job job = Job.RUN;
+  private PipelineJob job = PipelineJob.RUN;
 
   @Mixin private JobOptions options = new JobOptions();
 

@@ -14,6 +14,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CountDownLatch;
+import org.laggard.agent.base.NodeClock;
+import org.laggard.agent.files.AgentFolder;
 import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.node.KernelFiles;
 import org.laggard.agent.send.Delivery;

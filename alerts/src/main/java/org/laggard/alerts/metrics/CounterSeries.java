@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.laggard.alerts.ledger.Readings;
 
 /**
  * The ledger's counters. {@code increase()} cannot see the value that a series is born with, which

@@ -1,6 +1,5 @@
 package org.laggard.alerts.metrics;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.prometheus.client.Collector.MetricFamilySamples;
@@ -17,50 +16,50 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
-import org.laggard.alerts.feed.FeedStatus;
-import org.laggard.alerts.http.Handler;
-import org.laggard.alerts.http.Request;
-import org.laggard.alerts.http.Response;
-import org.laggard.alerts.ledger.Ledger;
-import org.laggard.alerts.ledger.Readings;
 
 /** {@code /metrics}. Each scrape is built anew from the ledger, so what has ended disappears. */
-public final class Exporter implements Handler {
-  private final Ledger ledger;
-  private final FeedStatus status;
+public final class Exporter {
+  public static final String CONTENT_TYPE = TextFormat.CONTENT_TYPE_004;
+
+  /** How the server itself is doing. */
+  public record Health(Instant startedAt, long backlogRecords, boolean failing, long ledgerBytes) {}
+
+  private final Supplier<Readings> ledger;
+  private final Supplier<Health> server;
   private final URI publicUrl;
   private final Clock clock;
   private final CounterSeries counters = new CounterSeries();
   private final FindingSeries findings = new FindingSeries();
 
-  public Exporter(Ledger ledger, FeedStatus status, URI publicUrl, Clock clock) {
+  public Exporter(Supplier<Readings> ledger, Supplier<Health> server, URI publicUrl, Clock clock) {
     this.ledger = ledger;
-    this.status = status;
+    this.server = server;
     this.publicUrl = publicUrl;
     this.clock = clock;
   }
 
   /** One scrape at a time, so that many at once cannot exhaust the heap. */
-  @Override
-  public synchronized Response handle(Request request) {
-    Readings readings = Readings.of(ledger);
-    Instant pipelineTime = requireNonNullElse(readings.pipelineTime(), status.startedAt());
-    List<MetricFamilySamples> families = new ArrayList<>(health(pipelineTime));
+  public synchronized String scrape(String scraper) {
+    Readings readings = ledger.get();
+    Health health = server.get();
+    Instant pipelineTime = requireNonNullElse(readings.pipelineTime(), health.startedAt());
+    List<MetricFamilySamples> families = new ArrayList<>(health(health, pipelineTime));
     families.addAll(running(readings.running()));
     families.addAll(findings.collect(readings.findings(), clock.instant()));
     families.addAll(new NodeSeries(readings.hosts(), pipelineTime).collect(findings.hosts()));
-    families.addAll(counters.collect(readings.counters(), request.client()));
+    families.addAll(counters.collect(readings.counters(), scraper));
     var text = new CharArrayWriter(1 << 16);
     try {
       TextFormat.write004(text, Collections.enumeration(families));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return Response.of(200, TextFormat.CONTENT_TYPE_004, text.toString().getBytes(UTF_8));
+    return text.toString();
   }
 
-  private List<MetricFamilySamples> health(Instant pipelineTime) {
+  private List<MetricFamilySamples> health(Health health, Instant pipelineTime) {
     String version = requireNonNullElse(getClass().getPackage().getImplementationVersion(), "");
     return List.of(
         new GaugeMetricFamily(
@@ -75,13 +74,13 @@ public final class Exporter implements Handler {
         new GaugeMetricFamily(
             "laggard_server_backlog_records",
             "Records in Kafka that the server has yet to read.",
-            (double) status.backlogRecords()),
+            (double) health.backlogRecords()),
         new GaugeMetricFamily(
             "laggard_server_failing",
             "1 while the server cannot read Kafka or write its ledger.",
-            status.isFailing() ? 1 : 0),
+            health.failing() ? 1 : 0),
         new GaugeMetricFamily(
-            "laggard_ledger_bytes", "Size of the ledger.", (double) ledger.sizeBytes()));
+            "laggard_ledger_bytes", "Size of the ledger.", (double) health.ledgerBytes()));
   }
 
   private static List<MetricFamilySamples> running(Map<String, Readings.Running> running) {

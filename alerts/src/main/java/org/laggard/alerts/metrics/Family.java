@@ -5,7 +5,6 @@ import static io.prometheus.client.Collector.Type.HISTOGRAM;
 import static io.prometheus.client.Collector.Type.SUMMARY;
 
 import io.prometheus.client.Collector;
-import org.laggard.alerts.ledger.Counter;
 
 /** How each of the ledger's counters is presented. */
 record Family(String name, Collector.Type type, String help) {

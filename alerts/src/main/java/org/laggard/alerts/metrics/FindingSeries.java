@@ -15,9 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.laggard.alerts.api.JobFinding;
-import org.laggard.alerts.ledger.Labels;
-import org.laggard.alerts.ledger.Readings;
+import org.laggard.report.api.JobFinding;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.RecordJson;
@@ -27,9 +25,9 @@ import org.laggard.schemas.Severity;
  * Open findings, one series for each culprit host. What changes while a finding is open stays out
  * of {@code mpi_finding_open}, as an alert starts anew when a label does.
  */
-final class FindingSeries {
-  static final int HOSTS_PER_FINDING = 10;
-  static final int MAX_SERIES = 5000;
+public final class FindingSeries {
+  public static final int HOSTS_PER_FINDING = 10;
+  public static final int MAX_SERIES = 5000;
 
   /** A summary holds figures, and each new wording is a new series to Prometheus. */
   private static final Duration TEXT_LASTS = Duration.ofMinutes(5);
@@ -62,7 +60,7 @@ final class FindingSeries {
       Finding finding = worst.about().finding();
       Text text = text(key, finding, now);
       shown.put(key, text);
-      isOpen.addMetric(key.with(Labels.line(worst.jobId(), MAX_NAME)), 1);
+      isOpen.addMetric(key.with(LabelText.line(worst.jobId(), MAX_NAME)), 1);
       info.addMetric(key.with(text.summary(), text.advice()), 1);
       if (finding.getCoreHoursLost() != null) {
         cost.addMetric(key.with(), 3600 * finding.getCoreHoursLost());
@@ -111,8 +109,8 @@ final class FindingSeries {
     return last != null && last.since().plus(TEXT_LASTS).isAfter(now)
         ? last
         : new Text(
-            Labels.line(finding.getSummary(), MAX_TEXT),
-            Labels.line(finding.getAdvice(), MAX_TEXT),
+            LabelText.line(finding.getSummary(), MAX_TEXT),
+            LabelText.line(finding.getAdvice(), MAX_TEXT),
             now);
   }
 

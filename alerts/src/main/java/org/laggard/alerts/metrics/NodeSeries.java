@@ -11,18 +11,16 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.laggard.alerts.api.Node;
-import org.laggard.alerts.ledger.Labels;
-import org.laggard.alerts.ledger.Readings;
+import org.laggard.report.api.Node;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.RecordJson;
 
 /** Totals over all hosts. A host has series of its own only while something is wrong with it. */
-final class NodeSeries {
-  static final int MAX_HOSTS_PER_FAMILY = 200;
+public final class NodeSeries {
+  public static final int MAX_HOSTS_PER_FAMILY = 200;
 
   /** So many hosts falling silent within the time below have one cause. */
-  static final int TOGETHER_HOSTS = 5;
+  public static final int TOGETHER_HOSTS = 5;
 
   private static final Duration TOGETHER_WITHIN = Duration.ofMinutes(2);
   private static final long NOTABLE_SKEW_MILLIS = 10_000;
@@ -38,7 +36,7 @@ final class NodeSeries {
   }
 
   static String label(String host) {
-    return Labels.line(host, MAX_NAME);
+    return LabelText.line(host, MAX_NAME);
   }
 
   List<MetricFamilySamples> collect(Set<String> culprits) {

@@ -7,11 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.laggard.alerts.files.Resources;
-import org.laggard.alerts.files.UserFiles;
+import org.laggard.schemas.Resources;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.UserFiles;
 
 /** The files that laggard ships for Prometheus, Alertmanager and Grafana. */
 public final class MonitoringFiles {
@@ -48,7 +49,17 @@ public final class MonitoringFiles {
           static_configs: [{targets: [%s]}]
       """;
 
+  private static final Pattern ALERT = Pattern.compile("- alert: (\\w+)");
+
   private MonitoringFiles() {}
+
+  /** Every alert in the shipped rules. */
+  public static List<String> alerts() {
+    return RULES.stream()
+        .flatMap(rules -> ALERT.matcher(Resources.text("alerts/monitoring/" + rules)).results())
+        .map(match -> match.group(1))
+        .toList();
+  }
 
   /**
    * Writes every file. A configuration that is there already may have been edited, and is kept.
@@ -56,7 +67,7 @@ public final class MonitoringFiles {
    * @return those that were kept
    */
   public static List<Path> writeAll(Path folder) {
-    Stream<String> runbooks = Runbooks.alerts().stream().map(alert -> "runbooks/" + alert + ".md");
+    Stream<String> runbooks = alerts().stream().map(alert -> "runbooks/" + alert + ".md");
     List<String> names = new ArrayList<>(runbooks.toList());
     names.addAll(RULES);
     names.addAll(DASHBOARDS);
@@ -68,14 +79,16 @@ public final class MonitoringFiles {
         names.add(name);
       }
     }
-    names.forEach(name -> write(folder.resolve(name), Resources.text("monitoring/" + name)));
+    names.forEach(name -> write(folder.resolve(name), Resources.text("alerts/monitoring/" + name)));
     return kept;
   }
 
   /** The rules, and a configuration that is quick to notice. Returns the latter's path. */
   public static Path writeForOneHost(Path folder, URI server, @Nullable Path tokenFile) {
     for (String rules : RULES) {
-      write(folder.resolve(Path.of(rules).getFileName()), Resources.text("monitoring/" + rules));
+      write(
+          folder.resolve(Path.of(rules).getFileName()),
+          Resources.text("alerts/monitoring/" + rules));
     }
     String config = ONE_HOST.formatted(server.getScheme(), quoted(server.getRawAuthority()));
     if (tokenFile != null) {

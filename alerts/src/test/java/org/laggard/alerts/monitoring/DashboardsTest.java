@@ -18,7 +18,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
-import org.laggard.alerts.files.Resources;
+import org.laggard.schemas.Resources;
 
 class DashboardsTest {
   private static final String ALL = "org.laggard.alerts.monitoring.MonitoringFiles#DASHBOARDS";
@@ -60,6 +60,6 @@ class DashboardsTest {
   }
 
   private static JsonNode read(String name) throws IOException {
-    return new ObjectMapper().readTree(Resources.text("monitoring/" + name));
+    return new ObjectMapper().readTree(Resources.text("alerts/monitoring/" + name));
   }
 }

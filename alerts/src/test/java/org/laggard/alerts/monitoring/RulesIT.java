@@ -1,6 +1,5 @@
 package org.laggard.alerts.monitoring;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -19,11 +17,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
-import org.laggard.alerts.files.Resources;
-import org.laggard.alerts.fixtures.Tool;
-import org.laggard.alerts.http.Request;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.Resources;
 
 /** The shipped files, tried with Prometheus's and Alertmanager's own tools. */
 class RulesIT {
@@ -41,7 +37,7 @@ class RulesIT {
   @FieldSource("TESTS")
   void promtoolTestsPass(String name) throws Exception {
     Path rules = folder.resolve("prometheus");
-    Files.writeString(rules.resolve(name), Resources.text("monitoring/" + name));
+    Files.writeString(rules.resolve(name), Resources.text("alerts/monitoring/" + name));
 
     assertThat(Tool.run(rules, "promtool", "test", "rules", name)).contains("SUCCESS");
   }
@@ -51,29 +47,28 @@ class RulesIT {
     Set<String> firing = new HashSet<>();
     Set<String> quiet = new HashSet<>();
     for (String name : TESTS) {
-      JsonNode tests = new YAMLMapper().readTree(Resources.text("monitoring/" + name));
+      JsonNode tests = new YAMLMapper().readTree(Resources.text("alerts/monitoring/" + name));
       for (JsonNode check : tests.findParents("alertname")) {
         (check.has("exp_alerts") ? firing : quiet).add(check.get("alertname").asText());
       }
     }
 
-    assertThat(firing).containsExactlyInAnyOrderElementsOf(Runbooks.alerts());
-    assertThat(quiet).containsExactlyInAnyOrderElementsOf(Runbooks.alerts());
+    assertThat(firing).containsExactlyInAnyOrderElementsOf(MonitoringFiles.alerts());
+    assertThat(quiet).containsExactlyInAnyOrderElementsOf(MonitoringFiles.alerts());
   }
 
   @Test
   void everyKindOfFindingHasARuleAndEveryAlertARunbook() {
-    String rules = Resources.text("monitoring/prometheus/findings.rules.yml");
+    String rules = Resources.text("alerts/monitoring/prometheus/findings.rules.yml");
     for (FindingKind kind : FindingKind.values()) {
       if (kind != FindingKind.UNKNOWN) {
         assertThat(rules).contains("kind=\"" + RecordJson.name(kind) + "\"");
       }
     }
-    for (String alert : Runbooks.alerts()) {
-      var page = new Runbooks().handle(Request.get(List.of("runbooks", alert), Map.of()));
-      assertThat(new String(page.body(), UTF_8))
-          .contains("<h1>" + alert + "</h1>", "language-sh\">laggard ")
-          .doesNotContain("|---|");
+    for (String alert : MonitoringFiles.alerts()) {
+      assertThat(Resources.text("alerts/monitoring/runbooks/" + alert + ".md"))
+          .startsWith("# " + alert + "\n")
+          .contains("```sh\nlaggard ");
     }
   }
 

@@ -16,7 +16,7 @@ import org.laggard.schemas.state.NodeDigest;
  */
 public record Awaited(List<String> hosts, boolean unnamed, boolean launchHost) {
   public static Awaited of(List<NodeDigest> nodes) {
-    List<Host> tree = LaunchTree.of(nodes);
+    List<Host> tree = HostTree.of(nodes);
     List<LaunchPart> parts = tree.stream().map(host -> host.part).toList();
     LauncherProcess launcher =
         parts.stream().map(LaunchPart::getLauncher).filter(Objects::nonNull).findAny().orElse(null);
@@ -35,7 +35,7 @@ public record Awaited(List<String> hosts, boolean unnamed, boolean launchHost) {
     List<String> hosts =
         Stream.concat(
                 tree.stream().filter(host -> !host.isHeard() && (succeeded || !host.isMissing())),
-                LaunchTree.unheardOfStep(tree).stream())
+                HostTree.unheardOfStep(tree).stream())
             .map(host -> host.name)
             .sorted()
             .toList();

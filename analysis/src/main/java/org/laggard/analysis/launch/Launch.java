@@ -39,7 +39,7 @@ public final class Launch {
   Launch(RunView run) {
     this.run = run;
     launcher = run.software().getLauncher();
-    hosts = new ArrayList<>(LaunchTree.of(run.nodes()));
+    hosts = new ArrayList<>(HostTree.of(run.nodes()));
     root =
         hosts.stream()
             .filter(host -> host.part.getLauncher() != null)
@@ -61,7 +61,7 @@ public final class Launch {
             hosts.stream().filter(host -> host.launch.getProcesses() > 0).toList(),
             host -> host.launch.getProcesses());
     if (!allStarted) {
-      hosts.addAll(LaunchTree.unheardOfStep(hosts));
+      hosts.addAll(HostTree.unheardOfStep(hosts));
     }
   }
 

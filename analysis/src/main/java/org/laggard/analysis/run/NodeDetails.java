@@ -44,7 +44,7 @@ final class NodeDetails {
               rank.getPhase(),
               rank.getCores(),
               rank.getAllowedCpus(),
-              HeatMap.row(memory.getHeat(), i, ranks.size()),
+              HeatColumns.row(memory.getHeat(), i, ranks.size()),
               started ? UsefulTime.stoppedSeconds(rank) : null));
     }
     return new NodeDetail(

@@ -61,7 +61,7 @@ public final class NodeReducer implements Serializable {
       restartRankHistory(memory, run.getRanks().size());
     }
     memory.setSamples(memory.getSamples() + 1);
-    HeatMap.extend(memory.getHeat(), run, sample.getIntervalMillis());
+    HeatColumns.extend(memory.getHeat(), run, sample.getIntervalMillis());
     return new Reduced(
         digest(memory, sample, run, appendMillis),
         NodeDetails.isDue(memory, run) ? NodeDetails.of(memory, sample, run) : null);
@@ -85,7 +85,7 @@ public final class NodeReducer implements Serializable {
     memory.setRanks(ranks);
     memory.setSamples(0);
     memory.setMarks(new ArrayList<>());
-    memory.setHeat(HeatMap.blank());
+    memory.setHeat(HeatColumns.blank());
   }
 
   private NodeDigest digest(NodeMemory memory, Sample sample, RunSample run, long appendMillis) {

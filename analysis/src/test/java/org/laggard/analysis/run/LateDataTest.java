@@ -3,9 +3,9 @@ package org.laggard.analysis.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
-import static org.laggard.analysis.run.FakeNode.SECOND_NANOS;
-import static org.laggard.analysis.run.FakeNode.millisAt;
-import static org.laggard.analysis.run.FakeNode.run;
+import static org.laggard.analysis.run.ScriptedNode.SECOND_NANOS;
+import static org.laggard.analysis.run.ScriptedNode.millisAt;
+import static org.laggard.analysis.run.ScriptedNode.run;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,11 +43,11 @@ class LateDataTest {
   private static final int DAY = 86_400;
   private static final long LAUNCHED_NANOS = 99 * SECOND_NANOS;
   private static final long ARRIVED_NANOS = LAUNCHED_NANOS + SECOND_NANOS / 5;
-  private static final List<FakeNode> NODES =
+  private static final List<ScriptedNode> NODES =
       List.of(
-          new FakeNode("n1", 6, 0, 1, List.of(0.9, 0.9)),
-          new FakeNode("n2", 6, 2, 1, List.of(0.9, 0.85)),
-          new FakeNode("n3", 6, 4, 1, List.of(0.88, 0.9)));
+          new ScriptedNode("n1", 6, 0, 1, List.of(0.9, 0.9)),
+          new ScriptedNode("n2", 6, 2, 1, List.of(0.9, 0.85)),
+          new ScriptedNode("n3", 6, 4, 1, List.of(0.88, 0.9)));
 
   private final List<RunSnapshot> snapshots = new ArrayList<>();
   private final Map<String, NodeDigest> digests = new HashMap<>();
@@ -69,7 +69,7 @@ class LateDataTest {
   }
 
   private static Sample login(int second) {
-    Sample sample = new FakeNode("login", 1, 0, 1, List.of()).running(second);
+    Sample sample = new ScriptedNode("login", 1, 0, 1, List.of()).running(second);
     boolean last = second == END;
     List<Hop> hops = new ArrayList<>();
     for (int node = 0; node < NODES.size(); node++) {
@@ -97,7 +97,7 @@ class LateDataTest {
   }
 
   private static Sample node(int node, int second) {
-    FakeNode fake = NODES.get(node);
+    ScriptedNode fake = NODES.get(node);
     Sample sample = second < END ? fake.running(second) : fake.ended(END, RankPhase.EXITED);
     var part = LaunchPart.newBuilder().setHopId((long) node).setArrivedNanos(ARRIVED_NANOS).build();
     part.setLauncherReports(true);

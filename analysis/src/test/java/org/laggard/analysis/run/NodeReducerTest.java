@@ -17,7 +17,7 @@ import org.laggard.schemas.state.NodeMemory;
 import org.laggard.schemas.state.TimeSums;
 
 class NodeReducerTest {
-  private static final FakeNode NODE = new FakeNode("n1", 2, 0, 1, List.of(0.5, 1.0));
+  private static final ScriptedNode NODE = new ScriptedNode("n1", 2, 0, 1, List.of(0.5, 1.0));
 
   private final NodeMemory memory = NodeReducer.newMemory();
 
@@ -30,8 +30,8 @@ class NodeReducerTest {
     Reduced reduced = null;
     for (int second = 1; second <= lastSecond; second++) {
       Sample sample = NODE.running(second);
-      RankSample rank = FakeNode.run(sample).getRanks().get(1);
-      rank.setMpiNanos(Math.max(0, second - 100) * FakeNode.SECOND_NANOS);
+      RankSample rank = ScriptedNode.run(sample).getRanks().get(1);
+      rank.setMpiNanos(Math.max(0, second - 100) * ScriptedNode.SECOND_NANOS);
       reduced = accept(sample);
     }
     return reduced;
@@ -64,7 +64,7 @@ class NodeReducerTest {
 
   @Test
   void sendsAFullNodesRanksOnlyNowAndThen() {
-    var full = new FakeNode("n1", 128, 0, 1, Collections.nCopies(128, 0.9));
+    var full = new ScriptedNode("n1", 128, 0, 1, Collections.nCopies(128, 0.9));
 
     long details =
         IntStream.rangeClosed(1, 110)

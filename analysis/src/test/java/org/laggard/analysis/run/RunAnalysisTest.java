@@ -2,7 +2,7 @@ package org.laggard.analysis.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.laggard.analysis.run.FakeNode.millisAt;
+import static org.laggard.analysis.run.ScriptedNode.millisAt;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +24,8 @@ import org.laggard.schemas.Sample;
 
 class RunAnalysisTest {
   private static final int DAY_SECONDS = 86_400;
-  private static final FakeNode N1 = new FakeNode("n1", 4, 0, 10, List.of(0.4, 0.4));
-  private static final FakeNode N2 = new FakeNode("n2", 4, 2, 10, List.of(0.4, 0.8));
+  private static final ScriptedNode N1 = new ScriptedNode("n1", 4, 0, 10, List.of(0.4, 0.4));
+  private static final ScriptedNode N2 = new ScriptedNode("n2", 4, 2, 10, List.of(0.4, 0.8));
 
   private final List<RunSnapshot> snapshots = new ArrayList<>();
   private final Replay replay = new Replay(Settings.defaults(), snapshots::add);
@@ -86,8 +86,8 @@ class RunAnalysisTest {
 
   @Test
   void countsACoreThatRanksShareOnce() {
-    Sample crowded = new FakeNode("n1", 4, 0, 1, List.of(0.5, 0.5, 0.5, 0.5)).exited(36, 0);
-    FakeNode.run(crowded).getRanks().forEach(rank -> rank.setCoreShare(0.5));
+    Sample crowded = new ScriptedNode("n1", 4, 0, 1, List.of(0.5, 0.5, 0.5, 0.5)).exited(36, 0);
+    ScriptedNode.run(crowded).getRanks().forEach(rank -> rank.setCoreShare(0.5));
     send(36, crowded);
 
     JobReport report = reportAt(37);
@@ -97,8 +97,8 @@ class RunAnalysisTest {
 
   @Test
   void neverCallsAJobCompleteWhoseRanksWentUnrecorded() {
-    Sample crowded = new FakeNode("n1", 2, 0, 1, List.of()).exited(10, 0);
-    FakeNode.run(crowded).setGaps(List.of(new Gap(GapReason.NO_FILE, 2L)));
+    Sample crowded = new ScriptedNode("n1", 2, 0, 1, List.of()).exited(10, 0);
+    ScriptedNode.run(crowded).setGaps(List.of(new Gap(GapReason.NO_FILE, 2L)));
     send(10, crowded);
 
     JobReport report = reportAt(600);
@@ -110,8 +110,8 @@ class RunAnalysisTest {
 
   @Test
   void seesNoImbalanceInNodesSampledAtDifferentMoments() {
-    send(1, new FakeNode("n1", 2, 0, 1, List.of(0.9)).running(1));
-    send(2, new FakeNode("n2", 2, 1, 1, List.of(0.9)).running(2));
+    send(1, new ScriptedNode("n1", 2, 0, 1, List.of(0.9)).running(1));
+    send(2, new ScriptedNode("n2", 2, 1, 1, List.of(0.9)).running(2));
 
     assertThat(reportAt(3).getEfficiency().getLoadBalance()).isCloseTo(1, within(1e-6));
   }

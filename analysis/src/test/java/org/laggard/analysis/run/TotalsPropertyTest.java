@@ -17,18 +17,18 @@ import org.laggard.schemas.Sample;
 
 class TotalsPropertyTest {
   private static final int SECONDS = 12;
-  private static final List<FakeNode> NODES =
+  private static final List<ScriptedNode> NODES =
       List.of(
-          new FakeNode("n1", 6, 0, 1, List.of(0.9, 0.9)),
-          new FakeNode("n2", 6, 2, 1, List.of(0.9, 0.85)),
-          new FakeNode("n3", 6, 4, 1, List.of(0.88, 0.9)));
+          new ScriptedNode("n1", 6, 0, 1, List.of(0.9, 0.9)),
+          new ScriptedNode("n2", 6, 2, 1, List.of(0.9, 0.85)),
+          new ScriptedNode("n3", 6, 4, 1, List.of(0.88, 0.9)));
 
   @Property(seed = "20261225", tries = 100)
   void totalsSurviveAnyLossRepetitionOrDelayOfRecords(@ForAll long seed) {
     var random = new Random(seed);
     var jumbled = new ArrayList<Sample>();
     for (Sample sample : inOrder()) {
-      int copies = random.nextInt(3) + (FakeNode.run(sample).getLast() ? 1 : 0);
+      int copies = random.nextInt(3) + (ScriptedNode.run(sample).getLast() ? 1 : 0);
       jumbled.addAll(Collections.nCopies(copies, sample));
     }
     Collections.shuffle(jumbled, random);
@@ -47,7 +47,7 @@ class TotalsPropertyTest {
   private static List<Sample> inOrder() {
     var samples = new ArrayList<Sample>();
     for (int second = 1; second <= SECONDS; second++) {
-      for (FakeNode node : NODES) {
+      for (ScriptedNode node : NODES) {
         samples.add(second < SECONDS ? node.running(second) : node.ended(second, RankPhase.EXITED));
       }
     }
@@ -57,7 +57,7 @@ class TotalsPropertyTest {
   private static JobReport finalReport(List<Sample> samples, long gapMillis) {
     var snapshots = new ArrayList<RunSnapshot>();
     var replay = new Replay(Settings.defaults(), snapshots::add);
-    long nowMillis = FakeNode.millisAt(SECONDS);
+    long nowMillis = ScriptedNode.millisAt(SECONDS);
     for (Sample sample : samples) {
       nowMillis += gapMillis;
       sample.setAgeMillis(nowMillis - sample.getWallMillis());

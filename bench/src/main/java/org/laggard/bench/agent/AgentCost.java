@@ -10,7 +10,7 @@ import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
 import org.laggard.cli.stack.EmbeddedBroker;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;

@@ -2,7 +2,7 @@ package org.laggard.bench.load;
 
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import org.laggard.alerts.api.JobSummary;
+import org.laggard.report.api.JobSummary;
 
 /**
  * One measurement of throughput: a fleet's whole play lies in the broker, and is read as fast as it
@@ -16,7 +16,7 @@ record CatchUp(
     long busyStateBytes,
     long busyHeapBytes,
     long restingStateBytes,
-    Verdicts verdicts) {
+    LoadVerdicts verdicts) {
 
   /** Long enough for the state of finished jobs to be dropped. */
   private static final Duration AFTERMATH = Duration.ofMinutes(4);
@@ -28,7 +28,7 @@ record CatchUp(
     try (var rig = new Rig(parallelism)) {
       long endMillis = System.currentTimeMillis();
       long startMillis = endMillis - AFTERMATH.toMillis() - fleet.durationMillis();
-      long sampleBytes = Backlog.write(rig.kafka(), fleet, startMillis, startMillis, endMillis);
+      long sampleBytes = SampleBacklog.write(rig.kafka(), fleet, startMillis, startMillis, endMillis);
 
       long began = System.nanoTime();
       BareConsumer.read(rig.kafka(), fleet.rankSamples());
@@ -54,7 +54,7 @@ record CatchUp(
           busyStateBytes,
           busyHeapBytes,
           rig.checkpointBytes(),
-          Verdicts.of(fleet, rig.jobs()));
+          LoadVerdicts.of(fleet, rig.jobs()));
     }
   }
 

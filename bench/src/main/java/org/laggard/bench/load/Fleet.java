@@ -23,9 +23,9 @@ final class Fleet {
   private static final double FAULTS_BEGIN = 0.45;
 
   /** A node reports at its own moment in each interval, by its own monotonic clock. */
-  record Node(int number, SimulatedJob job, long phaseMillis, long bootedMillisAgo) {}
+  record Node(int number, LoadJob job, long phaseMillis, long bootedMillisAgo) {}
 
-  private final List<SimulatedJob> jobs = new ArrayList<>();
+  private final List<LoadJob> jobs = new ArrayList<>();
   private final List<Node> nodes = new ArrayList<>();
   private final int intervals;
 
@@ -38,7 +38,7 @@ final class Fleet {
           jobs.isEmpty()
               ? (int) Math.ceil(size * LARGEST_JOB)
               : JOB_NODES[random.nextInt(JOB_NODES.length)];
-      SimulatedJob job = nextJob(name, Math.min(wanted, size - nodes.size()), random);
+      LoadJob job = nextJob(name, Math.min(wanted, size - nodes.size()), random);
       jobs.add(job);
       for (int i = 0; i < job.nodes(); i++) {
         long phaseMillis = random.nextInt(INTERVAL_MILLIS);
@@ -48,12 +48,12 @@ final class Fleet {
     nodes.sort(Comparator.comparingLong(Node::phaseMillis));
   }
 
-  List<SimulatedJob> jobs() {
+  List<LoadJob> jobs() {
     return jobs;
   }
 
   long rankSamples() {
-    return (long) nodes.size() * intervals * SimulatedJob.RANKS_PER_NODE;
+    return (long) nodes.size() * intervals * LoadJob.RANKS_PER_NODE;
   }
 
   long durationMillis() {
@@ -76,15 +76,15 @@ final class Fleet {
     return "n" + node;
   }
 
-  private SimulatedJob nextJob(String fleet, int size, Random random) {
+  private LoadJob nextJob(String fleet, int size, Random random) {
     int number = jobs.size();
     Fault[] faults = Fault.values();
-    return new SimulatedJob(
+    return new LoadJob(
         fleet + "-" + number,
         nodes.size(),
         size,
         number % JOBS_PER_FAULT == 0 ? faults[number / JOBS_PER_FAULT % faults.length] : null,
-        random.nextInt(size * SimulatedJob.RANKS_PER_NODE),
+        random.nextInt(size * LoadJob.RANKS_PER_NODE),
         FAULTS_BEGIN * durationMillis() / 1000);
   }
 }

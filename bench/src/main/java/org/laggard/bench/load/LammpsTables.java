@@ -1,6 +1,6 @@
 package org.laggard.bench.load;
 
-import static org.laggard.bench.load.SimulatedJob.RANKS_PER_NODE;
+import static org.laggard.bench.load.LoadJob.RANKS_PER_NODE;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +47,7 @@ final class LammpsTables {
 
   private LammpsTables() {}
 
-  static void fill(RunSample run, SimulatedJob job, int firstRank, double seconds) {
+  static void fill(RunSample run, LoadJob job, int firstRank, double seconds) {
     double perSecond = (double) OPERATIONS_PER_SECOND * RANKS_PER_NODE;
     double operations = job.progress(seconds) * perSecond;
     double slowed =
@@ -72,7 +72,7 @@ final class LammpsTables {
     return calls;
   }
 
-  private static List<TransferTotal> transfers(SimulatedJob job, double quick, double slowed) {
+  private static List<TransferTotal> transfers(LoadJob job, double quick, double slowed) {
     List<TransferTotal> rows = new ArrayList<>();
     List<Locality> localities =
         job.nodes() == 1
@@ -116,7 +116,7 @@ final class LammpsTables {
     return row.getSizeClass() == HALO_SIZE_CLASS ? 50 : 1;
   }
 
-  private static List<PeerTraffic> peers(SimulatedJob job, int firstRank, long bytes) {
+  private static List<PeerTraffic> peers(LoadJob job, int firstRank, long bytes) {
     List<PeerTraffic> peers = new ArrayList<>();
     for (int i = 0; i < PEERS; i++) {
       int rank = (firstRank + RANKS_PER_NODE + i) % job.ranks();

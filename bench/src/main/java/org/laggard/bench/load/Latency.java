@@ -11,8 +11,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.laggard.alerts.api.JobSummary;
-import org.laggard.flink.Job;
+import org.laggard.report.api.JobSummary;
+import org.laggard.flink.PipelineJob;
 import org.laggard.schemas.RunSample;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -49,7 +49,7 @@ public final class Latency implements Callable<Integer> {
     var unused = CatchUp.measure(new Fleet("warm", WARM_UP_NODES, 15, 1), PARALLELISM);
     var fleet = new Fleet("job", size, intervals, 1);
     try (var rig = new Rig(PARALLELISM)) {
-      rig.startJobs(Job.CHECKPOINT_INTERVAL);
+      rig.startJobs(PipelineJob.CHECKPOINT_INTERVAL);
       long startMillis = System.currentTimeMillis();
       var playing = CompletableFuture.runAsync(() -> play(rig, fleet, startMillis));
       Thread.sleep(START_MILLIS);
@@ -63,7 +63,7 @@ public final class Latency implements Callable<Integer> {
           });
       playing.join();
     }
-    System.out.printf("%,d nodes of %d ranks, live%n", size, SimulatedJob.RANKS_PER_NODE);
+    System.out.printf("%,d nodes of %d ranks, live%n", size, LoadJob.RANKS_PER_NODE);
     print("from the broker through the run job to the server", heartbeatMillis);
     print(
         "from a job's last sample to its complete report", new ArrayList<>(reportMillis.values()));

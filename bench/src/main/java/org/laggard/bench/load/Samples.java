@@ -1,6 +1,6 @@
 package org.laggard.bench.load;
 
-import static org.laggard.bench.load.SimulatedJob.RANKS_PER_NODE;
+import static org.laggard.bench.load.LoadJob.RANKS_PER_NODE;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,7 @@ final class Samples {
   }
 
   Sample ofRun(Fleet.Node node, int interval) {
-    SimulatedJob job = node.job();
+    LoadJob job = node.job();
     boolean last = interval == intervals - 1;
     // The job ends on all nodes at once, just before the first of them reports again.
     long millis = last ? (long) interval * Fleet.INTERVAL_MILLIS : sinceStart(node, interval);
@@ -81,7 +81,7 @@ final class Samples {
     return envelope(node, interval, run);
   }
 
-  private static RankSample started(SimulatedJob job, int number, long initLeftNanos) {
+  private static RankSample started(LoadJob job, int number, long initLeftNanos) {
     double lateness = job.fault() == Fault.LATE_RANK ? LATENESS_SECONDS : 0;
     long startedNanos = initLeftNanos - nanos(INIT_SECONDS + lateness + 0.1 * noise(number, -1));
     var rank = new RankSample();
@@ -96,7 +96,7 @@ final class Samples {
     return rank;
   }
 
-  private static void count(RankSample rank, SimulatedJob job, double seconds, int interval) {
+  private static void count(RankSample rank, LoadJob job, double seconds, int interval) {
     int number = rank.getRank();
     Fault own = number == job.culprit() ? job.fault() : null;
     double progress = job.progress(seconds);
@@ -123,7 +123,7 @@ final class Samples {
     rank.setWrittenBytes(number == 0 ? (long) (progress * 400) : 4_096);
   }
 
-  private static void setPresent(RankSample rank, SimulatedJob job, double seconds, boolean last) {
+  private static void setPresent(RankSample rank, LoadJob job, double seconds, boolean last) {
     rank.setPhase(last ? RankPhase.EXITED : RankPhase.RUNNING);
     rank.setProcessState(last ? ProcessState.GONE : ProcessState.RUNNING);
     if (last) {
@@ -153,7 +153,7 @@ final class Samples {
     return part;
   }
 
-  private static RunIdentity identity(SimulatedJob job) {
+  private static RunIdentity identity(LoadJob job) {
     int user = job.firstNode() % USERS;
     var identity = new RunIdentity();
     identity.setRunId(job.runId());
@@ -167,7 +167,7 @@ final class Samples {
     return identity;
   }
 
-  private static Software software(SimulatedJob job) {
+  private static Software software(LoadJob job) {
     String name = "application" + job.firstNode() % APPLICATIONS;
     return new Software(
         List.of(new Executable(name, "/opt/applications/bin/" + name, "5f1c09aa41d7e3b2")),

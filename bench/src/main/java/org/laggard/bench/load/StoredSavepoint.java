@@ -9,8 +9,8 @@ import org.laggard.bench.site.FlinkCluster;
 import org.laggard.bench.site.TopicReader;
 import org.laggard.bench.support.Checkout;
 import org.laggard.cli.stack.EmbeddedBroker;
-import org.laggard.cli.stack.Ports;
-import org.laggard.flink.Job;
+import org.laggard.cli.local.Ports;
+import org.laggard.flink.PipelineJob;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
 
@@ -37,21 +37,21 @@ public final class StoredSavepoint {
   }
 
   public static void main(String[] args) throws Exception {
-    Path release = RELEASES.resolve(Job.class.getPackage().getImplementationVersion());
+    Path release = RELEASES.resolve(PipelineJob.class.getPackage().getImplementationVersion());
     Path scratch = Files.createTempDirectory("laggard-savepoint-");
     try (var flink = new FlinkCluster(scratch.resolve("flink"));
         var broker = EmbeddedBroker.start(scratch.resolve("kafka"), Ports.free())) {
       var kafka = KafkaSettings.plain(broker.address());
       TopicSetup.ensure(kafka, PARTITIONS);
       waitUntil(() -> flink.taskManagersRegistered() == 2);
-      flink.submit(Job.FLEET, broker.address());
+      flink.submit(PipelineJob.FLEET, broker.address());
       long nowMillis = System.currentTimeMillis();
       long startMillis = nowMillis - takenAtMillis();
-      Backlog.write(kafka, fleet(), startMillis, startMillis, nowMillis);
-      flink.submit(Job.RUN, broker.address());
+      SampleBacklog.write(kafka, fleet(), startMillis, startMillis, nowMillis);
+      flink.submit(PipelineJob.RUN, broker.address());
       waitUntil(() -> TopicReader.haveJobsPassed(broker.address(), nowMillis));
       FileUtils.deleteDirectory(release.toFile());
-      for (Job job : Job.values()) {
+      for (PipelineJob job : PipelineJob.values()) {
         Path savepoint = flink.stop(job);
         FileUtils.copy(flinkPath(savepoint), flinkPath(release.resolve(job.title())), false);
       }

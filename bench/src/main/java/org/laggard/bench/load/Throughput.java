@@ -42,7 +42,7 @@ public final class Throughput implements Callable<Integer> {
       var fleet = new Fleet("job", size, intervals, seed);
       System.out.printf(
           "%,d nodes of %d ranks, %,d jobs, the largest of %,d ranks%n",
-          size, SimulatedJob.RANKS_PER_NODE, fleet.jobs().size(), fleet.jobs().get(0).ranks());
+          size, LoadJob.RANKS_PER_NODE, fleet.jobs().size(), fleet.jobs().get(0).ranks());
       CatchUp result = CatchUp.measure(fleet, parallelism);
       print(result);
       right &= result.verdicts().areRight();
@@ -51,7 +51,7 @@ public final class Throughput implements Callable<Integer> {
   }
 
   private static void print(CatchUp result) {
-    Verdicts verdicts = result.verdicts();
+    LoadVerdicts verdicts = result.verdicts();
     System.out.printf(
         """
           broker, jobs and server  %,10.0f rank-samples/s  (%.1f s, %.2f of the consumer's rate)

@@ -12,7 +12,7 @@ import org.laggard.bench.support.Command;
 enum Application {
   HPCC {
     @Override
-    List<String> run(Command launcher, Job job) throws IOException {
+    List<String> run(Command launcher, ProbedJob job) throws IOException {
       Path output = job.directory().resolve("hpccoutf.txt");
       Files.deleteIfExists(output);
       Files.copy(
@@ -31,7 +31,7 @@ enum Application {
 
   LAMMPS {
     @Override
-    List<String> run(Command launcher, Job job) {
+    List<String> run(Command launcher, ProbedJob job) {
       launcher.args("lmp", "-log", "none", "-var", "steps", 500, "-in", input("fluid.lammps"));
       return launcher
           .run()
@@ -44,7 +44,7 @@ enum Application {
   };
 
   /** Returns the lines of its output that hold results rather than timings. */
-  abstract List<String> run(Command launcher, Job job) throws IOException;
+  abstract List<String> run(Command launcher, ProbedJob job) throws IOException;
 
   private static Path input(String name) {
     return Checkout.path("bench/src/main/inputs").resolve(name);

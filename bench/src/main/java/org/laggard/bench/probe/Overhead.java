@@ -23,9 +23,9 @@ public final class Overhead {
   /** Medians and quartiles over pairs of runs. */
   private record Comparison(double bare, double added, double lowAdded, double highAdded) {}
 
-  private final Job job;
+  private final ProbedJob job;
 
-  private Overhead(Job job) {
+  private Overhead(ProbedJob job) {
     this.job = job;
   }
 
@@ -34,7 +34,7 @@ public final class Overhead {
         arguments.length > 0 ? List.of(arguments) : List.of("calls", "applications", "start");
     Path directory = Files.createTempDirectory("laggard-overhead");
     try {
-      var overhead = new Overhead(Job.in(directory));
+      var overhead = new Overhead(ProbedJob.in(directory));
       for (String part : parts) {
         switch (part) {
           case "calls" -> overhead.calls();

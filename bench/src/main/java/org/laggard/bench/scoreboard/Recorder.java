@@ -31,10 +31,10 @@ final class Recorder {
 
   private final Stack stack;
   private final TestCluster cluster;
-  private final Programs programs;
+  private final Workloads programs;
   private final List<Trial> trials = Collections.synchronizedList(new ArrayList<>());
 
-  private Recorder(Stack stack, TestCluster cluster, Programs programs) {
+  private Recorder(Stack stack, TestCluster cluster, Workloads programs) {
     this.stack = stack;
     this.cluster = cluster;
     this.programs = programs;
@@ -47,7 +47,7 @@ final class Recorder {
     try (var cluster = TestCluster.start(nodeCount);
         Stack stack = Stack.startOn(cluster.bridgeAddress(), folder.resolve("stack"))) {
       cluster.startAgents(stack);
-      var recorder = new Recorder(stack, cluster, new Programs(folder));
+      var recorder = new Recorder(stack, cluster, new Workloads(folder));
       if (anySleeps) {
         recorder.runSleepingJobs(jobs, atOnce);
       }
@@ -114,7 +114,7 @@ final class Recorder {
       trials.add(trial);
       System.err.printf(
           "%s (%s): %s%n",
-          job, scenario.title, trial.verdicts().stream().map(Verdict::kind).toList());
+          job, scenario.title, trial.verdicts().stream().map(Sighting::kind).toList());
     } catch (IllegalStateException e) {
       System.err.printf(
           "%s (%s) did not run, and is not scored: %s%n", job, scenario.title, e.getMessage());

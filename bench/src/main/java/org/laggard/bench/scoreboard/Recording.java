@@ -51,12 +51,12 @@ record Recording(List<Trial> trials, List<Sample> samples) {
 
   /** The trials as today's detectors judge them, had the agents sent every so many seconds. */
   List<Trial> replay(int intervalSeconds) {
-    Map<String, Map<String, Verdict>> verdicts = new HashMap<>();
+    Map<String, Map<String, Sighting>> verdicts = new HashMap<>();
     var replay =
         new Replay(
             Settings.defaults(),
             snapshot ->
-                Verdict.note(
+                Sighting.note(
                     verdicts.computeIfAbsent(
                         snapshot.getReport().getJob(), job -> new LinkedHashMap<>()),
                     snapshot.getReport().getFindings(),

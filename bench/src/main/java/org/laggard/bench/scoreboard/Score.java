@@ -85,9 +85,9 @@ final class Score {
     FindingKind expected = trial.expected();
     if (expected == null) {
       healthyRuns++;
-      criticalOnHealthyRuns += (int) verdicts.stream().filter(Verdict::critical).count();
+      criticalOnHealthyRuns += (int) verdicts.stream().filter(Sighting::critical).count();
     } else {
-      Optional<Verdict> match =
+      Optional<Sighting> match =
           verdicts.stream()
               .filter(
                   verdict ->
@@ -97,13 +97,13 @@ final class Score {
       match.ifPresent(verdicts::remove);
       match.ifPresentOrElse(verdict -> markFound(trial, verdict), () -> mistake(trial, "missed"));
     }
-    for (Verdict verdict : verdicts) {
+    for (Sighting verdict : verdicts) {
       rows(verdict.kind()).forEach(row -> row.falseFindings++);
       mistake(trial, "false " + name(verdict.kind()) + ": " + verdict.summary());
     }
   }
 
-  private void markFound(Trial trial, Verdict verdict) {
+  private void markFound(Trial trial, Sighting verdict) {
     double seconds = (verdict.seenMillis() - trial.onsetMillis()) / 1000.0;
     boolean right =
         verdict.ranks().equals(Set.copyOf(trial.ranks()))

@@ -20,9 +20,9 @@ record Trial(
     long onsetMillis,
     @Nullable Long liftMillis,
     long endMillis,
-    List<Verdict> verdicts) {
+    List<Sighting> verdicts) {
 
-  Trial judged(List<Verdict> others) {
+  Trial judged(List<Sighting> others) {
     return new Trial(
         job, title, options, expected, ranks, hosts, onsetMillis, liftMillis, endMillis, others);
   }

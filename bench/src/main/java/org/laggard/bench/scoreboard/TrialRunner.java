@@ -30,7 +30,7 @@ final class TrialRunner {
   private final List<String> hosts;
   private final String job;
   private final Scenario scenario;
-  private final Map<String, Verdict> verdicts = new LinkedHashMap<>();
+  private final Map<String, Sighting> verdicts = new LinkedHashMap<>();
   private long startMillis;
 
   TrialRunner(Stack stack, TestCluster cluster, List<String> hosts, String job, Scenario scenario) {
@@ -41,7 +41,7 @@ final class TrialRunner {
     this.scenario = scenario;
   }
 
-  Trial run(Programs programs, String application) throws IOException, InterruptedException {
+  Trial run(Workloads programs, String application) throws IOException, InterruptedException {
 
     Path folder = programs.folder(application);
     Command mpirun =
@@ -123,7 +123,7 @@ final class TrialRunner {
     Stack.fetch(stack.url().resolve("/api/jobs/" + job))
         .map(report -> Stack.parse(report).path("findings").valueStream())
         .map(findings -> findings.map(json -> RecordJson.fromJson(json, Finding.class)).toList())
-        .ifPresent(findings -> Verdict.note(verdicts, findings, System.currentTimeMillis()));
+        .ifPresent(findings -> Sighting.note(verdicts, findings, System.currentTimeMillis()));
   }
 
   private List<String> culpritHosts() {

@@ -10,8 +10,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.laggard.alerts.ledger.Batch;
-import org.laggard.alerts.ledger.Ledger;
+import org.laggard.server.ledger.Batch;
+import org.laggard.server.ledger.Ledger;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
 

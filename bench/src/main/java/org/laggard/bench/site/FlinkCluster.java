@@ -15,8 +15,8 @@ import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
 import org.laggard.bench.support.Stack;
-import org.laggard.cli.stack.Ports;
-import org.laggard.flink.Job;
+import org.laggard.cli.local.Ports;
+import org.laggard.flink.PipelineJob;
 
 /**
  * A highly available cluster from the real flink-dist: ZooKeeper, a JobManager and two
@@ -113,7 +113,7 @@ public final class FlinkCluster implements AutoCloseable {
   }
 
   /** As {@code flink run --detached OPTIONS laggard-job.jar JOB --kafka KAFKA}. */
-  public void submit(Job job, String kafka, Object... options) {
+  public void submit(PipelineJob job, String kafka, Object... options) {
     client("run", "--detached")
         .args(options)
         .args(Checkout.path("flink-jobs/target/laggard-job.jar"))
@@ -123,7 +123,7 @@ public final class FlinkCluster implements AutoCloseable {
   }
 
   /** As {@code flink stop}. Returns the savepoint. */
-  public Path stop(Job job) {
+  public Path stop(PipelineJob job) {
     String printed = client("stop", runningId(job).orElseThrow()).run().orThrow().out();
     Matcher savepoint = SAVEPOINT.matcher(printed);
     if (!savepoint.find()) {
@@ -133,7 +133,7 @@ public final class FlinkCluster implements AutoCloseable {
   }
 
   /** When the job's latest checkpoint began; 0 unless the job is running and has one. */
-  public long checkpointedMillis(Job job) {
+  public long checkpointedMillis(PipelineJob job) {
     return runningId(job)
         .map(
             id ->
@@ -150,7 +150,7 @@ public final class FlinkCluster implements AutoCloseable {
     zooKeeper.close();
   }
 
-  private Optional<String> runningId(Job job) {
+  private Optional<String> runningId(PipelineJob job) {
     return ask("/jobs/overview")
         .path("jobs")
         .valueStream()

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.laggard.agent.AgentSettings;
-import org.laggard.agent.NodeClock;
+import org.laggard.agent.base.NodeClock;
 import org.laggard.agent.Sampler;
 import org.laggard.agent.node.KernelFiles;
 import org.laggard.agent.send.Delivery;

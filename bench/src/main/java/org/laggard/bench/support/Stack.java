@@ -21,7 +21,7 @@ import java.util.Properties;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 import org.laggard.schemas.KafkaSettings;
 
 /** A real {@code laggard up}, on ports and in a folder of its own. */

@@ -22,7 +22,7 @@ import org.laggard.bench.agent.SampleReader.Arrival;
 import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
 import org.laggard.cli.stack.EmbeddedBroker;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.Heartbeat;

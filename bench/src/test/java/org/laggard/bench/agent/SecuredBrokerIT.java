@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.bench.support.Command;
 import org.laggard.cli.stack.EmbeddedBroker;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.RunSample;

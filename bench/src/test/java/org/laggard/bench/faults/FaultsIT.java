@@ -14,7 +14,7 @@ import org.laggard.bench.cluster.TestCluster;
 import org.laggard.bench.site.FlinkCluster;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
-import org.laggard.flink.Job;
+import org.laggard.flink.PipelineJob;
 import org.laggard.schemas.KafkaSettings;
 
 /**
@@ -78,8 +78,8 @@ class FaultsIT {
     JsonNode before = site.awaitReport(report -> !SteadyJob.openStragglers(report).isEmpty());
     JsonNode finding = SteadyJob.openStragglers(before).get(0);
 
-    Path savepoint = site.flink.stop(Job.RUN);
-    site.flink.submit(Job.RUN, site.kafka, "--parallelism", 3, "--fromSavepoint", savepoint);
+    Path savepoint = site.flink.stop(PipelineJob.RUN);
+    site.flink.submit(PipelineJob.RUN, site.kafka, "--parallelism", 3, "--fromSavepoint", savepoint);
 
     assertThat(SteadyJob.openStragglers(site.awaitRecovery()))
         .anyMatch(

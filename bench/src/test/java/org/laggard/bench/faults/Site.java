@@ -20,8 +20,8 @@ import org.laggard.bench.site.Service;
 import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Stack;
-import org.laggard.cli.stack.Ports;
-import org.laggard.flink.Job;
+import org.laggard.cli.local.Ports;
+import org.laggard.flink.PipelineJob;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.UserError;
@@ -69,8 +69,8 @@ final class Site implements AutoCloseable {
 
   void submitJobs(int parallelism) {
     waitFor("two TaskManagers", () -> flink.taskManagersRegistered() == 2);
-    flink.submit(Job.RUN, kafka, "--parallelism", parallelism);
-    flink.submit(Job.FLEET, kafka);
+    flink.submit(PipelineJob.RUN, kafka, "--parallelism", parallelism);
+    flink.submit(PipelineJob.FLEET, kafka);
     waitFor("both nodes", () -> ask("/api/nodes").size() == 2);
   }
 
@@ -88,7 +88,7 @@ final class Site implements AutoCloseable {
   /** Returns once records of this moment flow from both nodes, and both jobs have checkpointed. */
   JsonNode awaitRecovery() {
     Instant now = Instant.now();
-    for (Job job : Job.values()) {
+    for (PipelineJob job : PipelineJob.values()) {
       waitFor(job.title(), () -> flink.checkpointedMillis(job) > now.toEpochMilli());
     }
     return awaitReport(

@@ -17,7 +17,7 @@ import org.laggard.bench.site.Service;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
 import org.laggard.bench.support.Stack;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 
 class UpIT {
   private static final String REPORT = "/api/jobs/" + SteadyJob.NAME;

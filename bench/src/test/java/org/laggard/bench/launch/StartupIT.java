@@ -2,9 +2,9 @@ package org.laggard.bench.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.laggard.bench.launch.Reports.onlyFinding;
-import static org.laggard.bench.launch.Reports.startupFindings;
-import static org.laggard.bench.launch.Reports.texts;
+import static org.laggard.bench.launch.LaunchReports.onlyFinding;
+import static org.laggard.bench.launch.LaunchReports.startupFindings;
+import static org.laggard.bench.launch.LaunchReports.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;

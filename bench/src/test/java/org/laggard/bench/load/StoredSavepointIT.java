@@ -17,8 +17,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.laggard.analysis.model.Settings;
 import org.laggard.bench.site.TopicReader;
 import org.laggard.cli.stack.EmbeddedBroker;
-import org.laggard.cli.stack.Ports;
-import org.laggard.flink.Job;
+import org.laggard.cli.local.Ports;
+import org.laggard.flink.PipelineJob;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
 import org.laggard.schemas.FindingKind;
@@ -43,7 +43,7 @@ class StoredSavepointIT {
     long startMillis =
         Long.parseLong(Files.readString(stored.resolve(StoredSavepoint.START_FILE)).trim());
     long takenMillis = startMillis + StoredSavepoint.takenAtMillis();
-    for (Job job : Job.values()) {
+    for (PipelineJob job : PipelineJob.values()) {
       Path checkpoint = folder.resolve("checkpoints").resolve(job.title()).resolve("chk-1");
       FileUtils.copy(flinkPath(stored.resolve(job.title())), flinkPath(checkpoint), false);
     }
@@ -53,8 +53,8 @@ class StoredSavepointIT {
         var pipeline = LocalPipeline.start(folder, 1)) {
       var kafka = KafkaSettings.plain(broker.address());
       TopicSetup.ensure(kafka, StoredSavepoint.PARTITIONS);
-      Backlog.write(kafka, fleet, startMillis, takenMillis, takenMillis + 120_000);
-      pipeline.run(kafka, Settings.defaults(), Job.CHECKPOINT_INTERVAL);
+      SampleBacklog.write(kafka, fleet, startMillis, takenMillis, takenMillis + 120_000);
+      pipeline.run(kafka, Settings.defaults(), PipelineJob.CHECKPOINT_INTERVAL);
 
       JobReport report =
           await()

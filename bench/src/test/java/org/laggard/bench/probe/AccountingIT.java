@@ -2,8 +2,8 @@ package org.laggard.bench.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.laggard.bench.probe.Programs.assertCountedExactly;
-import static org.laggard.bench.probe.Programs.build;
+import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.bench.probe.TestPrograms.build;
 import static org.laggard.schemas.Completion.BLOCKING;
 import static org.laggard.schemas.Completion.POLL;
 import static org.laggard.schemas.Completion.WAIT;
@@ -38,11 +38,11 @@ import org.laggard.schemas.TransferTotal;
 class AccountingIT {
   private static final Duration LIMIT = Duration.ofMinutes(2);
 
-  private Job job;
+  private ProbedJob job;
 
   @BeforeEach
   void makeJob(@TempDir Path directory) throws IOException {
-    job = Job.in(directory);
+    job = ProbedJob.in(directory);
   }
 
   /** To the probe, a node is the ranks that share a directory. */

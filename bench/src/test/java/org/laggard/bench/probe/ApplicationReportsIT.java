@@ -28,7 +28,7 @@ class ApplicationReportsIT {
     Path tool = Mpi.OPEN_MPI_4.compile(source, folder.resolve("tally.so"), "-shared", "-fPIC");
     try (Stack stack = Stack.start(folder.resolve("stack"), "--no-prometheus")) {
       for (Application application : Application.values()) {
-        Job job = Job.in(folder);
+        ProbedJob job = ProbedJob.in(folder);
         Path tallies = job.directory().resolve("tallies");
         Command launcher =
             Mpi.OPEN_MPI_4

@@ -16,13 +16,13 @@ import org.laggard.schemas.RunSample;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
 
-/** Programs written by others give the same results under the probe, and their books balance. */
+/** TestPrograms written by others give the same results under the probe, and their books balance. */
 class ApplicationsIT {
-  private Job job;
+  private ProbedJob job;
 
   @BeforeEach
   void makeJob(@TempDir Path directory) throws IOException {
-    job = Job.in(directory);
+    job = ProbedJob.in(directory);
   }
 
   @ParameterizedTest
@@ -39,7 +39,7 @@ class ApplicationsIT {
   @ParameterizedTest
   @ValueSource(strings = {"MPI1", "NBC", "RMA", "P2P"})
   void runsEveryIntelBenchmark(String suite) throws IOException {
-    Programs.assumeInstalled(Mpi.INTEL_MPI);
+    TestPrograms.assumeInstalled(Mpi.INTEL_MPI);
     List<String> expected = rowsOf(suite, job.bare(Mpi.INTEL_MPI, 2));
 
     List<String> rows = rowsOf(suite, job.probed(Mpi.INTEL_MPI, 2));

@@ -3,8 +3,8 @@ package org.laggard.bench.probe;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.laggard.bench.probe.Programs.assertCountedExactly;
-import static org.laggard.bench.probe.Programs.build;
+import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.bench.probe.TestPrograms.build;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,8 +67,8 @@ class BuildsIT {
 
   @Test
   void needsNoNewGlibcAndExportsOnlyMpi() {
-    assertNeedsNoNewGlibc(Job.PROBE);
-    assertThat(Command.of("nm", "-D", "--defined-only", Job.PROBE).run().out().lines())
+    assertNeedsNoNewGlibc(ProbedJob.PROBE);
+    assertThat(Command.of("nm", "-D", "--defined-only", ProbedJob.PROBE).run().out().lines())
         .isNotEmpty()
         .allMatch(line -> line.matches(".* T (P?MPI_\\w+|__gmon_start__)"));
   }
@@ -85,7 +85,7 @@ class BuildsIT {
             "--sysroot=" + system,
             "-B" + system.resolve("usr/lib64"),
             "-pthread");
-    Job job = Job.in(directory);
+    ProbedJob job = ProbedJob.in(directory);
 
     job.probed(Mpi.OPEN_MPI_5, 2)
         .args(
@@ -105,7 +105,7 @@ class BuildsIT {
 
   /** The MPI libraries are not instrumented, so their leaks and their locks go unexamined. */
   private void runExactly(Mpi mpi, String program, String preload) throws IOException {
-    Job job = Job.in(directory);
+    ProbedJob job = ProbedJob.in(directory);
     job.preloading(mpi, program.equals("collectives.c") ? 3 : 2, preload)
         .env("ASAN_OPTIONS", "detect_leaks=0")
         .env("TSAN_OPTIONS", "ignore_interceptors_accesses=1:detect_deadlocks=0")
@@ -130,7 +130,7 @@ class BuildsIT {
   }
 
   private static String read(String header) throws IOException {
-    return Files.readString(Programs.MPICH_HEADERS.resolve(header));
+    return Files.readString(TestPrograms.MPICH_HEADERS.resolve(header));
   }
 
   private static int arity(String parameters) {

@@ -2,9 +2,9 @@ package org.laggard.bench.probe;
 
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.laggard.bench.probe.Programs.assertCountedExactly;
-import static org.laggard.bench.probe.Programs.assumeInstalled;
-import static org.laggard.bench.probe.Programs.build;
+import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.bench.probe.TestPrograms.assumeInstalled;
+import static org.laggard.bench.probe.TestPrograms.build;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.laggard.bench.probe.Programs.Sum;
+import org.laggard.bench.probe.TestPrograms.Sum;
 import org.laggard.bench.support.Mpi;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -23,11 +23,11 @@ import org.laggard.schemas.TransferTotal;
 
 /** One library gives exact counts and bytes on every MPI and from every language. */
 class MatrixIT {
-  private Job job;
+  private ProbedJob job;
 
   @BeforeEach
   void makeJob(@TempDir Path directory) throws IOException {
-    job = Job.in(directory);
+    job = ProbedJob.in(directory);
   }
 
   @ParameterizedTest
@@ -113,7 +113,7 @@ class MatrixIT {
     assumeInstalled(mpi);
     job.probed(mpi, 2)
         .args("LD_LIBRARY_PATH=" + mpi.prefix().resolve("lib"))
-        .args("/usr/bin/python3", Programs.source("ring.py"))
+        .args("/usr/bin/python3", TestPrograms.source("ring.py"))
         .run()
         .orThrow();
 
@@ -130,14 +130,14 @@ class MatrixIT {
     assertThat(sample.getRanks()).hasSize(ranks);
     assertThat(sample.getTransfers().stream().mapToLong(TransferTotal::getBytes).sum())
         .as("every byte is in one row of the table by size")
-        .isEqualTo(Programs.counted(sample).values().stream().mapToLong(Sum::bytes).sum());
+        .isEqualTo(TestPrograms.counted(sample).values().stream().mapToLong(Sum::bytes).sum());
     return sample;
   }
 
   private void assertCountedRing() throws IOException {
     RunSample sample = job.sample();
     assertThat(sample.getRanks()).extracting(RankSample::getPhase).containsOnly(RankPhase.EXITED);
-    assertThat(Programs.counted(sample))
+    assertThat(TestPrograms.counted(sample))
         .containsOnly(
             entry("MPI_Comm_dup", new Sum(2, 0)),
             entry("MPI_Irecv", new Sum(20, 2000)),

@@ -2,8 +2,8 @@ package org.laggard.bench.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.laggard.bench.probe.Programs.assertCountedExactly;
-import static org.laggard.bench.probe.Programs.build;
+import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.bench.probe.TestPrograms.build;
 import static org.laggard.bench.support.Mpi.MPICH;
 import static org.laggard.bench.support.Mpi.OPEN_MPI_4;
 
@@ -28,11 +28,11 @@ import org.laggard.schemas.RunSample;
 
 /** The job is unharmed whatever the probe meets, and what went unrecorded is marked. */
 class SteppingAsideIT {
-  private Job job;
+  private ProbedJob job;
 
   @BeforeEach
   void makeJob(@TempDir Path directory) throws IOException {
-    job = Job.in(directory);
+    job = ProbedJob.in(directory);
   }
 
   @ParameterizedTest
@@ -138,7 +138,7 @@ class SteppingAsideIT {
 
   @Test
   void recordsARankOnceWhenTwoCopiesArePreloaded() throws IOException {
-    Path copy = Job.in(job.directory()).probe();
+    Path copy = ProbedJob.in(job.directory()).probe();
 
     assertUnharmed(job.preloading(MPICH, 2, job.probe() + ":" + copy));
 
@@ -198,7 +198,7 @@ class SteppingAsideIT {
 
   @Test
   void passesOnTheCallsOfASerialStandIn() {
-    Path source = Programs.source("serial.c");
+    Path source = TestPrograms.source("serial.c");
     Path standIn = job.directory().resolve("libserial.so");
     Path program = job.directory().resolve("serial");
     Command.of("gcc", "-shared", "-fPIC", "-DSTAND_IN", source, "-o", standIn).run().orThrow();
@@ -211,7 +211,7 @@ class SteppingAsideIT {
   @Test
   void doesNotSeemToAddMpiToAProgramWithout() {
     Path program = job.directory().resolve("without");
-    Command.of("gcc", Programs.source("without_mpi.c"), "-o", program).run().orThrow();
+    Command.of("gcc", TestPrograms.source("without_mpi.c"), "-o", program).run().orThrow();
 
     assertThat(runPreloaded(Command.of(program)).status()).isZero();
   }

@@ -1,9 +1,9 @@
 package org.laggard.bench.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.laggard.bench.probe.Programs.assertCountedExactly;
-import static org.laggard.bench.probe.Programs.build;
-import static org.laggard.bench.probe.Programs.source;
+import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.bench.probe.TestPrograms.build;
+import static org.laggard.bench.probe.TestPrograms.source;
 import static org.laggard.bench.support.Mpi.MPICH;
 import static org.laggard.bench.support.Mpi.OPEN_MPI_4;
 
@@ -22,13 +22,13 @@ import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
 
-/** Programs of many kinds give the same output and status with the preload as without. */
+/** TestPrograms of many kinds give the same output and status with the preload as without. */
 class TransparencyIT {
   private static final String PYTHON = "/usr/bin/python3";
   private static final String SERIAL_MPI = "-lmpiseq_seq";
   private static final List<Integer> ON_AND_OFF = List.of(0, 1);
 
-  private Job job;
+  private ProbedJob job;
 
   /** Without the process ids and addresses, which differ from run to run. */
   private record Outcome(int status, String out, String err) {
@@ -44,7 +44,7 @@ class TransparencyIT {
 
   @BeforeEach
   void makeJob(@TempDir Path directory) throws IOException {
-    job = Job.in(directory);
+    job = ProbedJob.in(directory);
   }
 
   @ParameterizedTest
@@ -149,7 +149,7 @@ class TransparencyIT {
     assertThat(run.apply(job.probed(OPEN_MPI_4, 2)))
         .isEqualTo(run.apply(job.bare(OPEN_MPI_4, 2)))
         .isEqualTo(new Outcome(0, "[[14, 20], [20, 30]] 20.0\n", ""));
-    assertThat(Programs.counted(job.sample())).containsKeys("MPI_File_open", "MPI_Allreduce");
+    assertThat(TestPrograms.counted(job.sample())).containsKeys("MPI_File_open", "MPI_Allreduce");
   }
 
   @Test
@@ -218,7 +218,7 @@ class TransparencyIT {
 
     assertThat(Outcome.of(launcher.args(serialFirst ? serial : real, serialFirst ? real : serial)))
         .isEqualTo(new Outcome(0, "rank 0\nrank 0\n", ""));
-    assertThat(Programs.counted(job.sample())).containsOnlyKeys("MPI_Barrier");
+    assertThat(TestPrograms.counted(job.sample())).containsOnlyKeys("MPI_Barrier");
   }
 
   /** Open MPI makes itself global as it starts, so the other order fails without the probe too. */
@@ -229,7 +229,7 @@ class TransparencyIT {
 
     assertThat(Outcome.of(job.probed(OPEN_MPI_4, 1).args(gcc("host.c"), first, second)))
         .isEqualTo(new Outcome(0, "rank 0\nrank 0\n", ""));
-    assertThat(Programs.counted(job.sample()).get("MPI_Barrier")).isEqualTo(new Programs.Sum(1, 0));
+    assertThat(TestPrograms.counted(job.sample()).get("MPI_Barrier")).isEqualTo(new TestPrograms.Sum(1, 0));
   }
 
   @Test

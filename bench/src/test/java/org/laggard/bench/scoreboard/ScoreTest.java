@@ -12,7 +12,7 @@ import org.laggard.schemas.FindingKind;
 
 class ScoreTest {
   /** Rank 2 is planted from 10 s to 40 s, in a job of 50 s. */
-  private static Score score(FindingKind expected, Verdict... verdicts) {
+  private static Score score(FindingKind expected, Sighting... verdicts) {
     var trial =
         new Trial(
             "job",
@@ -28,8 +28,8 @@ class ScoreTest {
     return new Score(List.of(trial));
   }
 
-  private static Verdict verdict(FindingKind kind, Set<Integer> ranks, int seen, int gone) {
-    return new Verdict(kind, kind == STALL, ranks, Set.of("n1"), "", 1000L * seen, 1000L * gone);
+  private static Sighting verdict(FindingKind kind, Set<Integer> ranks, int seen, int gone) {
+    return new Sighting(kind, kind == STALL, ranks, Set.of("n1"), "", 1000L * seen, 1000L * gone);
   }
 
   @Test

@@ -29,7 +29,7 @@ import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
 import org.laggard.bench.support.Stack;
 import org.laggard.cli.stack.EmbeddedBroker;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.RunSnapshot;

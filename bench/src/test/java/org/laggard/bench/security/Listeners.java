@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.laggard.bench.support.Command;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 import org.laggard.schemas.KafkaSettings;
 
 /** The TCP and UDP ports of a process that a test started, and of its descendants. */

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.laggard.bench.site.Rights;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Stack;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 import org.laggard.schemas.KafkaSettings;
 
 /** A {@code laggard up} that serves other hosts, and the commands that may join it. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Stack;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 
 /**
  * A real Prometheus and Alertmanager on the files of {@code laggard monitoring}, and a webhook

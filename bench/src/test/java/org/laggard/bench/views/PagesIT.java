@@ -15,12 +15,12 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.alerts.content.Links;
-import org.laggard.alerts.http.HttpListener;
-import org.laggard.alerts.http.HttpSettings;
-import org.laggard.alerts.ledger.Ledger;
-import org.laggard.alerts.ledger.LedgerQueries;
-import org.laggard.alerts.pages.Pages;
+import org.laggard.report.content.Links;
+import org.laggard.server.http.HttpListener;
+import org.laggard.server.http.HttpSettings;
+import org.laggard.server.ledger.Ledger;
+import org.laggard.server.ledger.LedgerQueries;
+import org.laggard.server.pages.Pages;
 
 /** The pages in Chromium, served from a real ledger that holds a made-up cluster. */
 class PagesIT {

@@ -17,7 +17,7 @@ import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Mpi;
 import org.laggard.bench.support.Stack;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 
 /** What the commands and the job's page say of real MPI jobs, through a real stack. */
 class RealJobsIT {

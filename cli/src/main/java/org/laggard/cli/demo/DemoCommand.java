@@ -5,13 +5,13 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.laggard.alerts.client.ServerClient;
-import org.laggard.alerts.content.Table;
+import org.laggard.cli.demo.DemoScenario.DemoJob;
 import org.laggard.cli.demo.Performance.Audience;
-import org.laggard.cli.demo.Scenario.DemoJob;
 import org.laggard.cli.stack.LocalStack;
-import org.laggard.cli.text.Terminal;
+import org.laggard.report.content.Table;
+import org.laggard.report.terminal.Terminal;
 import org.laggard.schemas.UserError;
+import org.laggard.server.client.ServerClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -40,11 +40,12 @@ public final class DemoCommand implements Callable<Integer> {
     Terminal terminal = Terminal.on(spec.commandLine().getOut());
     if (list) {
       var table = new Table().text("Name").prose("Shows");
-      Scenario.all().forEach(scenario -> table.row(scenario.name(), scenario.story()));
+      DemoScenario.all().forEach(scenario -> table.row(scenario.name(), scenario.story()));
       terminal.table(table);
       return 0;
     }
-    List<Scenario> scenarios = name == null ? Scenario.TOUR : List.of(Scenario.named(name));
+    List<DemoScenario> scenarios =
+        name == null ? DemoScenario.TOUR : List.of(DemoScenario.named(name));
     PrintWriter progress = spec.commandLine().getErr();
     var stage = new Stage();
     LocalMpi mpi = LocalMpi.find(stage.folder());
@@ -58,7 +59,7 @@ public final class DemoCommand implements Callable<Integer> {
 
     boolean allFound = true;
     for (int i = 0; i < scenarios.size(); i++) {
-      Scenario scenario = scenarios.get(i);
+      DemoScenario scenario = scenarios.get(i);
       terminal.heading(
           "[%d/%d] %s: %s".formatted(i + 1, scenarios.size(), scenario.name(), scenario.story()));
       allFound &= show(scenario, stage, mpi, audience);
@@ -77,7 +78,7 @@ public final class DemoCommand implements Callable<Integer> {
     return allFound ? 0 : 1;
   }
 
-  private static boolean show(Scenario scenario, Stage stage, LocalMpi mpi, Audience audience)
+  private static boolean show(DemoScenario scenario, Stage stage, LocalMpi mpi, Audience audience)
       throws IOException, InterruptedException {
     boolean allFound = true;
     for (DemoJob job : scenario.jobs()) {

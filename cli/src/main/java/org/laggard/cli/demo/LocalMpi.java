@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.laggard.cli.demo.Scenario.DemoJob;
-import org.laggard.cli.demo.Scenario.Launch;
+import org.laggard.cli.demo.DemoScenario.DemoJob;
+import org.laggard.cli.demo.DemoScenario.Launch;
 import org.laggard.schemas.UserError;
 
 /** Builds the demo's programs with the MPI on the PATH, and says how to start them. */

@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.ProbeDirectory;
+import org.laggard.cli.local.Ports;
 import org.laggard.cli.stack.LocalStack;
-import org.laggard.cli.stack.Ports;
 import org.laggard.cli.stack.UpOptions;
 import org.laggard.schemas.UserError;
 

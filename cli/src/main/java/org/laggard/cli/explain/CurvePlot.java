@@ -7,11 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.laggard.alerts.content.Section;
-import org.laggard.alerts.content.Table;
 import org.laggard.analysis.offline.Measure;
 import org.laggard.analysis.offline.SizeRow;
 import org.laggard.analysis.offline.SizeTable;
+import org.laggard.report.content.Section;
+import org.laggard.report.content.Table;
 import org.laggard.schemas.Units;
 
 /** A table by message size, with a bar for each row. */

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleFunction;
 import java.util.stream.Stream;
-import org.laggard.alerts.content.Section;
-import org.laggard.alerts.content.Table;
 import org.laggard.analysis.offline.Profile;
 import org.laggard.analysis.offline.RankTimes;
 import org.laggard.analysis.offline.Words;
+import org.laggard.report.content.Section;
+import org.laggard.report.content.Table;
 import org.laggard.schemas.Units;
 
 /** The spread of ranks: a bar for each of a few, and a histogram of many. */

@@ -8,10 +8,10 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
-import org.laggard.alerts.api.Capacity;
-import org.laggard.alerts.content.CapacityText;
-import org.laggard.alerts.content.TimeSpent;
-import org.laggard.cli.text.Harmless;
+import org.laggard.report.api.Capacity;
+import org.laggard.report.content.CapacityText;
+import org.laggard.report.content.TimeSpent;
+import org.laggard.report.terminal.Harmless;
 import org.laggard.schemas.RecordJson;
 
 /** Capacity for a spreadsheet. There is no total row, so that columns can be summed. */

@@ -1,13 +1,13 @@
 package org.laggard.cli.report;
 
 import org.jspecify.annotations.Nullable;
-import org.laggard.alerts.api.Job;
-import org.laggard.alerts.api.JobSummary;
-import org.laggard.alerts.api.Queries;
-import org.laggard.alerts.content.Comparison;
-import org.laggard.alerts.content.ComparisonText;
-import org.laggard.cli.text.Harmless;
-import org.laggard.cli.text.Terminal;
+import org.laggard.report.api.Job;
+import org.laggard.report.api.JobSummary;
+import org.laggard.report.api.Queries;
+import org.laggard.report.content.Comparison;
+import org.laggard.report.content.ComparisonText;
+import org.laggard.report.terminal.Harmless;
+import org.laggard.report.terminal.Terminal;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

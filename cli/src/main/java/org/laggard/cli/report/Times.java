@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.laggard.cli.text.Harmless;
+import org.laggard.report.terminal.Harmless;
 import org.laggard.schemas.UserError;
 
 /** Times as people type them: a span back from now, a day, or a day and a time. */

@@ -2,9 +2,9 @@ package org.laggard.cli.server;
 
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.laggard.alerts.Server;
-import org.laggard.cli.stack.DataDirectory;
+import org.laggard.cli.local.DataDirectory;
 import org.laggard.schemas.KafkaOptions;
+import org.laggard.server.Server;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

@@ -7,11 +7,11 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.laggard.alerts.Server;
-import org.laggard.alerts.ServerSettings;
-import org.laggard.alerts.http.HttpSettings;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 import org.laggard.schemas.UserError;
+import org.laggard.server.Server;
+import org.laggard.server.ServerSettings;
+import org.laggard.server.http.HttpSettings;
 import picocli.CommandLine.Option;
 
 /** The options that {@code laggard server} and {@code laggard up} share. */

@@ -5,6 +5,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
+import org.laggard.cli.local.Ports;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.UserError;
 

@@ -14,6 +14,7 @@ import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.laggard.cli.local.Ports;
 
 /**
  * A real one-node KRaft broker in this JVM. It has two listeners: CLIENTS, on the address given,

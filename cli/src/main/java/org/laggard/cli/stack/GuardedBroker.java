@@ -18,10 +18,10 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.metadata.authorizer.StandardAuthorizer;
-import org.laggard.alerts.http.Tokens;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.PrivateFiles;
 import org.laggard.schemas.Topics;
+import org.laggard.server.http.Tokens;
 
 /**
  * The broker of {@code laggard up}. Every user of a login node can reach its loopback, so each

@@ -17,15 +17,16 @@ import org.apache.kafka.common.utils.Exit;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.Agent;
 import org.laggard.agent.AgentSettings;
-import org.laggard.alerts.Server;
 import org.laggard.analysis.model.Settings;
-import org.laggard.alerts.ServerSettings;
+import org.laggard.cli.local.DataDirectory;
 import org.laggard.cli.server.ServerOptions;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.PrivateFiles;
 import org.laggard.schemas.UserError;
+import org.laggard.server.Server;
+import org.laggard.server.ServerSettings;
 
 /** All of laggard in this JVM: the classes that a cluster runs, on a real broker and real Flink. */
 public final class LocalStack implements AutoCloseable {

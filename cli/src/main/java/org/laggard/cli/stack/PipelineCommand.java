@@ -5,8 +5,9 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.laggard.analysis.model.Settings;
-import org.laggard.flink.Job;
+import org.laggard.cli.local.DataDirectory;
 import org.laggard.flink.JobOptions;
+import org.laggard.flink.PipelineJob;
 import org.laggard.flink.local.LocalPipeline;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.UserError;
@@ -41,9 +42,10 @@ public final class PipelineCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (parallelism < 1 || parallelism > Job.MAX_PARALLELISM) {
+    if (parallelism < 1 || parallelism > PipelineJob.MAX_PARALLELISM) {
       throw UserError.usage(
-          "--parallelism takes 1 to %d, and not %d.".formatted(Job.MAX_PARALLELISM, parallelism));
+          "--parallelism takes 1 to %d, and not %d."
+              .formatted(PipelineJob.MAX_PARALLELISM, parallelism));
     }
     Settings settings = options.settings();
     PrintWriter console = spec.commandLine().getErr();
@@ -51,7 +53,7 @@ public final class PipelineCommand implements Callable<Integer> {
       Path directory = parts.add(DataDirectory.claim(data)).path();
       KafkaSettings kafka = options.prepareKafka();
       LocalPipeline pipeline = parts.add(LocalPipeline.start(directory, parallelism));
-      pipeline.run(kafka, settings, Job.CHECKPOINT_INTERVAL);
+      pipeline.run(kafka, settings, PipelineJob.CHECKPOINT_INTERVAL);
       console.printf("The jobs read from %s, with checkpoints in %s.%n", kafka, directory);
       throw UserError.failed(pipeline.failure().join());
     }

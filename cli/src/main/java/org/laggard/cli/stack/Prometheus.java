@@ -16,9 +16,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.laggard.alerts.http.HttpSettings.TlsFiles;
-import org.laggard.alerts.http.Tokens;
+import org.laggard.cli.local.Ports;
 import org.laggard.schemas.PrivateFiles;
+import org.laggard.server.http.HttpSettings.TlsFiles;
+import org.laggard.server.http.Tokens;
 
 /** A Prometheus server as a child process that does not outlive this one. */
 final class Prometheus implements AutoCloseable {

@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.junit.jupiter.api.Test;
-import org.laggard.alerts.api.Capacity;
-import org.laggard.alerts.api.CapacityQuery;
+import org.laggard.report.api.Capacity;
+import org.laggard.report.api.CapacityQuery;
 import org.laggard.schemas.CoreHours;
 
 class CapacityCsvTest {

@@ -2,6 +2,7 @@ package org.laggard.cli.stack;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import org.laggard.cli.local.Ports;
 
 class EmbeddedKafkaIT extends KafkaContract {
   @Override

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.analysis.model.Settings;
-import org.laggard.flink.Job;
+import org.laggard.flink.PipelineJob;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
 import org.laggard.schemas.Codec;
@@ -64,7 +64,7 @@ abstract class KafkaContract {
     TopicSetup.ensure(kafka, PARTITIONS);
     var jobs = LocalPipeline.start(folder.resolve("flink"), 2);
     pipeline = jobs;
-    jobs.run(kafka, Settings.defaults(), Job.CHECKPOINT_INTERVAL);
+    jobs.run(kafka, Settings.defaults(), PipelineJob.CHECKPOINT_INTERVAL);
   }
 
   @AfterAll

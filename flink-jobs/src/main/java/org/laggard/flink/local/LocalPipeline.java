@@ -25,7 +25,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.FileUtils;
 import org.laggard.analysis.model.Settings;
-import org.laggard.flink.Job;
+import org.laggard.flink.PipelineJob;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.PrivateFiles;
 import org.slf4j.Logger;
@@ -39,7 +39,7 @@ public final class LocalPipeline implements AutoCloseable {
   private final MiniCluster cluster;
   private final Path directory;
   private final int parallelism;
-  private final Map<Job, JobID> jobs = new EnumMap<>(Job.class);
+  private final Map<PipelineJob, JobID> jobs = new EnumMap<>(PipelineJob.class);
   private final CompletableFuture<String> failure = new CompletableFuture<>();
 
   private LocalPipeline(MiniCluster cluster, Path directory, int parallelism) {
@@ -73,10 +73,10 @@ public final class LocalPipeline implements AutoCloseable {
   /** Submits both jobs. Their topics must exist. */
   public void run(KafkaSettings kafka, Settings settings, Duration checkpointInterval)
       throws IOException {
-    for (Job job : Job.values()) {
+    for (PipelineJob job : PipelineJob.values()) {
       Configuration own = Checkpoints.in(checkpointsOf(job));
       own.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, checkpointInterval);
-      own.set(CoreOptions.DEFAULT_PARALLELISM, job == Job.RUN ? parallelism : 1);
+      own.set(CoreOptions.DEFAULT_PARALLELISM, job == PipelineJob.RUN ? parallelism : 1);
       var environment = new StreamExecutionEnvironment(own);
       job.define(environment, kafka, settings);
       StreamGraph graph = environment.getStreamGraph();
@@ -126,7 +126,7 @@ public final class LocalPipeline implements AutoCloseable {
             .toArray(CompletableFuture[]::new));
   }
 
-  private void ended(Job job, JobResult result) {
+  private void ended(PipelineJob job, JobResult result) {
     result
         .getSerializedThrowable()
         .ifPresent(
@@ -136,7 +136,7 @@ public final class LocalPipeline implements AutoCloseable {
                         .formatted(job.title(), KafkaSettings.causeOf(cause), checkpointsOf(job))));
   }
 
-  private Path checkpointsOf(Job job) {
+  private Path checkpointsOf(PipelineJob job) {
     return directory.resolve("checkpoints").resolve(job.title());
   }
 

@@ -18,7 +18,7 @@ import org.laggard.agent.files.RankFile;
 import org.laggard.schemas.Units;
 
 /** Checks that ranks find room in the directory, by the limits in {@code common/room.c}. */
-record DirectoryRoom(Path directory, Programs programs) {
+record DirectoryRoom(Path directory, InstalledPrograms programs) {
   private static final int MOST_FILES = 128 << 10;
   private static final long MOST_BYTES = 1 << 30;
   private static final long AMPLE_SPACE_BYTES = 256 << 20;

@@ -39,7 +39,7 @@ public final class DoctorCommand implements Callable<Integer> {
     Path directory = ProbeDirectory.locate();
     var kernel = new KernelFiles(Path.of("/"));
     Path nativeFolder = Path.of(System.getProperty("laggard.native", "")).toAbsolutePath();
-    var node = new NodeChecks(nativeFolder, directory, new Programs(System.getenv()));
+    var node = new NodeChecks(nativeFolder, directory, new InstalledPrograms(System.getenv()));
     var agent =
         new AgentChecks(directory, kernel, AgentChecks.findAgent(directory, kernel).orElse(null));
     List<Check> checks =

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Checks what a job on this node needs in order to be recorded. */
-record NodeChecks(Path nativeFolder, Path probeDirectory, Programs programs) {
+record NodeChecks(Path nativeFolder, Path probeDirectory, InstalledPrograms programs) {
   private static final Path OFF_FILE = Path.of("/etc/laggard/off");
   private static final int WRITABLE_BY_OTHERS = 0022;
   private static final int STICKY = 01000;

@@ -126,7 +126,7 @@ final class Rank {
     return new Glance(!stopped || clockRuns(), stopped != wasStopped, nanos);
   }
 
-  void read(Readers readers, Tables tables) {
+  void read(Readers readers, CallTables tables) {
     load(readers, tables);
     stoppedTime.writeTo(latest);
     findFreezers(readers);
@@ -135,7 +135,7 @@ final class Rank {
   /** At either end of a stop, or after an absence. Returns the time stopped since the last look. */
   private long takeStock(Readers readers, boolean wasStopped, long sinceNanos) {
     RankSample before = latest;
-    load(readers, new Tables());
+    load(readers, new CallTables());
     long nanos = Math.min(sinceNanos, latest.getElapsedNanos() - before.getElapsedNanos());
     if (sinceNanos > ABSENCE_NANOS) {
       nanos -= StoppedTime.awakeNanos(before, latest);
@@ -166,7 +166,7 @@ final class Rank {
     }
   }
 
-  private void load(Readers readers, Tables tables) {
+  private void load(Readers readers, CallTables tables) {
     boolean alive = file.isLocked();
     long now = readers.nowNanos();
     RankFile content = readers.rankFile();

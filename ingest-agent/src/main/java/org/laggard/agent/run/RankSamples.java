@@ -1,6 +1,6 @@
 package org.laggard.agent.run;
 
-import static org.laggard.agent.run.Tables.plus;
+import static org.laggard.agent.run.CallTables.plus;
 
 import java.time.Duration;
 import java.util.Comparator;

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
-import org.laggard.agent.NodeClock;
+import org.laggard.agent.base.NodeClock;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.node.ControlGroups;

@@ -32,7 +32,7 @@ final class Run {
   private final Description description = new Description();
   private final List<UserFile> files = new ArrayList<>();
   private final List<Rank> ranks = new ArrayList<>();
-  private final Launch launch = new Launch();
+  private final LaunchMarks launch = new LaunchMarks();
   private final AtomicLong droppedRecords = new AtomicLong();
   private final CoreShares coreShares;
   private int ranksOverLimit;
@@ -125,7 +125,7 @@ final class Run {
   /** Ask {@link #hasEnded} first, so that a last sample is read from files that are final. */
   RunSample sample(Readers readers, boolean last, List<CoreClaim> otherRuns) {
     var sample = new RunSample();
-    var tables = new Tables();
+    var tables = new CallTables();
     RunSample earlier = earlier();
     sample.setLaunch(
         launch.read(

@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.laggard.agent.Complaints;
+import org.laggard.agent.base.Complaints;
 import org.laggard.agent.files.Intake;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
@@ -174,7 +174,7 @@ public final class Runs {
           fromListing,
           run -> run.addRank(file, content, facts));
     }
-    return join(file, Launch.parse(file).token(), fromListing, run -> run.addLaunch(file));
+    return join(file, LaunchMarks.parse(file).token(), fromListing, run -> run.addLaunch(file));
   }
 
   private boolean join(UserFile file, String token, boolean fromListing, Consumer<Run> add)

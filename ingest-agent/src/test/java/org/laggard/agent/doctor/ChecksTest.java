@@ -15,7 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.laggard.agent.AgentStatus;
 import org.laggard.agent.node.KernelFiles;
 import org.laggard.agent.send.Delivery.Health;
 
@@ -100,7 +99,7 @@ class ChecksTest {
   }
 
   private NodeChecks node(Path nativeFolder, Map<String, String> environment) {
-    return new NodeChecks(nativeFolder, folder, new Programs(environment));
+    return new NodeChecks(nativeFolder, folder, new InstalledPrograms(environment));
   }
 
   private AgentChecks agent(Health health) {

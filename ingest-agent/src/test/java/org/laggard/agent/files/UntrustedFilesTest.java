@@ -18,7 +18,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.agent.AgentFolder;
 import org.laggard.agent.FakeNode;
 import org.laggard.agent.FakeRank;
 import org.laggard.schemas.Gap;

@@ -53,7 +53,7 @@ final class AnyRankFile {
   private static RunSample twiceAsOneRun(Map<String, String> facts) {
     var description = new Description();
     description.addRank(facts, FILE.family());
-    var tables = new Tables();
+    var tables = new CallTables();
     RankSample alive = RankSamples.of(FILE, true, 100 * FakeRank.SECOND, new RankSample());
     RankSample gone = RankSamples.of(FILE, false, 101 * FakeRank.SECOND, alive);
     for (RankSample rank : List.of(alive, gone)) {

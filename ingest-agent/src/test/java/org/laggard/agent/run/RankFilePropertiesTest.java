@@ -55,7 +55,7 @@ class RankFilePropertiesTest {
     file.putInt(36, 64).putInt(40, 512).putInt(44, 1024).putInt(48, 480);
 
     assertThat(AnyRankFile.givesASoundRecord(noise).getPeers())
-        .hasSizeLessThanOrEqualTo(Tables.MAX_PEERS_SENT);
+        .hasSizeLessThanOrEqualTo(CallTables.MAX_PEERS_SENT);
   }
 
   @Property(seed = SEED, tries = 100)

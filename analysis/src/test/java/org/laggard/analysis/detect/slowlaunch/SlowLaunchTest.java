@@ -8,7 +8,6 @@ import static org.laggard.schemas.Launcher.OPEN_MPI_5;
 import static org.laggard.schemas.Launcher.SRUN;
 
 import org.junit.jupiter.api.Test;
-import org.laggard.analysis.launch.HostList;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.simulation.FakeLaunch;
 import org.laggard.schemas.FindingKind;
@@ -230,13 +229,5 @@ class SlowLaunchTest {
     var launch = new FakeLaunch(MPICH_HYDRA, 1).hop("a", "b", 0.1, 0.2).hop("b", "a", 0.1, 0.2);
 
     assertThat(launch.at(1).startup().getTimeline()).hasSize(3);
-  }
-
-  @Test
-  void expandsSlurmsHostListsAndRefusesAbsurdOnes() {
-    assertThat(HostList.expand("n[08-10,7],r[1-2]g[1-2],login"))
-        .containsExactly("n08", "n09", "n10", "n7", "r1g1", "r1g2", "r2g1", "r2g2", "login");
-    assertThat(HostList.expand("n[1-999999999][1-999999999]")).isEmpty();
-    assertThat(HostList.expand("n[1-999999999][2-1]")).isEmpty();
   }
 }

@@ -1,6 +1,0 @@
-package org.laggard.alerts.content;
-
-/** One part of a {@link Section}. */
-public sealed interface Block permits Block.Paragraph, Table {
-  record Paragraph(String text) implements Block {}
-}

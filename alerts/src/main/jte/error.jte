@@ -1,7 +1,0 @@
-@import org.laggard.alerts.pages.Pages
-@param Pages.ErrorPage page
-!{String title = page.error().status() == 404 ? "Not found" : "This page cannot be shown";}
-@template.parts.layout(frame = page.frame(), title = title, live = page.error().status() != 400, content = @`
-  <div class="title"><h1>${title}</h1></div>
-  <section id="verdict" class="verdict is-unsure"><h2>${page.error().getMessage()}</h2></section>
-`)

@@ -1,0 +1,33 @@
+package org.laggard.report.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RankPhase;
+
+/**
+ * A run's report, with one page of its ranks.
+ *
+ * @param nextRank where the next page starts; null on the last
+ * @param hosts every host of the run, by name
+ * @param otherRuns the latest others that go by the same name or scheduler id, newest first
+ */
+public record Job(
+    @JsonUnwrapped JobReport report,
+    List<Rank> perRank,
+    @Nullable Integer nextRank,
+    List<String> hosts,
+    List<JobSummary> otherRuns) {
+
+  public record Rank(
+      int rank,
+      String host,
+      @Nullable Double usefulSeconds,
+      @Nullable Double mpiSeconds,
+      @Nullable Double fileSeconds,
+      @Nullable Double stoppedSeconds,
+      RankPhase phase,
+      int cores,
+      @Nullable String allowedCpus) {}
+}

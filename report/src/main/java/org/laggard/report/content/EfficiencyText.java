@@ -1,0 +1,93 @@
+package org.laggard.report.content;
+
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.CoreHours;
+import org.laggard.schemas.Efficiency;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.Units;
+
+/** The POP efficiencies in plain words, and the core-hours behind them. */
+public final class EfficiencyText {
+  private EfficiencyText() {}
+
+  public static Section section(JobReport report) {
+    Section section = new Section("Where the time went");
+    if (report.getEfficiency().getParallel() == null) {
+      return section;
+    }
+    CoreHours hours = report.getCoreHours();
+    if (hours.getUsed() > 0) {
+      section.say(
+          "The job %s %s on %s."
+              .formatted(
+                  Verdict.isLive(report.getState()) ? "has used" : "used",
+                  Figures.coreTime(hours.getUsed()),
+                  Units.count(report.getCores(), "core")));
+      section.show(coreHours(report));
+    }
+    return section.show(efficiencies(report));
+  }
+
+  private static Table coreHours(JobReport report) {
+    CoreHours hours = report.getCoreHours();
+    Table table = new Table().text("Spent on").number("Share", "Per core", "All cores").prose("");
+    for (TimeSpent part : TimeSpent.values()) {
+      if (part.of(hours) > 0) {
+        table.row(
+            part.label(),
+            Figures.share(part.of(hours), hours.getUsed()),
+            Figures.seconds(part.secondsPerCore(report)),
+            Figures.briefCoreTime(part.of(hours)),
+            part.meaning());
+      }
+    }
+    return table;
+  }
+
+  private static Table efficiencies(JobReport report) {
+    Efficiency whole = report.getEfficiency();
+    Efficiency recent = report.getRecentEfficiency();
+    Table table = new Table().text("Efficiency").number("Whole run", "Now");
+    table.prose("");
+    for (Measure measure : Measure.values()) {
+      if (measure.of(whole) != null && (report.getNodes() > 1 || !measure.needsSeveralNodes())) {
+        table.row(
+            measure.label,
+            Figures.share(measure.of(whole)),
+            recent == null ? null : Figures.share(measure.of(recent)),
+            measure.meaning);
+      }
+    }
+    return table.withoutUnknownColumns();
+  }
+
+  private enum Measure {
+    PARALLEL("Parallel", "time computing, after start-up: load balance times communication"),
+    LOAD_BALANCE("Load balance", "the average rank's computing against the busiest rank's"),
+    WITHIN_NODES("  within nodes", "among the ranks that share a node"),
+    BETWEEN_NODES("  between nodes", "among the nodes"),
+    COMMUNICATION("Communication", "the share of its time that the busiest rank computes");
+
+    private final String label;
+    private final String meaning;
+
+    Measure(String label, String meaning) {
+      this.label = label;
+      this.meaning = meaning;
+    }
+
+    boolean needsSeveralNodes() {
+      return this == WITHIN_NODES || this == BETWEEN_NODES;
+    }
+
+    @Nullable Double of(Efficiency efficiency) {
+      return switch (this) {
+        case PARALLEL -> efficiency.getParallel();
+        case LOAD_BALANCE -> efficiency.getLoadBalance();
+        case WITHIN_NODES -> efficiency.getLoadBalanceWithinNodes();
+        case BETWEEN_NODES -> efficiency.getLoadBalanceBetweenNodes();
+        case COMMUNICATION -> efficiency.getCommunication();
+      };
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package org.laggard.report.content;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.laggard.report.api.Job;
+import org.laggard.schemas.FileIo;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.Units;
+
+/** MPI-IO, judged by its slowest rank, as nobody's file is whole before that one is done. */
+final class FileText {
+  /** Ranks are in different groups when this share of the slowest time lies between them. */
+  private static final double GAP_BETWEEN_GROUPS = 0.1;
+
+  private FileText() {}
+
+  static Section section(JobReport report, List<Job.Rank> ranks) {
+    Section section = new Section("File I/O");
+    FileIo io = report.getFileIo();
+    if (io == null) {
+      return section;
+    }
+    section.say(
+        "%s moved %s through MPI-IO at %s, going by the slowest: rank %d took %s."
+            .formatted(
+                Units.count(io.getRanks(), "rank"),
+                Units.bytes(io.getBytes()),
+                rate(io),
+                io.getSlowestRank(),
+                Units.seconds(io.getSlowestSeconds())));
+    double gapSeconds = GAP_BETWEEN_GROUPS * io.getSlowestSeconds();
+    if (io.getSlowestSeconds() - io.getFastestSeconds() > gapSeconds) {
+      section.say(
+          "The fastest took %s. A collective write ends with its slowest rank, so uneven times are"
+                  .formatted(Units.seconds(io.getFastestSeconds()))
+              + " no fault: even ones can just mean that all ranks waited for the slowest.");
+      section.show(table(groups(ranks, gapSeconds)));
+    } else if (io.getRanks() > 1) {
+      section.say("All took about as long, as they do when collective buffering is in effect.");
+    }
+    return section;
+  }
+
+  static String rate(FileIo io) {
+    return Figures.rate((double) io.getBytes(), io.getSlowestSeconds());
+  }
+
+  private static List<List<Job.Rank>> groups(List<Job.Rank> ranks, double gapSeconds) {
+    List<List<Job.Rank>> groups = new ArrayList<>();
+    double previous = Double.NEGATIVE_INFINITY;
+    for (Job.Rank rank :
+        ranks.stream()
+            .filter(one -> seconds(one) > 0)
+            .sorted(Comparator.comparingDouble(FileText::seconds))
+            .toList()) {
+      if (seconds(rank) - previous > gapSeconds) {
+        groups.add(new ArrayList<>());
+      }
+      groups.get(groups.size() - 1).add(rank);
+      previous = seconds(rank);
+    }
+    return groups.size() > 1 ? groups : List.of();
+  }
+
+  private static Table table(List<List<Job.Rank>> groups) {
+    Table table = new Table().number("Ranks", "Fastest", "Slowest").prose("Which");
+    for (List<Job.Rank> group : groups) {
+      table.row(
+          group.size(),
+          Units.seconds(seconds(group.get(0))),
+          Units.seconds(seconds(group.get(group.size() - 1))),
+          Units.list(group.stream().map(Job.Rank::rank).sorted().toList())
+              + " on "
+              + Units.list(group.stream().map(Job.Rank::host).distinct().sorted().toList()));
+    }
+    return table;
+  }
+
+  private static double seconds(Job.Rank rank) {
+    return Objects.requireNonNullElse(rank.fileSeconds(), 0.0);
+  }
+}

@@ -1,0 +1,198 @@
+package org.laggard.report.content;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.laggard.report.api.Job;
+import org.laggard.schemas.CallRow;
+import org.laggard.schemas.Executable;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.HostPair;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.Startup;
+import org.laggard.schemas.Traffic;
+import org.laggard.schemas.Units;
+
+/** Everything that a report says about one run, from its verdict down to its set-up. */
+public final class JobText {
+  /** Rows that a long table keeps when the reader has not asked for all. */
+  public static final int USUAL_ROWS = 12;
+
+  private final Job job;
+  private final JobReport report;
+  private final List<Job.Rank> ranks;
+  private final int rowLimit;
+
+  public JobText(Job job, List<Job.Rank> ranks, int rowLimit) {
+    this.job = job;
+    this.report = job.report();
+    this.ranks = ranks;
+    this.rowLimit = rowLimit;
+  }
+
+  public Verdict verdict() {
+    return Verdict.of(report);
+  }
+
+  /** All but the one that the verdict is about, worst first. */
+  public List<Finding> otherFindings() {
+    Finding told = verdict().finding();
+    return report.getFindings().stream()
+        .filter(finding -> !Objects.equals(finding, told))
+        .sorted(FindingText.WORST_FIRST)
+        .toList();
+  }
+
+  /** "4 ranks on 2 nodes, running for 41.2 s". */
+  public String outline() {
+    Integer count = report.getRanks();
+    String size =
+        (count == null ? "" : Units.count(count, "rank") + " on ")
+            + Units.count(report.getNodes(), "node");
+    String tense = Verdict.isLive(report.getState()) ? " for " : " after ";
+    return size
+        + ", "
+        + Figures.words(report.getState())
+        + tense
+        + Units.seconds(report.getWallSeconds());
+  }
+
+  /** What is missing from the figures. It comes before them, so that they are read with care. */
+  public Section gaps() {
+    Section section = new Section("Not in these figures");
+    report.getUnrecorded().forEach(note -> section.say(note.getText()));
+    if (!report.getSilentHosts().isEmpty()) {
+      section.say(
+          "No news from %s: the figures of the ranks there are old."
+              .formatted(Units.list(report.getSilentHosts())));
+    }
+    if (!report.getComplete() && !Verdict.isLive(report.getState())) {
+      section.say("The last records of some ranks have not arrived, so totals may be too low.");
+    }
+    return section;
+  }
+
+  /** In reading order. Some may have nothing to say. */
+  public List<Section> figures() {
+    MessageText messages = new MessageText(report);
+    return List.of(
+        EfficiencyText.section(report),
+        RankText.section(report, ranks, rowLimit),
+        FileText.section(report, ranks),
+        messages.bySize(rowLimit),
+        messages.byCompletion(),
+        traffic(),
+        calls());
+  }
+
+  /** The sentences only: a terminal adds the tree as a table, and a page as a timeline. */
+  public Section startup() {
+    Startup startup = report.getStartup();
+    Section section = new Section("Start-up");
+    Double launch = startup.getLaunchSeconds();
+    Double init = startup.getInitSeconds();
+    List<String> sentences = new ArrayList<>();
+    if (launch != null) {
+      sentences.add("The last process started " + Units.seconds(launch) + " after the launcher.");
+    }
+    if (init != null) {
+      sentences.add(
+          "From the last process start to the end of MPI_Init took " + Units.seconds(init) + ".");
+    }
+    if (!startup.getMissingHosts().isEmpty()) {
+      sentences.add("The launch has not reached " + Units.list(startup.getMissingHosts()) + ".");
+    }
+    return sentences.isEmpty() ? section : section.say(String.join(" ", sentences));
+  }
+
+  /** What identifies the run, and the others that go by its name. */
+  public List<Section> background() {
+    Section others = new Section("Other runs by this name");
+    if (!job.otherRuns().isEmpty()) {
+      others.say("Name one by its run id to see its report.");
+      others.show(JobList.table(job.otherRuns()));
+    }
+    return List.of(new Section("About this run").show(about()), others);
+  }
+
+  static String programs(JobReport report) {
+    return report.getSoftware().getExecutables().stream()
+        .map(Executable::getPath)
+        .collect(Collectors.joining(", "));
+  }
+
+  private Table about() {
+    RunIdentity identity = report.getIdentity();
+    return new FactList()
+        .add("Run id", report.getRunId())
+        .add("Scheduler job", identity.getSchedulerJobId())
+        .add("Step", identity.getSchedulerStepId())
+        .add("User", Objects.requireNonNullElse(identity.getUser(), "uid " + identity.getUid()))
+        .add("Account", identity.getAccount())
+        .add("Partition", identity.getPartition())
+        .add("Started", Figures.moment(report.getStartedAt()))
+        .add("Exit status", report.getExitStatus())
+        .add("Program", programs(report))
+        .add("MPI", report.getSoftware().getLibrary())
+        .add("Nodes", Units.list(job.hosts()))
+        .table();
+  }
+
+  private Section traffic() {
+    Traffic traffic = report.getTraffic();
+    Section section = new Section("Which nodes talk to which");
+    Long within = traffic.getWithinNodeBytes();
+    Long between = traffic.getBetweenNodesBytes();
+    if (within == null || between == null || (within + between == 0 && pairs().isEmpty())) {
+      return section;
+    }
+    if (report.getNodes() == 1) {
+      return section.say(
+          "The job has one node, within which point-to-point messages carried %s."
+              .formatted(Units.bytes(within)));
+    }
+    section.say(
+        "Point-to-point messages carried %s within nodes and %s between them."
+            .formatted(Units.bytes(within), Units.bytes(between)));
+    Table table = new Table().text("From", "To").number("Messages", "Bytes", "Of all sent");
+    for (HostPair pair : pairs().stream().limit(rowLimit).toList()) {
+      table.row(
+          Links.nodeCell(pair.getFrom()),
+          Links.nodeCell(pair.getTo()),
+          Units.count(pair.getMessages()),
+          Units.bytes(pair.getBytes()),
+          Figures.share((double) pair.getBytes(), (double) within + between));
+    }
+    section.show(table);
+    return pairs().size() > rowLimit ? section.say("Only the busiest pairs are shown.") : section;
+  }
+
+  private List<HostPair> pairs() {
+    return report.getTraffic().getPairs();
+  }
+
+  private Section calls() {
+    Table table =
+        new Table()
+            .text("Call")
+            .number("Count", "Bytes", "Each", "Per rank", "Of run", "All ranks");
+    List<CallRow> calls = report.getCalls();
+    for (CallRow call : calls.stream().limit(rowLimit).toList()) {
+      table.row(
+          call.getCall(),
+          Units.count(call.getCount()),
+          Units.bytes(call.getBytes()),
+          Figures.seconds(call.getSecondsSummed() / call.getCount()),
+          Units.seconds(call.getSecondsPerRank()),
+          Figures.share(call.getSecondsPerRank(), report.getWallSeconds()),
+          Units.seconds(call.getSecondsSummed()));
+    }
+    Section section = new Section("MPI calls").show(table);
+    return calls.size() > rowLimit
+        ? section.say(
+            "Not shown: " + Units.count(calls.size() - rowLimit, "call") + " with less time.")
+        : section;
+  }
+}

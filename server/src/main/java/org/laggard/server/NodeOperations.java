@@ -1,0 +1,72 @@
+package org.laggard.server;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.KafkaException;
+import org.laggard.alerts.metrics.LabelText;
+import org.laggard.report.api.Operations;
+import org.laggard.report.api.Queries;
+import org.laggard.schemas.NodeCleared;
+import org.laggard.server.feed.KafkaConnection;
+import org.laggard.server.http.HttpError;
+import org.laggard.server.ledger.Ledger;
+
+/** Carries out what an operator says about hosts. */
+final class NodeOperations implements Operations {
+  private static final Pattern BETWEEN_NAMES = Pattern.compile("[\\s\\h,\uFEFF]+");
+  private static final Pattern HOST_NAME = Pattern.compile("[\\w.-]{1,255}");
+
+  private final Ledger ledger;
+  private final Queries queries;
+  private final KafkaConnection broker;
+
+  NodeOperations(Ledger ledger, Queries queries, KafkaConnection broker) {
+    this.ledger = ledger;
+    this.queries = queries;
+    this.broker = broker;
+  }
+
+  @Override
+  public void clear(String host) {
+    requireKnown(host);
+    try {
+      broker.send(new NodeCleared(host));
+    } catch (KafkaException e) {
+      throw new HttpError(503, broker.explain(e));
+    }
+  }
+
+  /** Cleared first, or its bad_node finding would go on paging. */
+  @Override
+  public void retire(String host) {
+    clear(host);
+    ledger.write(batch -> batch.retire(host));
+  }
+
+  @Override
+  public void setDrained(String names) {
+    List<String> hosts = hostNames(names);
+    ledger.write(batch -> batch.setDrained(hosts));
+  }
+
+  static List<String> hostNames(String text) {
+    List<String> names = BETWEEN_NAMES.splitAsStream(text).filter(name -> !name.isEmpty()).toList();
+    for (String name : names) {
+      if (!HOST_NAME.matcher(name).matches()) {
+        throw new HttpError(
+            400,
+            "'%s' is not a host's name; give UTF-8 text that spells each one out, as 'sinfo -h -N -o %%N' does."
+                .formatted(LabelText.line(name, 40)));
+      }
+    }
+    return names;
+  }
+
+  private void requireKnown(String host) {
+    if (queries.node(host).isEmpty()
+        && queries.openFindings().stream()
+            .noneMatch(about -> about.finding().getHosts().contains(host))) {
+      throw new HttpError(404, "No host '" + host + "' has been heard.");
+    }
+  }
+}

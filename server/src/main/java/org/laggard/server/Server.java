@@ -1,0 +1,163 @@
+package org.laggard.server;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.laggard.alerts.metrics.Exporter;
+import org.laggard.alerts.monitoring.MonitoringFiles;
+import org.laggard.report.api.Queries;
+import org.laggard.schemas.PrivateFiles;
+import org.laggard.schemas.UserError;
+import org.laggard.schemas.UserFiles;
+import org.laggard.server.feed.Feed;
+import org.laggard.server.feed.FeedStatus;
+import org.laggard.server.feed.Housekeeping;
+import org.laggard.server.feed.KafkaConnection;
+import org.laggard.server.http.Handler;
+import org.laggard.server.http.HttpError;
+import org.laggard.server.http.HttpListener;
+import org.laggard.server.http.Response;
+import org.laggard.server.http.Tokens;
+import org.laggard.server.ledger.Ledger;
+import org.laggard.server.ledger.LedgerQueries;
+import org.laggard.server.ledger.ReadingsReader;
+import org.laggard.server.pages.Pages;
+import org.laggard.server.pages.RunbookPages;
+import org.laggard.server.routes.ApiRoutes;
+
+/** Reads the pipeline's results into the ledger, and serves metrics, JSON and pages from it. */
+public final class Server implements AutoCloseable {
+  public static final String OPERATOR_TOKEN_FILE = "operator.token";
+
+  /** In the data folder. If the settings name this file as the token's, it is made when missing. */
+  public static final String READER_TOKEN_FILE = "reader.token";
+
+  private static final long HOUSEKEEPING_SECONDS = 60;
+
+  private final ServerSettings settings;
+  private final Clock clock = Clock.systemUTC();
+  private final FeedStatus status = new FeedStatus(clock);
+  private final Deque<Runnable> closers;
+  private final HttpListener listener;
+
+  private Server(ServerSettings settings, Deque<Runnable> closers) {
+    this.settings = settings;
+    this.closers = closers;
+    keepPrivate(settings.dataDir());
+    Ledger ledger = Ledger.open(settings.dataDir(), clock);
+    closers.push(ledger::close);
+    Path ownToken = settings.dataDir().resolve(READER_TOKEN_FILE);
+    if (ownToken.equals(settings.http().tokenFile())) {
+      Tokens.makeIfMissing(ownToken);
+    }
+    // Before Kafka, which may take seconds to refuse, so that a port in use is told at once.
+    listener = new HttpListener(settings.http(), settings.dataDir().resolve(OPERATOR_TOKEN_FILE));
+    closers.push(listener::close);
+    KafkaConnection broker = KafkaConnection.connect(settings.kafka());
+    closers.push(broker::close);
+    Queries queries = new LedgerQueries(ledger, status::problem);
+    Optional.ofNullable(queries.cluster().lastHeardAt()).ifPresent(status::heard);
+    var feed = new Feed(broker, ledger, status);
+    feed.start();
+    closers.push(feed::close);
+    startHousekeeping(ledger);
+    listener.serve(routes(ledger, queries, broker));
+  }
+
+  /** Fails with a {@code UserError}, and then leaves nothing open. */
+  public static Server start(ServerSettings settings) {
+    Deque<Runnable> closers = new ArrayDeque<>();
+    try {
+      return new Server(settings, closers);
+    } catch (RuntimeException e) {
+      closers.forEach(Runnable::run);
+      throw e;
+    }
+  }
+
+  /** How people reach the server. */
+  public URI url() {
+    return listener.publicUrl();
+  }
+
+  public boolean isReady() {
+    return whyNotReady().isEmpty();
+  }
+
+  /** Writes the rules, and a configuration that scrapes this server. Returns the latter. */
+  public Path writePrometheusConfig(Path folder) {
+    return MonitoringFiles.writeForOneHost(
+        folder, listener.localUrl(), settings.http().tokenFile());
+  }
+
+  /** Or any user of this host could read the ledger with no token. New logs take its mode. */
+  private static void keepPrivate(Path folder) {
+    try {
+      PrivateFiles.folderIfMissing(folder);
+      PrivateFiles.file(folder.resolve(Ledger.FILE_NAME));
+      PrivateFiles.file(folder.resolve("ledger.lock"));
+      PrivateFiles.restrict(folder.resolve(Ledger.FILE_NAME + "-wal"));
+      PrivateFiles.restrict(folder.resolve(Ledger.FILE_NAME + "-shm"));
+    } catch (IOException e) {
+      throw UserError.failed("Cannot keep data in " + folder + ": " + UserFiles.cause(e) + ".");
+    }
+  }
+
+  private Optional<String> whyNotReady() {
+    return !settings.expectAgent() && status.isClusterEmpty() ? Optional.empty() : status.problem();
+  }
+
+  private void startHousekeeping(Ledger ledger) {
+    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    var unused =
+        timer.scheduleWithFixedDelay(
+            new Housekeeping(ledger, status, settings.retention(), clock),
+            0,
+            HOUSEKEEPING_SECONDS,
+            TimeUnit.SECONDS);
+    closers.push(timer::shutdownNow);
+  }
+
+  private Handler routes(Ledger ledger, Queries queries, KafkaConnection broker) {
+    Handler api = new ApiRoutes(queries, new NodeOperations(ledger, queries, broker), clock);
+    var metrics =
+        new Exporter(
+            () -> ReadingsReader.of(ledger), () -> status.health(ledger.sizeBytes()), url(), clock);
+    Handler runbooks = new RunbookPages();
+    Handler pages = new Pages(queries, clock);
+    return request -> {
+      String first = request.path().isEmpty() ? "" : request.path().get(0);
+      if (!first.equals("api") && !request.method().equals("GET")) {
+        throw new HttpError(405, "This path takes only GET.");
+      }
+      return switch (first) {
+        case "api" -> api.handle(request);
+        case "metrics" ->
+            Response.of(
+                200,
+                Exporter.CONTENT_TYPE,
+                metrics.scrape(request.client()).getBytes(StandardCharsets.UTF_8));
+        case "runbooks" -> runbooks.handle(request);
+        case "healthy" -> Response.text(200, "Alive.");
+        case "ready" ->
+            whyNotReady().map(why -> Response.text(503, why)).orElse(Response.text(200, "Ready."));
+        default -> pages.handle(request);
+      };
+    };
+  }
+
+  @Override
+  public synchronized void close() {
+    while (!closers.isEmpty()) {
+      closers.pop().run();
+    }
+  }
+}

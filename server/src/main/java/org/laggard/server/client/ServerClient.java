@@ -1,0 +1,178 @@
+package org.laggard.server.client;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.laggard.report.api.Capacity;
+import org.laggard.report.api.CapacityQuery;
+import org.laggard.report.api.Cluster;
+import org.laggard.report.api.HeatMap;
+import org.laggard.report.api.Job;
+import org.laggard.report.api.JobFilter;
+import org.laggard.report.api.JobFinding;
+import org.laggard.report.api.JobSummary;
+import org.laggard.report.api.Json;
+import org.laggard.report.api.Node;
+import org.laggard.report.api.NodeHistory;
+import org.laggard.report.api.Operations;
+import org.laggard.report.api.Parameters;
+import org.laggard.report.api.Queries;
+import org.laggard.report.content.Links;
+import org.laggard.schemas.UserError;
+import org.laggard.server.http.HttpSettings;
+
+/** A server reached over HTTP. Every failure is a {@link UserError}. */
+public final class ServerClient implements Queries, Operations {
+  private static final String DEFAULT_URL = "http://127.0.0.1:9470";
+
+  private final Transport transport;
+
+  public ServerClient(URI url, @Nullable String token) {
+    this(new Transport(url, token, null));
+  }
+
+  private ServerClient(Transport transport) {
+    this.transport = transport;
+  }
+
+  /** From LAGGARD_URL, LAGGARD_TOKEN and LAGGARD_CA_FILE. */
+  public static ServerClient fromEnvironment() {
+    return from(System.getenv());
+  }
+
+  public static ServerClient from(Map<String, String> environment) {
+    String url = environment.getOrDefault("LAGGARD_URL", "").strip();
+    String token = environment.getOrDefault("LAGGARD_TOKEN", "").strip();
+    String authority = environment.getOrDefault("LAGGARD_CA_FILE", "");
+    if (!token.matches("\\p{Graph}*")) {
+      throw UserError.usage("LAGGARD_TOKEN must be one word of ASCII.");
+    }
+    return new ServerClient(
+        new Transport(
+            HttpSettings.parseUrl("LAGGARD_URL", url.isEmpty() ? DEFAULT_URL : url),
+            token.isEmpty() ? null : token,
+            authority.isEmpty() ? null : Path.of(authority)));
+  }
+
+  /** With no slash at its end. */
+  public URI url() {
+    return transport.url();
+  }
+
+  @Override
+  public Cluster cluster() {
+    return get("cluster", new TypeReference<Cluster>() {});
+  }
+
+  @Override
+  public List<JobSummary> jobs(JobFilter filter) {
+    return get(
+        Links.withQuery("jobs", Parameters.of(filter)), new TypeReference<List<JobSummary>>() {});
+  }
+
+  @Override
+  public Optional<Job> job(String reference, int firstRank) {
+    return find(reference, "jobs/%s?firstRank=" + firstRank, new TypeReference<Job>() {});
+  }
+
+  @Override
+  public Optional<HeatMap> heatMap(String reference, int firstRank, int lastRank, int maxRows) {
+    return find(
+        reference,
+        "jobs/%s/heatmap?firstRank=" + firstRank + "&lastRank=" + lastRank + "&rows=" + maxRows,
+        new TypeReference<HeatMap>() {});
+  }
+
+  @Override
+  public Optional<JobSummary> lastComparable(String reference) {
+    return find(reference, "jobs/%s/comparable", new TypeReference<JobSummary>() {});
+  }
+
+  @Override
+  public List<JobFinding> openFindings() {
+    return get("findings", new TypeReference<List<JobFinding>>() {});
+  }
+
+  @Override
+  public List<Node> nodes() {
+    return get("nodes", new TypeReference<List<Node>>() {});
+  }
+
+  @Override
+  public Optional<NodeHistory> node(String host) {
+    return find(host, "nodes/%s", new TypeReference<NodeHistory>() {});
+  }
+
+  @Override
+  public Capacity capacity(CapacityQuery query) {
+    return get(Links.withQuery("capacity", Parameters.of(query)), new TypeReference<Capacity>() {});
+  }
+
+  @Override
+  public void clear(String host) {
+    succeed(transport.send("POST", "nodes/" + Links.encode(host) + "/clear", ""));
+  }
+
+  @Override
+  public void retire(String host) {
+    succeed(transport.send("POST", "nodes/" + Links.encode(host) + "/retire", ""));
+  }
+
+  @Override
+  public void setDrained(String names) {
+    succeed(transport.send("PUT", "drained", names));
+  }
+
+  private <T> T get(String path, TypeReference<T> type) {
+    return parse(succeed(transport.send("GET", path, null)), type);
+  }
+
+  private <T> Optional<T> find(String name, String pathPattern, TypeReference<T> type) {
+    if (name.isEmpty()) {
+      return Optional.empty();
+    }
+    Transport.Answer answer =
+        transport.send("GET", pathPattern.replace("%s", Links.encode(name)), null);
+    if (answer.status() == 404) {
+      sentence(answer); // Fails unless it is laggard that says so.
+      return Optional.empty();
+    }
+    return Optional.of(parse(succeed(answer), type));
+  }
+
+  private Transport.Answer succeed(Transport.Answer answer) {
+    if (answer.status() == 200) {
+      return answer;
+    }
+    throw answer.status() == 400
+        ? UserError.usage(sentence(answer))
+        : UserError.failed(sentence(answer));
+  }
+
+  private String sentence(Transport.Answer answer) {
+    String error = parse(answer, new TypeReference<Map<String, String>>() {}).get("error");
+    if (error == null) {
+      throw notLaggard(answer);
+    }
+    return error;
+  }
+
+  private <T> T parse(Transport.Answer answer, TypeReference<T> type) {
+    try {
+      return Json.read(answer.body(), type);
+    } catch (IOException | IllegalArgumentException e) {
+      throw notLaggard(answer);
+    }
+  }
+
+  private UserError notLaggard(Transport.Answer answer) {
+    return UserError.failed(
+        "What answers at %s (with status %d) is not a laggard server; check LAGGARD_URL."
+            .formatted(url(), answer.status()));
+  }
+}

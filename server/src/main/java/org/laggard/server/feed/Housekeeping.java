@@ -1,0 +1,58 @@
+package org.laggard.server.feed;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.laggard.server.ledger.Ledger;
+import org.laggard.server.ledger.Retention;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Deletes old runs, and closes those that the pipeline has forgotten, as when it lost its state.
+ */
+public final class Housekeeping implements Runnable {
+  /** Far longer than the pipeline ever leaves a run that it knows without a snapshot. */
+  static final Duration ORPHANED_AFTER = Duration.ofMinutes(30);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
+  private static final long PAUSE_MILLIS = 20;
+
+  private final Ledger ledger;
+  private final FeedStatus status;
+  private final Duration retention;
+  private final Clock clock;
+  private Instant flowingSince;
+
+  public Housekeeping(Ledger ledger, FeedStatus status, Duration retention, Clock clock) {
+    this.ledger = ledger;
+    this.status = status;
+    this.retention = retention;
+    this.clock = clock;
+    this.flowingSince = clock.instant();
+  }
+
+  @Override
+  public void run() {
+    try {
+      closeOrphans();
+      while (Retention.step(ledger, retention)) {
+        Thread.sleep(PAUSE_MILLIS); // Lets the feed have the ledger.
+      }
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    } catch (RuntimeException e) {
+      LOG.warn("Cannot tidy the ledger: {}", e.toString());
+    }
+  }
+
+  /** A run's silence means something only if all else has been flowing meanwhile. */
+  private void closeOrphans() {
+    Instant limit = clock.instant().minus(ORPHANED_AFTER);
+    if (status.problem().isPresent()) {
+      flowingSince = clock.instant();
+    } else if (flowingSince.isBefore(limit)) {
+      ledger.write(batch -> batch.closeOrphans(limit));
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package org.laggard.server.feed;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.laggard.schemas.Codec;
+import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.NodeCleared;
+import org.laggard.schemas.Topics;
+import org.laggard.schemas.UserError;
+
+/** The server's Kafka clients. Their failures are {@link KafkaException}s. */
+public final class KafkaConnection implements AutoCloseable {
+  static final List<String> TOPICS = List.of(Topics.RUNS, Topics.NODES, Topics.REJECTS);
+
+  private static final String PATIENCE_MILLIS = "15000";
+
+  private final Properties site;
+  private final Admin admin;
+
+  private KafkaConnection(Properties site) {
+    this.site = site;
+    this.admin =
+        Admin.create(
+            with(
+                Map.of(
+                    "default.api.timeout.ms", PATIENCE_MILLIS,
+                    "request.timeout.ms", PATIENCE_MILLIS)));
+  }
+
+  /** Fails with one sentence unless Kafka answers. The topics need not exist yet. */
+  public static KafkaConnection connect(Properties site) {
+    try {
+      var broker = new KafkaConnection(site);
+      try {
+        broker.existingTopics();
+        return broker;
+      } catch (KafkaException e) {
+        broker.close();
+        throw e;
+      }
+    } catch (KafkaException e) {
+      throw UserError.failed(explain(site, e));
+    }
+  }
+
+  public String explain(KafkaException failure) {
+    return explain(site, failure);
+  }
+
+  private static String explain(Properties site, KafkaException failure) {
+    String address = site.getProperty("bootstrap.servers");
+    return failure instanceof TimeoutException
+        ? "Kafka at %s does not answer; check the address, and --kafka-config if it needs TLS or SASL."
+            .formatted(address)
+        : "Cannot use Kafka at %s: %s.".formatted(address, KafkaSettings.causeOf(failure));
+  }
+
+  public void send(NodeCleared cleared) {
+    Properties settings =
+        with(
+            Map.of(
+                "max.block.ms", "5000",
+                "request.timeout.ms", "5000",
+                "delivery.timeout.ms", PATIENCE_MILLIS));
+    try (var producer =
+        new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer())) {
+      await(
+          producer.send(
+              new ProducerRecord<>(Topics.RUNS, "/" + cleared.getHost(), Codec.encode(cleared))));
+    }
+  }
+
+  List<TopicDescription> existingTopics() {
+    List<TopicDescription> existing = new ArrayList<>();
+    for (var described : admin.describeTopics(TOPICS).topicNameValues().values()) {
+      try {
+        existing.add(await(described));
+      } catch (UnknownTopicOrPartitionException notYet) {
+        // The pipeline creates it when it first starts.
+      }
+    }
+    return existing;
+  }
+
+  /** It joins no group: the ledger holds its offsets. */
+  KafkaConsumer<byte[], byte[]> newConsumer() {
+    Properties settings =
+        with(
+            Map.of(
+                // Each poll is one transaction, so let the broker gather records for a moment.
+                "fetch.min.bytes",
+                Integer.toString(1 << 20),
+                "fetch.max.wait.ms",
+                "200",
+                "fetch.max.bytes",
+                Integer.toString(16 << 20),
+                "max.partition.fetch.bytes",
+                Integer.toString(4 << 20),
+                "max.poll.records",
+                "5000",
+                "isolation.level",
+                "read_committed"));
+    settings.remove("group.id");
+    settings.setProperty("enable.auto.commit", "false");
+    settings.setProperty("auto.offset.reset", "earliest");
+    settings.setProperty("allow.auto.create.topics", "false");
+    return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  private Properties with(Map<String, String> defaults) {
+    var settings = new Properties();
+    settings.putAll(defaults);
+    settings.putAll(site);
+    return settings;
+  }
+
+  private static <T> T await(Future<T> result) {
+    try {
+      return result.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof KafkaException known ? known : new KafkaException(e);
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

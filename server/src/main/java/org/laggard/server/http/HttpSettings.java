@@ -1,0 +1,60 @@
+package org.laggard.server.http;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.UserError;
+
+/**
+ * Where the server listens, and who may ask.
+ *
+ * @param publicUrl how people reach it, for links in alerts; null to go by the address
+ * @param tokenFile holds the token that every reader must show
+ * @param open anyone may read, even beyond loopback
+ */
+public record HttpSettings(
+    InetSocketAddress listen,
+    @Nullable URI publicUrl,
+    @Nullable Path tokenFile,
+    boolean open,
+    @Nullable TlsFiles tls) {
+
+  /** Both in PEM. */
+  public record TlsFiles(Path certificate, Path key) {}
+
+  public HttpSettings {
+    if (open && tokenFile != null) {
+      throw UserError.usage("--open and --token-file rule each other out.");
+    }
+    if (!open && tokenFile == null && !listen.getAddress().isLoopbackAddress()) {
+      throw UserError.usage(
+          "Other hosts could read every user's jobs on %s; give --token-file FILE, or --open if that is meant."
+              .formatted(listen.getHostString()));
+    }
+  }
+
+  public static HttpSettings loopback(int port) {
+    var address = new InetSocketAddress(InetAddress.getLoopbackAddress().getHostAddress(), port);
+    return new HttpSettings(address, null, null, false, null);
+  }
+
+  /** A server's address as a person gave it to a setting, less any slash at its end. */
+  public static URI parseUrl(String setting, String text) {
+    UserError refusal =
+        UserError.usage(
+            "%s takes an address such as http://head1:9470, and not '%s'."
+                .formatted(setting, text));
+    try {
+      URI url = new URI(text.replaceFirst("/+$", ""));
+      if (!text.matches("https?://[^/?#]+[^?#]*") || url.getPort() > 65_535) {
+        throw refusal;
+      }
+      return url;
+    } catch (URISyntaxException e) {
+      throw refusal;
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package org.laggard.server.ledger;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.OptionalLong;
+import org.apache.avro.specific.SpecificRecord;
+import org.laggard.alerts.metrics.Counter;
+import org.laggard.schemas.Codec;
+import org.laggard.schemas.FleetSnapshot;
+import org.laggard.schemas.NodeDetail;
+import org.laggard.schemas.NodeHeard;
+import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.state.NodeDigest;
+
+/** One transaction. Adding a record twice, or an older one after a newer, changes nothing. */
+public final class Batch {
+  private final Sql sql;
+  private final Counters counters = new Counters();
+  private final DailyTotals daily = new DailyTotals();
+  private final FindingWriter findings;
+  private final RunWriter runs;
+  private final HostWriter nodes;
+
+  Batch(Sql sql, Instant now) {
+    this.sql = sql;
+    this.findings = new FindingWriter(sql, counters);
+    this.runs =
+        new RunWriter(sql, now, findings, daily, new RunCounters(new Labels(sql), counters));
+    this.nodes = new HostWriter(sql, daily, counters);
+  }
+
+  public void add(SpecificRecord record) {
+    add(record, Codec.encode(record));
+  }
+
+  /** With the bytes that it came in. Records for the topics' other readers are passed over. */
+  public void add(SpecificRecord record, byte[] encoded) {
+    if (record instanceof RunSnapshot snapshot) {
+      runs.add(snapshot, encoded);
+    } else if (record instanceof NodeDetail detail) {
+      runs.add(detail, encoded);
+    } else if (record instanceof NodeDigest digest) {
+      runs.add(digest, encoded);
+    } else if (record instanceof NodeHeard heard) {
+      nodes.add(heard, encoded);
+    } else if (record instanceof FleetSnapshot fleet) {
+      findings.add(fleet);
+    }
+  }
+
+  public void countRead(String topic, int records) {
+    counters.add(Counter.RECORDS, records, topic);
+  }
+
+  public void countRejected(Counter.Stage stage) {
+    counters.add(Counter.REJECTED_RECORDS, 1, stage.label());
+  }
+
+  /** Topics go by id, so that one made anew under an old name is read from its start. */
+  public void setNextOffset(String topicId, int partition, long offset) {
+    sql.update("INSERT OR REPLACE INTO offsets VALUES (?, ?, ?)", topicId, partition, offset);
+  }
+
+  public OptionalLong nextOffset(String topicId, int partition) {
+    return sql
+        .numbers(
+            "SELECT next_offset FROM offsets WHERE topic_id = ? AND partition_number = ?",
+            topicId,
+            partition)
+        .stream()
+        .mapToLong(Long::longValue)
+        .findFirst();
+  }
+
+  public void setDrained(Collection<String> hosts) {
+    sql.update("DELETE FROM drained");
+    hosts.forEach(host -> sql.update("INSERT OR IGNORE INTO drained VALUES (?)", host));
+  }
+
+  public void retire(String host) {
+    sql.update("DELETE FROM nodes WHERE host = ?", host);
+  }
+
+  /** Ends the runs, and resolves the findings, of which the pipeline has said nothing since. */
+  public void closeOrphans(Instant receivedBefore) {
+    runs.closeOrphans(receivedBefore);
+  }
+
+  void finish() {
+    // Shown from the start, so that the first rejected record is an increase.
+    for (Counter.Stage stage : Counter.Stage.values()) {
+      counters.add(Counter.REJECTED_RECORDS, 0, stage.label());
+    }
+    counters.flush(sql);
+    daily.flush(sql);
+  }
+}

@@ -1,0 +1,146 @@
+package org.laggard.server.ledger;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.laggard.report.api.Job;
+import org.laggard.report.api.JobFilter;
+import org.laggard.report.api.JobSummary;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.RunState;
+
+/** Runs, by filter or by any name that they go by. */
+final class JobReader {
+  private static final int OTHER_RUNS = 20;
+  private static final int SHORTEST_PREFIX = 6;
+  private static final int COMPARABLE_CANDIDATES = 50;
+
+  private final Sql sql;
+
+  JobReader(Sql sql) {
+    this.sql = sql;
+  }
+
+  List<JobSummary> list(JobFilter filter) {
+    return JobSearch.ids(sql, filter).stream().map(id -> summary(report(id))).toList();
+  }
+
+  Optional<Job> job(String reference, int firstRank) {
+    return find(reference).map(id -> job(id, reference, firstRank));
+  }
+
+  Optional<String> runId(String reference) {
+    return find(reference).map(id -> sql.texts("SELECT run_id FROM runs WHERE id = ?", id).get(0));
+  }
+
+  /** Of the latest earlier runs, one that finished, then one of the same size, then of one name. */
+  Optional<JobSummary> lastComparable(String reference) {
+    return find(reference).map(this::report).flatMap(this::lastComparable);
+  }
+
+  private Optional<JobSummary> lastComparable(JobReport run) {
+    return sql
+        .numbers(
+            """
+            SELECT id FROM runs INDEXED BY runs_user
+            WHERE active = 0 AND user = ? AND application IS ? AND started_at < ?
+            ORDER BY started_at DESC LIMIT ?
+            """,
+            RunColumns.user(run.getIdentity()),
+            run.getApplication(),
+            run.getStartedAt().toEpochMilli(),
+            COMPARABLE_CANDIDATES)
+        .stream()
+        .map(this::report)
+        .max(
+            Comparator.comparing((JobReport other) -> other.getState() == RunState.FINISHED)
+                .thenComparing(other -> Objects.equals(other.getRanks(), run.getRanks()))
+                .thenComparing(other -> other.getJob().equals(run.getJob()))
+                .thenComparing(JobReport::getStartedAt))
+        .map(JobReader::summary);
+  }
+
+  private Optional<Long> find(String reference) {
+    return sql.numbers("SELECT id FROM runs WHERE run_id = ?", reference).stream()
+        .findFirst()
+        .or(() -> latest(reference).stream().findFirst())
+        .or(() -> onlyRunStartingWith(reference));
+  }
+
+  private List<Long> latest(String alias) {
+    return sql.numbers(
+        "SELECT run FROM aliases WHERE alias = ? ORDER BY started_at DESC, run DESC LIMIT ?",
+        alias,
+        OTHER_RUNS + 1);
+  }
+
+  private Optional<Long> onlyRunStartingWith(String prefix) {
+    List<Long> ids =
+        sql.numbers(
+            "SELECT id FROM runs WHERE run_id > ?1 AND run_id < ?1 || char(1114111) LIMIT 2",
+            prefix);
+    return prefix.length() >= SHORTEST_PREFIX && ids.size() == 1
+        ? Optional.of(ids.get(0))
+        : Optional.empty();
+  }
+
+  private Job job(long id, String reference, int firstRank) {
+    JobReport report = report(id);
+    String alias =
+        RunColumns.aliases(report).contains(reference) ? reference : RunColumns.jobId(report);
+    List<JobSummary> others =
+        latest(alias).stream()
+            .filter(other -> other != id)
+            .limit(OTHER_RUNS)
+            .map(other -> summary(report(other)))
+            .toList();
+    var ranks = new RankReader(sql, report.getRunId());
+    List<Job.Rank> page = ranks.page(firstRank);
+    return new Job(
+        report,
+        page,
+        ranks.firstRankAfterPage(firstRank),
+        sql.texts("SELECT host FROM run_hosts WHERE run = ? ORDER BY host", id),
+        others);
+  }
+
+  private JobReport report(long id) {
+    JobReport report =
+        sql.first(
+                "SELECT snapshot FROM reports WHERE run = ?",
+                row -> Sql.decode(row.getBytes(1), RunSnapshot.class),
+                id)
+            .orElseThrow()
+            .getReport();
+    report.setComplete(
+        report.getComplete() && new RankReader(sql, report.getRunId()).areFinal(report));
+    return report;
+  }
+
+  private static JobSummary summary(JobReport report) {
+    RunIdentity identity = report.getIdentity();
+    return new JobSummary(
+        report.getRunId(),
+        report.getJob(),
+        RunColumns.schedulerId(identity),
+        identity.getRestartCount(),
+        RunColumns.user(identity),
+        identity.getAccount(),
+        identity.getPartition(),
+        report.getApplication(),
+        report.getState(),
+        report.getRanks(),
+        report.getNodes(),
+        report.getStartedAt(),
+        report.getUpdatedAt(),
+        report.getWallSeconds(),
+        report.getComplete(),
+        report.getEfficiency(),
+        Cause.amount(report.getCoreHours().getUsed()),
+        RunColumns.coreHoursLost(report),
+        report.getFindings().stream().sorted(FindingReader.WORST_FIRST).toList());
+  }
+}

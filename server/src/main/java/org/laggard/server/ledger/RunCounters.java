@@ -1,0 +1,129 @@
+package org.laggard.server.ledger;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.laggard.alerts.metrics.Counter;
+import org.laggard.schemas.CoreHours;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.RunState;
+import org.laggard.schemas.Startup;
+import org.laggard.schemas.TransferRow;
+
+/** Adds to the counters what a run's report holds beyond all its earlier ones. */
+final class RunCounters {
+  private static final List<String> STARTUP_BOUNDS =
+      List.of("0.25", "0.5", "1", "2.5", "5", "10", "20", "40", "80", "160", "320", "+Inf");
+
+  private final Labels labels;
+  private final Counters counters;
+
+  RunCounters(Labels labels, Counters counters) {
+    this.labels = labels;
+    this.counters = counters;
+  }
+
+  void count(JobReport report, Counted counted) {
+    if (report.getState() == RunState.LAUNCHING) {
+      labels.admitPartition(report);
+      return; // Its application and size may not be known yet.
+    }
+    Labels.Group group = labels.admit(report);
+    countCoreSeconds(report.getCoreHours(), group, counted);
+    countTransfers(report.getTransfers(), group, counted);
+    countStartup(report.getStartup(), sizeLabel(report.getNodes()), group, counted);
+    if (!RunColumns.isActive(report) && counted.once("ended")) {
+      counters.add(Counter.RUNS_ENDED, 1, group.partition(), RecordJson.name(report.getState()));
+    }
+  }
+
+  /**
+   * A report may move time from one cause to another, and a counter cannot give any back. So only
+   * the growth of the whole is handed out, to the causes that have fallen behind. The sum is always
+   * exact, and the split catches up as the run goes on.
+   */
+  private void countCoreSeconds(CoreHours hours, Labels.Group group, Counted counted) {
+    double growth = 0;
+    double allBehind = 0;
+    for (Cause cause : Cause.values()) {
+      double behind = cause.coreSeconds(hours) - counted.amount(cause.name());
+      growth += behind;
+      allBehind += Math.max(0, behind);
+    }
+    for (Cause cause : Cause.values()) {
+      double before = counted.amount(cause.name());
+      double behind = Math.max(0, cause.coreSeconds(hours) - before);
+      double share = growth > 0 ? behind * growth / allBehind : 0;
+      counted.raise(cause.name(), before + share);
+      counters.add(Counter.CORE_SECONDS, share, group.joined(), RecordJson.name(cause));
+    }
+  }
+
+  private void countTransfers(List<TransferRow> rows, Labels.Group group, Counted counted) {
+    Map<String, Double> seconds = new HashMap<>();
+    Map<String, Double> counts = new HashMap<>();
+    for (TransferRow row : rows) {
+      String kind =
+          switch (row.getKind()) {
+            case SEND, RECEIVE -> "p2p";
+            case COLLECTIVE -> "collective";
+            default -> null;
+          };
+      if (kind != null) {
+        String key = kind + Counters.SEPARATOR + messageLabel(row.getMinBytes());
+        seconds.merge(key, Cause.amount(row.getSecondsSummed()), Double::sum);
+        counts.merge(key, Cause.amount((double) row.getCount()), Double::sum);
+      }
+    }
+    seconds.forEach(
+        (key, total) ->
+            counters.add(
+                Counter.TRANSFER_SECONDS, counted.raise("s" + key, total), group.joined(), key));
+    counts.forEach(
+        (key, total) ->
+            counters.add(Counter.TRANSFERS, counted.raise("n" + key, total), group.joined(), key));
+  }
+
+  private void countStartup(Startup startup, String size, Labels.Group group, Counted counted) {
+    observe("launch", startup.getLaunchSeconds(), size, group, counted);
+    observe("init", startup.getInitSeconds(), size, group, counted);
+    if (startup.getInitSeconds() != null && counted.once("started")) {
+      double seconds =
+          Cause.amount(Objects.requireNonNullElse(startup.getLaunchSeconds(), 0.0))
+              + Cause.amount(startup.getInitSeconds());
+      counters.add(Counter.JOB_STARTUP_SECONDS, seconds, group.joined(), size);
+      counters.add(Counter.JOB_STARTUPS, 1, group.joined(), size);
+    }
+  }
+
+  private void observe(
+      String phase, @Nullable Double took, String size, Labels.Group group, Counted counted) {
+    if (took == null || !counted.once(phase)) {
+      return;
+    }
+    double seconds = Cause.amount(took);
+    for (String bound : STARTUP_BOUNDS) {
+      boolean within = bound.equals("+Inf") || seconds <= Double.parseDouble(bound);
+      counters.add(Counter.STARTUP_BUCKET, within ? 1 : 0, group.partition(), size, phase, bound);
+    }
+    counters.add(Counter.STARTUP_SECONDS, seconds, group.partition(), size, phase);
+    counters.add(Counter.STARTUPS, 1, group.partition(), size, phase);
+  }
+
+  private static String sizeLabel(int nodes) {
+    if (nodes <= 8) {
+      return nodes <= 1 ? "1" : "2-8";
+    }
+    return nodes <= 64 ? "9-64" : nodes <= 512 ? "65-512" : "513+";
+  }
+
+  private static String messageLabel(long bytes) {
+    if (bytes < 1 << 14) {
+      return bytes < 1 << 8 ? "0-256" : "256-16Ki";
+    }
+    return bytes < 1 << 18 ? "16Ki-256Ki" : bytes < 1 << 22 ? "256Ki-4Mi" : "4Mi+";
+  }
+}

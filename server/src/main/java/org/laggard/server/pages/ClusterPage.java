@@ -1,0 +1,94 @@
+package org.laggard.server.pages;
+
+import java.time.Duration;
+import java.util.List;
+import org.laggard.report.api.Cluster;
+import org.laggard.report.api.JobFilter;
+import org.laggard.report.api.JobFinding;
+import org.laggard.report.api.JobSummary;
+import org.laggard.report.api.Node;
+import org.laggard.report.api.Queries;
+import org.laggard.report.content.ClusterText;
+import org.laggard.report.content.Figures;
+import org.laggard.report.content.JobList;
+import org.laggard.report.content.NodeText;
+import org.laggard.report.content.Section;
+import org.laggard.report.content.Verdict;
+import org.laggard.schemas.Units;
+
+/** The cluster now: what is wrong, on which nodes, and in which jobs. */
+public record ClusterPage(
+    Frame frame, Cluster cluster, Verdict verdict, List<Tile> tiles, List<Section> sections) {
+  private static final int ROWS = 20;
+
+  static ClusterPage of(Frame frame, Queries queries, Cluster cluster) {
+    List<JobFinding> open = queries.openFindings();
+    return new ClusterPage(
+        frame,
+        cluster,
+        ClusterText.verdict(cluster, open),
+        tiles(cluster),
+        List.of(findings(frame, open), nodes(frame, queries), jobs(frame, queries)));
+  }
+
+  private static List<Tile> tiles(Cluster cluster) {
+    return List.of(
+        new Tile(
+            "Running jobs",
+            Units.count(cluster.runningJobs()),
+            Units.count(cluster.runningRanks(), "rank")),
+        new Tile(
+            "Open findings",
+            Units.count(
+                cluster.criticalFindings() + cluster.warningFindings() + cluster.infoFindings()),
+            Units.count(cluster.criticalFindings()) + " critical"),
+        new Tile(
+            "Nodes reporting",
+            Units.count(cluster.nodesReporting()),
+            "%s silent, %s out of service"
+                .formatted(
+                    Units.count(cluster.nodesSilent()), Units.count(cluster.nodesOutOfService()))),
+        new Tile(
+            "Cores in recorded jobs",
+            Units.count(cluster.observedCores()),
+            "of " + Units.count(cluster.cores())),
+        new Tile("Efficiency", Figures.percent(cluster.efficiency()), "time spent computing"));
+  }
+
+  private static Section findings(Frame frame, List<JobFinding> open) {
+    List<JobFinding> own = open.stream().filter(row -> row.explainedBy() == null).toList();
+    Section section = new Section("Open findings");
+    section.show(NodeText.findingsTable(own.stream().limit(ROWS).toList(), frame.now()));
+    if (open.isEmpty()) {
+      section.say("None. A finding appears here when a rank, node or link holds a job back.");
+    }
+    if (own.size() > ROWS) {
+      section.say("Not shown: " + Units.count(own.size() - ROWS, "lesser finding") + ".");
+    }
+    if (open.size() > own.size()) {
+      section.say(
+          "Not shown: %s that a finding about a node, the fabric or a file system explains."
+              .formatted(Units.count(open.size() - own.size(), "finding")));
+    }
+    return section;
+  }
+
+  private static Section nodes(Frame frame, Queries queries) {
+    List<Node> all = queries.nodes();
+    List<Node> troubled =
+        all.stream()
+            .filter(node -> !node.findings().isEmpty() || node.state() == Node.State.SILENT)
+            .limit(ROWS)
+            .toList();
+    return new Section("Nodes")
+        .say(all.isEmpty() ? NodeText.NONE_HEARD : NodeText.summary(all))
+        .show(NodeText.table(troubled, frame.now()));
+  }
+
+  private static Section jobs(Frame frame, Queries queries) {
+    List<JobSummary> jobs =
+        queries.jobs(JobFilter.recent(frame.now().minus(Duration.ofHours(24)), ROWS));
+    Section section = new Section("Running and recent jobs, worst first").show(JobList.table(jobs));
+    return jobs.isEmpty() ? section.say(JobList.NONE_RECENT) : section;
+  }
+}

@@ -1,0 +1,110 @@
+package org.laggard.server.pages;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.laggard.report.api.Job;
+import org.laggard.report.api.Parameters;
+import org.laggard.report.api.Queries;
+import org.laggard.report.content.Figures;
+import org.laggard.report.content.JobText;
+import org.laggard.report.content.Links;
+import org.laggard.report.content.RankText;
+import org.laggard.report.content.TimeSpent;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.Units;
+import org.laggard.server.http.HttpError;
+
+/**
+ * One run: the verdict, then the heat map, the launch and the tables.
+ *
+ * @param heat null until ranks have been heard from
+ */
+public record JobPage(
+    Frame frame,
+    Map<String, String> query,
+    JobReport report,
+    JobText text,
+    @Nullable HeatChart heat,
+    LaunchChart launch) {
+  /**
+   * Ranks read for the table of extremes; past this a page would be slow, and zooming gets there.
+   */
+  private static final int MOST_RANKS_READ = 16 * Queries.RANKS_PER_PAGE;
+
+  private static final int HIGHEST_RANK = 999_999_999;
+  private static final int ROWS_WHEN_ALL = Queries.RANKS_PER_PAGE;
+
+  /** The page as one file that loads nothing, to attach to a ticket. */
+  public static String standalone(Queries queries, Job job, Instant now) {
+    return Html.render("job", of(Frame.ofFile(now), queries, job, Map.of("rows", "all")));
+  }
+
+  static JobPage of(Frame frame, Queries queries, String reference, Map<String, String> query) {
+    return of(frame, queries, find(queries, reference, firstRank(query)), query);
+  }
+
+  static Job find(Queries queries, String reference, int firstRank) {
+    String unknown =
+        "No job is known as \"%s\". A new one appears within seconds; an old one may have expired.";
+    return queries
+        .job(reference, firstRank)
+        .orElseThrow(() -> new HttpError(404, unknown.formatted(reference)));
+  }
+
+  private static JobPage of(Frame frame, Queries queries, Job job, Map<String, String> query) {
+    JobReport report = job.report();
+    int first = firstRank(query);
+    int last = Parameters.number(query, "lastRank", HIGHEST_RANK, first, HIGHEST_RANK);
+    List<Job.Rank> ranks =
+        RankText.fetch(queries, job, Math.min(last, first + MOST_RANKS_READ - 1)).stream()
+            .filter(rank -> rank.rank() <= last)
+            .toList();
+    HeatChart heat =
+        queries
+            .heatMap(report.getRunId(), first, last, HeatChart.MOST_ROWS)
+            .filter(map -> map.columns() > 0 && !map.rows().isEmpty())
+            .map(map -> new HeatChart(map, report))
+            .orElse(null);
+    int rows = "all".equals(query.get("rows")) ? ROWS_WHEN_ALL : JobText.USUAL_ROWS;
+    return new JobPage(
+        frame, query, report, new JobText(job, ranks, rows), heat, new LaunchChart(report));
+  }
+
+  private static int firstRank(Map<String, String> query) {
+    return Parameters.number(query, "firstRank", 0, 0, HIGHEST_RANK);
+  }
+
+  public String link() {
+    return Links.job(report.getRunId());
+  }
+
+  public boolean zoomed() {
+    return query.containsKey("firstRank") || query.containsKey("lastRank");
+  }
+
+  public List<Tile> tiles() {
+    double used = report.getCoreHours().getUsed();
+    if (report.getEfficiency().getParallel() == null) {
+      return List.of();
+    }
+    return List.of(
+        new Tile(
+            "Efficiency",
+            Figures.percent(report.getEfficiency().getParallel()),
+            "time computing, after start-up"),
+        new Tile(
+            "Load balance",
+            Figures.percent(report.getEfficiency().getLoadBalance()),
+            "average against busiest rank"),
+        new Tile(
+            "Lost",
+            Figures.briefCoreTime(TimeSpent.lost(report.getCoreHours())),
+            "of " + Figures.briefCoreTime(used) + " used"),
+        new Tile(
+            "Run time",
+            Units.seconds(report.getWallSeconds()),
+            "on " + Units.count(report.getCores(), "core")));
+  }
+}

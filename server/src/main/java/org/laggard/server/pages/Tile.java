@@ -1,0 +1,4 @@
+package org.laggard.server.pages;
+
+/** A headline figure. */
+public record Tile(String label, String value, String remark) {}

@@ -1,0 +1,43 @@
+@import org.laggard.server.pages.*
+@import org.laggard.schemas.FindingKind
+@import org.laggard.schemas.RecordJson
+@param JobsPage page
+!{var frame = page.frame(); var query = page.query();}
+@template.parts.layout(frame = frame, title = "Jobs", content = @`
+  <div class="title"><h1>Jobs</h1></div>
+  <form aria-label="Filter jobs">
+    @template.parts.field(query = query, name = "job", label = "Name or job id")
+    @template.parts.field(query = query, name = "user", label = "User")
+    @template.parts.field(query = query, name = "account", label = "Account")
+    @template.parts.field(query = query, name = "partition", label = "Partition")
+    @template.parts.field(query = query, name = "application", label = "Application")
+    @template.parts.field(query = query, name = "host", label = "Host")
+    <label>Finding
+      <select name="finding">
+        <option value="">any or none</option>
+        @for(FindingKind kind : FindingKind.values())
+          @if(kind != FindingKind.UNKNOWN)
+            @template.parts.option(chosen = query.get("finding"), value = RecordJson.name(kind), label = RecordJson.name(kind))
+          @endif
+        @endfor
+      </select>
+    </label>
+    <label>Within
+      <select name="days">
+        @template.parts.option(chosen = query.get("days"), value = "1", label = "24 hours")
+        @template.parts.option(chosen = query.get("days"), value = "7", label = "7 days")
+        @template.parts.option(chosen = query.get("days"), value = "30", label = "30 days")
+        @template.parts.option(chosen = query.get("days"), value = "0", label = "all history")
+      </select>
+    </label>
+    <label>Order
+      <select name="order">
+        @template.parts.option(chosen = query.get("order"), value = "worst", label = "worst")
+        @template.parts.option(chosen = query.get("order"), value = "newest", label = "newest")
+      </select>
+    </label>
+    <button>Filter</button>
+  </form>
+  @template.parts.section(frame = frame, section = page.jobs())
+  @template.parts.paging(frame = frame, paging = page.paging())
+`)
