@@ -1,7 +1,7 @@
 package org.laggard.agent;
 
 import java.time.Duration;
-import org.laggard.agent.base.NodeClock;
+import org.laggard.agent.node.NodeClock;
 
 /** Clocks that a test moves by hand. */
 public final class FakeClock implements NodeClock {

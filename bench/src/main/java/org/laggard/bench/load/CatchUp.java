@@ -28,7 +28,8 @@ record CatchUp(
     try (var rig = new Rig(parallelism)) {
       long endMillis = System.currentTimeMillis();
       long startMillis = endMillis - AFTERMATH.toMillis() - fleet.durationMillis();
-      long sampleBytes = SampleBacklog.write(rig.kafka(), fleet, startMillis, startMillis, endMillis);
+      long sampleBytes =
+          SampleBacklog.write(rig.kafka(), fleet, startMillis, startMillis, endMillis);
 
       long began = System.nanoTime();
       BareConsumer.read(rig.kafka(), fleet.rankSamples());

@@ -8,19 +8,19 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.util.FileUtils;
-import org.laggard.server.Server;
+import org.laggard.analysis.model.Settings;
+import org.laggard.bench.site.TopicReader;
+import org.laggard.cli.local.Ports;
+import org.laggard.cli.server.ServerOptions;
+import org.laggard.cli.stack.EmbeddedBroker;
+import org.laggard.flink.kafka.TopicSetup;
+import org.laggard.flink.local.LocalPipeline;
 import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.JobSummary;
 import org.laggard.report.api.Queries;
-import org.laggard.server.client.ServerClient;
-import org.laggard.analysis.model.Settings;
-import org.laggard.bench.site.TopicReader;
-import org.laggard.cli.server.ServerOptions;
-import org.laggard.cli.stack.EmbeddedBroker;
-import org.laggard.cli.local.Ports;
-import org.laggard.flink.kafka.TopicSetup;
-import org.laggard.flink.local.LocalPipeline;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.server.Server;
+import org.laggard.server.client.ServerClient;
 import picocli.CommandLine;
 
 /** A new broker, Flink cluster and server in this JVM, for one measurement. */

@@ -10,10 +10,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.laggard.server.ledger.Batch;
-import org.laggard.server.ledger.Ledger;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
+import org.laggard.server.ledger.Batch;
+import org.laggard.server.ledger.Ledger;
 
 /**
  * Fills a ledger with 80 days of runs. The last four days go through the server's own writer, and

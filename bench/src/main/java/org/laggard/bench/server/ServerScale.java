@@ -17,14 +17,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.util.FileUtils;
-import org.laggard.server.ledger.Ledger;
 import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Stack;
-import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.cli.local.Ports;
+import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.server.ledger.Ledger;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 

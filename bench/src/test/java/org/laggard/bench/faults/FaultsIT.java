@@ -79,7 +79,8 @@ class FaultsIT {
     JsonNode finding = SteadyJob.openStragglers(before).get(0);
 
     Path savepoint = site.flink.stop(PipelineJob.RUN);
-    site.flink.submit(PipelineJob.RUN, site.kafka, "--parallelism", 3, "--fromSavepoint", savepoint);
+    site.flink.submit(
+        PipelineJob.RUN, site.kafka, "--parallelism", 3, "--fromSavepoint", savepoint);
 
     assertThat(SteadyJob.openStragglers(site.awaitRecovery()))
         .anyMatch(

@@ -16,7 +16,9 @@ import org.laggard.schemas.RunSample;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
 
-/** TestPrograms written by others give the same results under the probe, and their books balance. */
+/**
+ * TestPrograms written by others give the same results under the probe, and their books balance.
+ */
 class ApplicationsIT {
   private ProbedJob job;
 

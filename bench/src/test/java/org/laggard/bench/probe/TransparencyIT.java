@@ -229,7 +229,8 @@ class TransparencyIT {
 
     assertThat(Outcome.of(job.probed(OPEN_MPI_4, 1).args(gcc("host.c"), first, second)))
         .isEqualTo(new Outcome(0, "rank 0\nrank 0\n", ""));
-    assertThat(TestPrograms.counted(job.sample()).get("MPI_Barrier")).isEqualTo(new TestPrograms.Sum(1, 0));
+    assertThat(TestPrograms.counted(job.sample()).get("MPI_Barrier"))
+        .isEqualTo(new TestPrograms.Sum(1, 0));
   }
 
   @Test

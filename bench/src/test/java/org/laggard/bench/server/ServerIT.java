@@ -20,14 +20,10 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.server.Server;
-import org.laggard.server.ServerSettings;
-import org.laggard.server.client.ServerClient;
-import org.laggard.server.http.HttpSettings;
 import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Stack;
-import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.cli.local.Ports;
+import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.Codec;
 import org.laggard.schemas.JobReport;
@@ -36,6 +32,10 @@ import org.laggard.schemas.NodeCleared;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
+import org.laggard.server.Server;
+import org.laggard.server.ServerSettings;
+import org.laggard.server.client.ServerClient;
+import org.laggard.server.http.HttpSettings;
 
 /** The server against a real broker, with this test in the place of the Flink jobs. */
 class ServerIT {

@@ -50,11 +50,11 @@ public final class Ports {
   }
 
   @SuppressWarnings("AddressSelection") // A literal address, so nothing is selected.
-  static InetSocketAddress loopback(int port) {
+  public static InetSocketAddress loopback(int port) {
     return new InetSocketAddress(LOOPBACK, port);
   }
 
-  static boolean isFree(InetSocketAddress address) {
+  public static boolean isFree(InetSocketAddress address) {
     try {
       tryToBind(address);
       return true;
@@ -63,7 +63,7 @@ public final class Ports {
     }
   }
 
-  static void tryToBind(InetSocketAddress address) throws IOException {
+  public static void tryToBind(InetSocketAddress address) throws IOException {
     try (var socket = new ServerSocket()) {
       socket.bind(address);
     }
@@ -76,7 +76,7 @@ public final class Ports {
   }
 
   /** Where other hosts reach a listener: a wildcard address stands for this host's name. */
-  static InetSocketAddress advertised(InetSocketAddress listener) throws IOException {
+  public static InetSocketAddress advertised(InetSocketAddress listener) throws IOException {
     return listener.getAddress().isAnyLocalAddress()
         ? InetSocketAddress.createUnresolved(
             InetAddress.getLocalHost().getCanonicalHostName(), listener.getPort())

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.laggard.agent.base.Complaints;
+import org.laggard.agent.files.Complaints;
 import org.laggard.agent.files.UserFile;
 import org.laggard.schemas.Codec;
 import org.laggard.schemas.RunSample;

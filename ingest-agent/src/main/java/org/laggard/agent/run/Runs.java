@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.laggard.agent.base.Complaints;
+import org.laggard.agent.files.Complaints;
 import org.laggard.agent.files.Intake;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;

@@ -1,7 +1,6 @@
-package org.laggard.agent.base;
+package org.laggard.agent.node;
 
 import java.nio.file.Path;
-import org.laggard.agent.node.KernelFiles;
 
 /** The node's clocks. */
 public interface NodeClock {

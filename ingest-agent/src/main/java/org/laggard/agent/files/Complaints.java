@@ -1,7 +1,6 @@
-package org.laggard.agent.base;
+package org.laggard.agent.files;
 
 import java.time.Duration;
-import org.laggard.agent.files.Facts;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
