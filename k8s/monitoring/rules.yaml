@@ -72,9 +72,9 @@ spec:
           labels: {service: laggard, severity: none}
           annotations:
             summary: A finding about a node, the fabric or a file system accounts for this job's alert.
-        - alert: MpiImbalance
-          expr: finding:mpi_finding_open:held{kind="imbalance"}
-          labels: &job {service: laggard, scope: job}
+        - alert: MpiFabricSlow
+          expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id=""}
+          labels: &cluster {service: laggard, scope: cluster}
           annotations:
             <<: &text
               summary: >-
@@ -98,60 +98,6 @@ spec:
                 {{- . | first | label "url" }}/
                 {{- if $labels.run_id }}jobs/{{ $labels.run_id | urlquery }}
                 {{- else if $labels.host }}nodes/{{ $labels.host | urlquery }}{{ end }}{{ end }}
-            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiImbalance'
-        - alert: MpiStraggler
-          expr: finding:mpi_finding_open:held{kind="straggler"}
-          labels: *job
-          annotations:
-            <<: *text
-            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStraggler'
-        - alert: MpiStall
-          expr: finding:mpi_finding_open:held{kind="stall"}
-          labels: *job
-          annotations:
-            <<: *text
-            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStall'
-        - alert: MpiCpuContention
-          expr: finding:mpi_finding_open:held{kind="cpu_contention"}
-          labels: *job
-          annotations:
-            <<: *text
-            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiCpuContention'
-        - alert: MpiSlowLaunch
-          expr: finding:mpi_finding_open:held{kind="slow_launch"}
-          labels: *job
-          annotations:
-            <<: *text
-            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowLaunch'
-        - alert: MpiSlowInit
-          expr: finding:mpi_finding_open:held{kind="slow_init"}
-          labels: *job
-          annotations:
-            <<: *text
-            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowInit'
-        - alert: MpiPolling
-          expr: finding:mpi_finding_open:held{kind="polling"}
-          labels: *job
-          annotations:
-            <<: *text
-            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiPolling'
-        - alert: MpiSlowTransfer
-          expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id!=""}
-          labels: *job
-          annotations:
-            <<: *text
-            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowTransfer'
-        - alert: MpiSlowIo
-          expr: finding:mpi_finding_open:held{kind="slow_io", run_id!=""}
-          labels: *job
-          annotations:
-            <<: *text
-            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowIo'
-        - alert: MpiFabricSlow
-          expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id=""}
-          labels: &cluster {service: laggard, scope: cluster}
-          annotations:
-            <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiFabricSlow'
         - alert: MpiFileSystemSlow
           expr: finding:mpi_finding_open:held{kind="slow_io", run_id=""}
@@ -167,6 +113,60 @@ spec:
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiBadNode'
+        - alert: MpiImbalance
+          expr: finding:mpi_finding_open:held{kind="imbalance"}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiImbalance'
+        - alert: MpiStraggler
+          expr: finding:mpi_finding_open:held{kind="straggler"}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStraggler'
+        - alert: MpiStall
+          expr: finding:mpi_finding_open:held{kind="stall"}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStall'
+        - alert: MpiCpuContention
+          expr: finding:mpi_finding_open:held{kind="cpu_contention"}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiCpuContention'
+        - alert: MpiSlowLaunch
+          expr: finding:mpi_finding_open:held{kind="slow_launch"}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowLaunch'
+        - alert: MpiSlowInit
+          expr: finding:mpi_finding_open:held{kind="slow_init"}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowInit'
+        - alert: MpiSlowTransfer
+          expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id!=""}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowTransfer'
+        - alert: MpiPolling
+          expr: finding:mpi_finding_open:held{kind="polling"}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiPolling'
+        - alert: MpiSlowIo
+          expr: finding:mpi_finding_open:held{kind="slow_io", run_id!=""}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowIo'
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule

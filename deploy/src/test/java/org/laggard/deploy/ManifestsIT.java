@@ -7,6 +7,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,8 +15,10 @@ import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
 import org.laggard.bench.support.Stack;
@@ -103,14 +106,13 @@ class ManifestsIT {
   }
 
   @Test
-  void thePrometheusRulesAreMadeFromTheRuleFiles() {
+  void thePrometheusRulesAreMadeFromTheRuleFiles(@TempDir Path folder) {
+    MonitoringFiles.writeAll(folder);
     Command wrap =
-        Command.of(
-            Checkout.path("k8s/monitoring/wrap-rules"),
-            Checkout.path("alerts/src/main/resources/org/laggard/alerts/monitoring/prometheus"));
+        Command.of(Checkout.path("k8s/monitoring/wrap-rules"), folder.resolve("prometheus"));
 
     assertThat(Checkout.path("k8s/monitoring/rules.yaml"))
-        .as("run wrap-rules again")
+        .as("run k8s/monitoring/wrap-rules")
         .hasContent(wrap.run().orThrow().out());
   }
 

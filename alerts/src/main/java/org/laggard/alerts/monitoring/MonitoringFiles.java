@@ -16,11 +16,10 @@ import org.laggard.schemas.UserFiles;
 
 /** The files that laggard ships for Prometheus, Alertmanager and Grafana. */
 public final class MonitoringFiles {
+  private static final String FINDING_RULES = "prometheus/findings.rules.yml";
+
   public static final List<String> RULES =
-      List.of(
-          "prometheus/findings.rules.yml",
-          "prometheus/health.rules.yml",
-          "prometheus/capacity.rules.yml");
+      List.of(FINDING_RULES, "prometheus/health.rules.yml", "prometheus/capacity.rules.yml");
 
   public static final List<String> DASHBOARDS =
       Stream.of("cluster", "on-call", "capacity", "health")
@@ -53,10 +52,16 @@ public final class MonitoringFiles {
 
   private MonitoringFiles() {}
 
+  /** A file as it is shipped, by its path in the folder that {@link #writeAll} fills. */
+  public static String text(String name) {
+    String text = Resources.text("alerts/monitoring/" + name);
+    return name.equals(FINDING_RULES) ? text + JobAlerts.rules() : text;
+  }
+
   /** Every alert in the shipped rules. */
   public static List<String> alerts() {
     return RULES.stream()
-        .flatMap(rules -> ALERT.matcher(Resources.text("alerts/monitoring/" + rules)).results())
+        .flatMap(rules -> ALERT.matcher(text(rules)).results())
         .map(match -> match.group(1))
         .toList();
   }
@@ -79,16 +84,14 @@ public final class MonitoringFiles {
         names.add(name);
       }
     }
-    names.forEach(name -> write(folder.resolve(name), Resources.text("alerts/monitoring/" + name)));
+    names.forEach(name -> write(folder.resolve(name), text(name)));
     return kept;
   }
 
   /** The rules, and a configuration that is quick to notice. Returns the latter's path. */
   public static Path writeForOneHost(Path folder, URI server, @Nullable Path tokenFile) {
     for (String rules : RULES) {
-      write(
-          folder.resolve(Path.of(rules).getFileName()),
-          Resources.text("alerts/monitoring/" + rules));
+      write(folder.resolve(Path.of(rules).getFileName()), text(rules));
     }
     String config = ONE_HOST.formatted(server.getScheme(), quoted(server.getRawAuthority()));
     if (tokenFile != null) {

@@ -26,6 +26,30 @@ class RulesIT {
   static final List<String> TESTS =
       List.of("findings.test.yml", "health.test.yml", "capacity.test.yml");
 
+  /** Continues findings.test.yml, once for each kind. */
+  private static final String JOB_ALERT_TEST =
+      """
+      - name: ALERT fires at once, alone, and ends with its finding
+        interval: 1m
+        input_series:
+          - {series: 'laggard_server_info{url="http://head1:9470"}', values: 1x5}
+          - {series: 'mpi_finding_open{kind="KIND", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
+        promql_expr_test:
+          - {eval_time: 1m, expr: count(ALERTS), exp_samples: [{labels: '{}', value: 1}]}
+        alert_rule_test:
+          - eval_time: 1m
+            alertname: ALERT
+            exp_alerts:
+              - exp_labels: {service: laggard, scope: job, kind: KIND, severity: warning, run_id: r1, job_id: '812', host: n2}
+                exp_annotations:
+                  summary: 'Job 812: KIND on n2'
+                  cost: not known
+                  description: ''
+                  link: http://head1:9470/jobs/r1
+                  runbook_url: http://head1:9470/runbooks/ALERT
+          - {eval_time: 3m, alertname: ALERT}
+      """;
+
   @TempDir static Path folder;
 
   @BeforeAll
@@ -37,7 +61,7 @@ class RulesIT {
   @FieldSource("TESTS")
   void promtoolTestsPass(String name) throws Exception {
     Path rules = folder.resolve("prometheus");
-    Files.writeString(rules.resolve(name), Resources.text("alerts/monitoring/" + name));
+    Files.writeString(rules.resolve(name), tests(name));
 
     assertThat(Tool.run(rules, "promtool", "test", "rules", name)).contains("SUCCESS");
   }
@@ -47,7 +71,7 @@ class RulesIT {
     Set<String> firing = new HashSet<>();
     Set<String> quiet = new HashSet<>();
     for (String name : TESTS) {
-      JsonNode tests = new YAMLMapper().readTree(Resources.text("alerts/monitoring/" + name));
+      JsonNode tests = new YAMLMapper().readTree(tests(name));
       for (JsonNode check : tests.findParents("alertname")) {
         (check.has("exp_alerts") ? firing : quiet).add(check.get("alertname").asText());
       }
@@ -57,19 +81,18 @@ class RulesIT {
     assertThat(quiet).containsExactlyInAnyOrderElementsOf(MonitoringFiles.alerts());
   }
 
-  @Test
-  void everyKindOfFindingHasARuleAndEveryAlertARunbook() {
-    String rules = Resources.text("alerts/monitoring/prometheus/findings.rules.yml");
-    for (FindingKind kind : FindingKind.values()) {
-      if (kind != FindingKind.UNKNOWN) {
-        assertThat(rules).contains("kind=\"" + RecordJson.name(kind) + "\"");
+  private static String tests(String name) {
+    var tests = new StringBuilder(Resources.text("alerts/monitoring/" + name));
+    if (name.equals("findings.test.yml")) {
+      for (FindingKind kind : JobAlerts.KINDS) {
+        tests.append(
+            JOB_ALERT_TEST
+                .replaceAll("\\bALERT\\b", JobAlerts.name(kind))
+                .replace("KIND", RecordJson.name(kind))
+                .indent(2));
       }
     }
-    for (String alert : MonitoringFiles.alerts()) {
-      assertThat(Resources.text("alerts/monitoring/runbooks/" + alert + ".md"))
-          .startsWith("# " + alert + "\n")
-          .contains("```sh\nlaggard ");
-    }
+    return tests.toString();
   }
 
   @Test

@@ -1,33 +1,15 @@
 rule_files: [findings.rules.yml]
 tests:
-  - name: each kind fires at once with its culprit, cost, advice and link, and ends with its finding
+  - name: an alert carries its finding's summary, cost and advice
     interval: 1m
     input_series:
       - {series: 'laggard_server_info{url="http://head1:9470"}', values: 1x5}
-      - {series: 'mpi_finding_open{kind="imbalance", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
       - {series: 'mpi_finding_open{kind="straggler", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
       - {series: 'mpi_finding_open{kind="stall", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
-      - {series: 'mpi_finding_open{kind="cpu_contention", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
-      - {series: 'mpi_finding_open{kind="slow_launch", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
-      - {series: 'mpi_finding_open{kind="slow_init", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
-      - {series: 'mpi_finding_open{kind="polling", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
-      - {series: 'mpi_finding_open{kind="slow_transfer", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
-      - {series: 'mpi_finding_open{kind="slow_io", severity="warning", run_id="r1", host="n2", job_id="812"}', values: _ 1 1 stale}
       - {series: 'mpi_finding_info{kind="straggler", severity="warning", run_id="r1", host="n2", summary="Rank 2 on n2 is slow.", advice="Look at n2."}', values: _ 1 1}
       - {series: 'mpi_finding_lost_core_seconds{kind="straggler", severity="warning", run_id="r1", host="n2"}', values: _ 45000 45000}
       - {series: 'mpi_finding_lost_core_seconds{kind="stall", severity="warning", run_id="r1", host="n2"}', values: _ 72 72}
     alert_rule_test:
-      - eval_time: 1m
-        alertname: MpiImbalance
-        exp_alerts:
-          - exp_labels: {service: laggard, scope: job, kind: imbalance, severity: warning, run_id: r1, job_id: '812', host: n2}
-            exp_annotations:
-              summary: 'Job 812: imbalance on n2'
-              cost: not known
-              description: ''
-              link: http://head1:9470/jobs/r1
-              runbook_url: http://head1:9470/runbooks/MpiImbalance
-      - {eval_time: 3m, alertname: MpiImbalance}
       - eval_time: 1m
         alertname: MpiStraggler
         exp_alerts:
@@ -50,72 +32,6 @@ tests:
               link: http://head1:9470/jobs/r1
               runbook_url: http://head1:9470/runbooks/MpiStall
       - {eval_time: 3m, alertname: MpiStall}
-      - eval_time: 1m
-        alertname: MpiCpuContention
-        exp_alerts:
-          - exp_labels: {service: laggard, scope: job, kind: cpu_contention, severity: warning, run_id: r1, job_id: '812', host: n2}
-            exp_annotations:
-              summary: 'Job 812: cpu_contention on n2'
-              cost: not known
-              description: ''
-              link: http://head1:9470/jobs/r1
-              runbook_url: http://head1:9470/runbooks/MpiCpuContention
-      - {eval_time: 3m, alertname: MpiCpuContention}
-      - eval_time: 1m
-        alertname: MpiSlowLaunch
-        exp_alerts:
-          - exp_labels: {service: laggard, scope: job, kind: slow_launch, severity: warning, run_id: r1, job_id: '812', host: n2}
-            exp_annotations:
-              summary: 'Job 812: slow_launch on n2'
-              cost: not known
-              description: ''
-              link: http://head1:9470/jobs/r1
-              runbook_url: http://head1:9470/runbooks/MpiSlowLaunch
-      - {eval_time: 3m, alertname: MpiSlowLaunch}
-      - eval_time: 1m
-        alertname: MpiSlowInit
-        exp_alerts:
-          - exp_labels: {service: laggard, scope: job, kind: slow_init, severity: warning, run_id: r1, job_id: '812', host: n2}
-            exp_annotations:
-              summary: 'Job 812: slow_init on n2'
-              cost: not known
-              description: ''
-              link: http://head1:9470/jobs/r1
-              runbook_url: http://head1:9470/runbooks/MpiSlowInit
-      - {eval_time: 3m, alertname: MpiSlowInit}
-      - eval_time: 1m
-        alertname: MpiPolling
-        exp_alerts:
-          - exp_labels: {service: laggard, scope: job, kind: polling, severity: warning, run_id: r1, job_id: '812', host: n2}
-            exp_annotations:
-              summary: 'Job 812: polling on n2'
-              cost: not known
-              description: ''
-              link: http://head1:9470/jobs/r1
-              runbook_url: http://head1:9470/runbooks/MpiPolling
-      - {eval_time: 3m, alertname: MpiPolling}
-      - eval_time: 1m
-        alertname: MpiSlowTransfer
-        exp_alerts:
-          - exp_labels: {service: laggard, scope: job, kind: slow_transfer, severity: warning, run_id: r1, job_id: '812', host: n2}
-            exp_annotations:
-              summary: 'Job 812: slow_transfer on n2'
-              cost: not known
-              description: ''
-              link: http://head1:9470/jobs/r1
-              runbook_url: http://head1:9470/runbooks/MpiSlowTransfer
-      - {eval_time: 3m, alertname: MpiSlowTransfer}
-      - eval_time: 1m
-        alertname: MpiSlowIo
-        exp_alerts:
-          - exp_labels: {service: laggard, scope: job, kind: slow_io, severity: warning, run_id: r1, job_id: '812', host: n2}
-            exp_annotations:
-              summary: 'Job 812: slow_io on n2'
-              cost: not known
-              description: ''
-              link: http://head1:9470/jobs/r1
-              runbook_url: http://head1:9470/runbooks/MpiSlowIo
-      - {eval_time: 3m, alertname: MpiSlowIo}
       # One job's trouble says nothing of what the jobs share.
       - {eval_time: 1m, alertname: MpiFabricSlow}
       - {eval_time: 1m, alertname: MpiFileSystemSlow}
@@ -188,3 +104,5 @@ tests:
           - {labels: '{alertname="MpiStall"}', value: 1}
           - {labels: '{alertname="MpiFindingExplained"}', value: 1}
       - {eval_time: 15m, expr: ALERTS}
+
+  # RulesIT adds a test for each kind of finding about a job.

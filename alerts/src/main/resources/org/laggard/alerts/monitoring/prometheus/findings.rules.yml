@@ -27,9 +27,9 @@ groups:
         annotations:
           summary: A finding about a node, the fabric or a file system accounts for this job's alert.
 
-      - alert: MpiImbalance
-        expr: finding:mpi_finding_open:held{kind="imbalance"}
-        labels: &job {service: laggard, scope: job}
+      - alert: MpiFabricSlow
+        expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id=""}
+        labels: &cluster {service: laggard, scope: cluster}
         annotations:
           <<: &text
             summary: >-
@@ -53,69 +53,6 @@ groups:
               {{- . | first | label "url" }}/
               {{- if $labels.run_id }}jobs/{{ $labels.run_id | urlquery }}
               {{- else if $labels.host }}nodes/{{ $labels.host | urlquery }}{{ end }}{{ end }}
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiImbalance'
-
-      - alert: MpiStraggler
-        expr: finding:mpi_finding_open:held{kind="straggler"}
-        labels: *job
-        annotations:
-          <<: *text
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStraggler'
-
-      - alert: MpiStall
-        expr: finding:mpi_finding_open:held{kind="stall"}
-        labels: *job
-        annotations:
-          <<: *text
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStall'
-
-      - alert: MpiCpuContention
-        expr: finding:mpi_finding_open:held{kind="cpu_contention"}
-        labels: *job
-        annotations:
-          <<: *text
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiCpuContention'
-
-      - alert: MpiSlowLaunch
-        expr: finding:mpi_finding_open:held{kind="slow_launch"}
-        labels: *job
-        annotations:
-          <<: *text
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowLaunch'
-
-      - alert: MpiSlowInit
-        expr: finding:mpi_finding_open:held{kind="slow_init"}
-        labels: *job
-        annotations:
-          <<: *text
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowInit'
-
-      - alert: MpiPolling
-        expr: finding:mpi_finding_open:held{kind="polling"}
-        labels: *job
-        annotations:
-          <<: *text
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiPolling'
-
-      - alert: MpiSlowTransfer
-        expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id!=""}
-        labels: *job
-        annotations:
-          <<: *text
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowTransfer'
-
-      - alert: MpiSlowIo
-        expr: finding:mpi_finding_open:held{kind="slow_io", run_id!=""}
-        labels: *job
-        annotations:
-          <<: *text
-          runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowIo'
-
-      - alert: MpiFabricSlow
-        expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id=""}
-        labels: &cluster {service: laggard, scope: cluster}
-        annotations:
-          <<: *text
           runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiFabricSlow'
 
       - alert: MpiFileSystemSlow
@@ -134,3 +71,5 @@ groups:
         annotations:
           <<: *text
           runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiBadNode'
+
+      # The alerts about one job follow. laggard makes them from its kinds of finding.
