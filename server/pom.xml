@@ -22,6 +22,13 @@
     </dependency>
     <dependency>
       <groupId>org.laggard</groupId>
+      <artifactId>laggard-alerts</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.laggard</groupId>
       <artifactId>laggard-analysis</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -45,6 +52,18 @@
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark-ext-gfm-tables</artifactId>
       <version>0.24.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.javalin</groupId>
+      <artifactId>javalin</artifactId>
+      <version>7.3.0</version>
+      <exclusions>
+        <!-- Scans web archives, which takes a dozen more jars. -->
+        <exclusion>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>jetty-ee10-annotations</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>gg.jte</groupId>

@@ -79,7 +79,7 @@ class ArchiveIT {
     assertThat(laggard("--version").run().orThrow().out())
         .isEqualTo("laggard " + materials.at("/metadata/component/version").asText() + "\n");
     assertThat(materials.path("components").findValuesAsText("name"))
-        .contains("kafka-clients", "flink-runtime")
+        .contains("kafka-clients", "flink-runtime", "javalin", "jetty-server")
         .doesNotContain("junit-jupiter");
   }
 

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.laggard.bench.site.Rights;
 import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Command;
-import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.cli.local.Ports;
+import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
 

@@ -1,5 +1,8 @@
 package org.laggard.server;
 
+import io.javalin.http.BadRequestResponse;
+import io.javalin.http.NotFoundResponse;
+import io.javalin.http.ServiceUnavailableResponse;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
@@ -8,7 +11,6 @@ import org.laggard.report.api.Operations;
 import org.laggard.report.api.Queries;
 import org.laggard.schemas.NodeCleared;
 import org.laggard.server.feed.KafkaConnection;
-import org.laggard.server.http.HttpError;
 import org.laggard.server.ledger.Ledger;
 
 /** Carries out what an operator says about hosts. */
@@ -32,7 +34,7 @@ final class NodeOperations implements Operations {
     try {
       broker.send(new NodeCleared(host));
     } catch (KafkaException e) {
-      throw new HttpError(503, broker.explain(e));
+      throw new ServiceUnavailableResponse(broker.explain(e));
     }
   }
 
@@ -53,8 +55,7 @@ final class NodeOperations implements Operations {
     List<String> names = BETWEEN_NAMES.splitAsStream(text).filter(name -> !name.isEmpty()).toList();
     for (String name : names) {
       if (!HOST_NAME.matcher(name).matches()) {
-        throw new HttpError(
-            400,
+        throw new BadRequestResponse(
             "'%s' is not a host's name; give UTF-8 text that spells each one out, as 'sinfo -h -N -o %%N' does."
                 .formatted(LabelText.line(name, 40)));
       }
@@ -66,7 +67,7 @@ final class NodeOperations implements Operations {
     if (queries.node(host).isEmpty()
         && queries.openFindings().stream()
             .noneMatch(about -> about.finding().getHosts().contains(host))) {
-      throw new HttpError(404, "No host '" + host + "' has been heard.");
+      throw new NotFoundResponse("No host '" + host + "' has been heard.");
     }
   }
 }

@@ -2,7 +2,6 @@ package org.laggard.server;
 
 import java.io.IOException;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayDeque;
@@ -21,17 +20,12 @@ import org.laggard.server.feed.Feed;
 import org.laggard.server.feed.FeedStatus;
 import org.laggard.server.feed.Housekeeping;
 import org.laggard.server.feed.KafkaConnection;
-import org.laggard.server.http.Handler;
-import org.laggard.server.http.HttpError;
 import org.laggard.server.http.HttpListener;
-import org.laggard.server.http.Response;
 import org.laggard.server.http.Tokens;
 import org.laggard.server.ledger.Ledger;
 import org.laggard.server.ledger.LedgerQueries;
 import org.laggard.server.ledger.ReadingsReader;
-import org.laggard.server.pages.Pages;
-import org.laggard.server.pages.RunbookPages;
-import org.laggard.server.routes.ApiRoutes;
+import org.laggard.server.routes.Routes;
 
 /** Reads the pipeline's results into the ledger, and serves metrics, JSON and pages from it. */
 public final class Server implements AutoCloseable {
@@ -69,7 +63,7 @@ public final class Server implements AutoCloseable {
     feed.start();
     closers.push(feed::close);
     startHousekeeping(ledger);
-    listener.serve(routes(ledger, queries, broker));
+    serve(ledger, queries, broker);
   }
 
   /** Fails with a {@code UserError}, and then leaves nothing open. */
@@ -126,32 +120,13 @@ public final class Server implements AutoCloseable {
     closers.push(timer::shutdownNow);
   }
 
-  private Handler routes(Ledger ledger, Queries queries, KafkaConnection broker) {
-    Handler api = new ApiRoutes(queries, new NodeOperations(ledger, queries, broker), clock);
+  private void serve(Ledger ledger, Queries queries, KafkaConnection broker) {
     var metrics =
         new Exporter(
             () -> ReadingsReader.of(ledger), () -> status.health(ledger.sizeBytes()), url(), clock);
-    Handler runbooks = new RunbookPages();
-    Handler pages = new Pages(queries, clock);
-    return request -> {
-      String first = request.path().isEmpty() ? "" : request.path().get(0);
-      if (!first.equals("api") && !request.method().equals("GET")) {
-        throw new HttpError(405, "This path takes only GET.");
-      }
-      return switch (first) {
-        case "api" -> api.handle(request);
-        case "metrics" ->
-            Response.of(
-                200,
-                Exporter.CONTENT_TYPE,
-                metrics.scrape(request.client()).getBytes(StandardCharsets.UTF_8));
-        case "runbooks" -> runbooks.handle(request);
-        case "healthy" -> Response.text(200, "Alive.");
-        case "ready" ->
-            whyNotReady().map(why -> Response.text(503, why)).orElse(Response.text(200, "Ready."));
-        default -> pages.handle(request);
-      };
-    };
+    var operations = new NodeOperations(ledger, queries, broker);
+    var routes = new Routes(queries, operations, metrics::scrape, this::whyNotReady, clock);
+    listener.serve(routes.table(), routes::noRoute);
   }
 
   @Override

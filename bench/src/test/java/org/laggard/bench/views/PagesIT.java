@@ -20,7 +20,7 @@ import org.laggard.server.http.HttpListener;
 import org.laggard.server.http.HttpSettings;
 import org.laggard.server.ledger.Ledger;
 import org.laggard.server.ledger.LedgerQueries;
-import org.laggard.server.pages.Pages;
+import org.laggard.server.routes.Routes;
 
 /** The pages in Chromium, served from a real ledger that holds a made-up cluster. */
 class PagesIT {
@@ -45,7 +45,9 @@ class PagesIT {
   void serve(@TempDir Path folder) {
     ledger = Ledger.open(folder, Clock.systemUTC());
     listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("token"));
-    listener.serve(new Pages(new LedgerQueries(ledger, Optional::empty), Clock.systemUTC()));
+    var queries = new LedgerQueries(ledger, Optional::empty);
+    var routes = new Routes(queries, null, scraper -> "", Optional::empty, Clock.systemUTC());
+    listener.serve(routes.table(), routes::noRoute);
     page = chromium.open(listener.localUrl().toString(), "/");
   }
 

@@ -4,19 +4,18 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.JobSummary;
+import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
 import org.laggard.report.content.JobList;
 import org.laggard.report.terminal.Harmless;
 import org.laggard.report.terminal.Terminal;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -100,25 +99,13 @@ public final class JobsCommand extends ReadingCommand {
         only.partition,
         only.application,
         host,
-        finding == null ? null : kind(finding),
+        Parameters.symbol(
+            "--finding", finding == null ? null : Harmless.text(finding), FindingKind.class),
         filtered() ? start : Instant.now().minus(RECENT),
         end,
         running,
         newest ? JobFilter.Order.NEWEST : JobFilter.Order.WORST,
         0,
         limit);
-  }
-
-  private static FindingKind kind(String name) {
-    List<FindingKind> kinds =
-        Arrays.stream(FindingKind.values()).filter(kind -> kind != FindingKind.UNKNOWN).toList();
-    for (FindingKind kind : kinds) {
-      if (kind.name().equalsIgnoreCase(name.replace('-', '_'))) {
-        return kind;
-      }
-    }
-    String known = String.join(", ", kinds.stream().map(RecordJson::name).toList());
-    throw UserError.usage(
-        "--finding takes one of %s, not \"%s\".".formatted(known, Harmless.text(name)));
   }
 }

@@ -1,5 +1,8 @@
 package org.laggard.report.api;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.FindingKind;
@@ -20,9 +23,9 @@ public record JobFilter(
     @Nullable String application,
     @Nullable String host,
     @Nullable FindingKind finding,
-    @Nullable Instant since,
-    @Nullable Instant until,
-    boolean runningOnly,
+    @JsonSerialize(using = ToStringSerializer.class) @Nullable Instant since,
+    @JsonSerialize(using = ToStringSerializer.class) @Nullable Instant until,
+    @JsonProperty("running") boolean runningOnly,
     Order order,
     int offset,
     int limit) {

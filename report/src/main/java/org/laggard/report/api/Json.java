@@ -25,6 +25,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.avro.specific.SpecificRecord;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Efficiency;
@@ -69,7 +70,14 @@ public final class Json {
     }
   }
 
-  public static <T> T read(byte[] json, TypeReference<T> type) throws IOException {
+  /** A filter or a query as the parameters of a URL, which {@link Parameters} reads back. */
+  public static Map<String, String> parameters(Record query) {
+    Map<String, String> all = MAPPER.convertValue(query, new TypeReference<>() {});
+    all.values().removeIf(Objects::isNull);
+    return all;
+  }
+
+  public static <T> T read(byte[] json, Class<T> type) throws IOException {
     return MAPPER.readValue(json, type);
   }
 

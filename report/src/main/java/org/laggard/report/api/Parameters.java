@@ -8,7 +8,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -17,7 +16,7 @@ import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.UserError;
 
-/** Queries as the parameters of a URL, and back. A bad value is refused with status 400. */
+/** Reads queries from the parameters of a URL. A bad value is a {@link UserError#usage}. */
 public final class Parameters {
   private static final int MAX_GROUPS = 100_000;
 
@@ -31,11 +30,12 @@ public final class Parameters {
         query.get("partition"),
         query.get("application"),
         query.get("host"),
-        symbol(query, "finding", FindingKind.class),
+        symbol("finding", query.get("finding"), FindingKind.class),
         time(query, "since"),
         time(query, "until"),
         flag(query, "running"),
-        requireNonNullElse(symbol(query, "order", JobFilter.Order.class), JobFilter.Order.WORST),
+        requireNonNullElse(
+            symbol("order", query.get("order"), JobFilter.Order.class), JobFilter.Order.WORST),
         number(query, "offset", 0, 0, Integer.MAX_VALUE),
         number(query, "limit", JobFilter.DEFAULT_LIMIT, 1, JobFilter.MAX_LIMIT));
   }
@@ -51,44 +51,13 @@ public final class Parameters {
         from,
         to,
         requireNonNullElse(
-            symbol(query, "by", CapacityQuery.Group.class), CapacityQuery.Group.APPLICATION),
+            symbol("by", query.get("by"), CapacityQuery.Group.class),
+            CapacityQuery.Group.APPLICATION),
         query.get("partition"),
         query.get("account"),
         query.get("application"),
         query.get("user"),
         number(query, "limit", CapacityQuery.DEFAULT_LIMIT, 1, MAX_GROUPS));
-  }
-
-  /** Defaults are left out, to keep links short. */
-  public static Map<String, String> of(JobFilter filter) {
-    Map<String, String> query = new LinkedHashMap<>();
-    put(query, "job", filter.job());
-    put(query, "user", filter.user());
-    put(query, "account", filter.account());
-    put(query, "partition", filter.partition());
-    put(query, "application", filter.application());
-    put(query, "host", filter.host());
-    put(query, "finding", filter.finding());
-    put(query, "since", filter.since());
-    put(query, "until", filter.until());
-    put(query, "running", filter.runningOnly() ? "true" : null);
-    put(query, "order", filter.order() == JobFilter.Order.WORST ? null : filter.order());
-    put(query, "offset", filter.offset() == 0 ? null : filter.offset());
-    put(query, "limit", filter.limit() == JobFilter.DEFAULT_LIMIT ? null : filter.limit());
-    return query;
-  }
-
-  public static Map<String, String> of(CapacityQuery capacity) {
-    Map<String, String> query = new LinkedHashMap<>();
-    put(query, "from", capacity.from());
-    put(query, "to", capacity.to());
-    put(query, "by", capacity.by());
-    put(query, "partition", capacity.partition());
-    put(query, "account", capacity.account());
-    put(query, "application", capacity.application());
-    put(query, "user", capacity.user());
-    put(query, "limit", capacity.limit() == CapacityQuery.DEFAULT_LIMIT ? null : capacity.limit());
-    return query;
   }
 
   public static int number(Map<String, String> query, String name, int absent, int min, int max) {
@@ -110,9 +79,8 @@ public final class Parameters {
     return text.equals("true");
   }
 
-  private static <E extends Enum<E>> @Nullable E symbol(
-      Map<String, String> query, String name, Class<E> type) {
-    String text = query.get(name);
+  public static <E extends Enum<E>> @Nullable E symbol(
+      String name, @Nullable String text, Class<E> type) {
     if (text == null) {
       return null;
     }
@@ -122,7 +90,7 @@ public final class Parameters {
             .toList();
     String choices = symbols.stream().map(RecordJson::name).collect(joining(", "));
     return symbols.stream()
-        .filter(symbol -> symbol.name().equalsIgnoreCase(text))
+        .filter(symbol -> symbol.name().equalsIgnoreCase(text.replace('-', '_')))
         .findFirst()
         .orElseThrow(() -> refusal(name, "one of " + choices, text));
   }
@@ -161,11 +129,5 @@ public final class Parameters {
 
   private static UserError refusal(String name, String form, String given) {
     return UserError.usage("'%s' takes %s, and not '%s'.".formatted(name, form, given));
-  }
-
-  private static void put(Map<String, String> query, String name, @Nullable Object value) {
-    if (value != null) {
-      query.put(name, value instanceof Enum<?> symbol ? RecordJson.name(symbol) : value.toString());
-    }
   }
 }

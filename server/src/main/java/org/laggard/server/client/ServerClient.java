@@ -1,6 +1,5 @@
 package org.laggard.server.client;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -20,7 +19,6 @@ import org.laggard.report.api.Json;
 import org.laggard.report.api.Node;
 import org.laggard.report.api.NodeHistory;
 import org.laggard.report.api.Operations;
-import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
 import org.laggard.report.content.Links;
 import org.laggard.schemas.UserError;
@@ -29,6 +27,8 @@ import org.laggard.server.http.HttpSettings;
 /** A server reached over HTTP. Every failure is a {@link UserError}. */
 public final class ServerClient implements Queries, Operations {
   private static final String DEFAULT_URL = "http://127.0.0.1:9470";
+
+  private record Failure(@Nullable String error) {}
 
   private final Transport transport;
 
@@ -66,18 +66,17 @@ public final class ServerClient implements Queries, Operations {
 
   @Override
   public Cluster cluster() {
-    return get("cluster", new TypeReference<Cluster>() {});
+    return get("cluster", Cluster.class);
   }
 
   @Override
   public List<JobSummary> jobs(JobFilter filter) {
-    return get(
-        Links.withQuery("jobs", Parameters.of(filter)), new TypeReference<List<JobSummary>>() {});
+    return List.of(get(Links.withQuery("jobs", Json.parameters(filter)), JobSummary[].class));
   }
 
   @Override
   public Optional<Job> job(String reference, int firstRank) {
-    return find(reference, "jobs/%s?firstRank=" + firstRank, new TypeReference<Job>() {});
+    return find(reference, "jobs/%s?firstRank=" + firstRank, Job.class);
   }
 
   @Override
@@ -85,32 +84,32 @@ public final class ServerClient implements Queries, Operations {
     return find(
         reference,
         "jobs/%s/heatmap?firstRank=" + firstRank + "&lastRank=" + lastRank + "&rows=" + maxRows,
-        new TypeReference<HeatMap>() {});
+        HeatMap.class);
   }
 
   @Override
   public Optional<JobSummary> lastComparable(String reference) {
-    return find(reference, "jobs/%s/comparable", new TypeReference<JobSummary>() {});
+    return find(reference, "jobs/%s/comparable", JobSummary.class);
   }
 
   @Override
   public List<JobFinding> openFindings() {
-    return get("findings", new TypeReference<List<JobFinding>>() {});
+    return List.of(get("findings", JobFinding[].class));
   }
 
   @Override
   public List<Node> nodes() {
-    return get("nodes", new TypeReference<List<Node>>() {});
+    return List.of(get("nodes", Node[].class));
   }
 
   @Override
   public Optional<NodeHistory> node(String host) {
-    return find(host, "nodes/%s", new TypeReference<NodeHistory>() {});
+    return find(host, "nodes/%s", NodeHistory.class);
   }
 
   @Override
   public Capacity capacity(CapacityQuery query) {
-    return get(Links.withQuery("capacity", Parameters.of(query)), new TypeReference<Capacity>() {});
+    return get(Links.withQuery("capacity", Json.parameters(query)), Capacity.class);
   }
 
   @Override
@@ -128,11 +127,11 @@ public final class ServerClient implements Queries, Operations {
     succeed(transport.send("PUT", "drained", names));
   }
 
-  private <T> T get(String path, TypeReference<T> type) {
+  private <T> T get(String path, Class<T> type) {
     return parse(succeed(transport.send("GET", path, null)), type);
   }
 
-  private <T> Optional<T> find(String name, String pathPattern, TypeReference<T> type) {
+  private <T> Optional<T> find(String name, String pathPattern, Class<T> type) {
     if (name.isEmpty()) {
       return Optional.empty();
     }
@@ -155,14 +154,14 @@ public final class ServerClient implements Queries, Operations {
   }
 
   private String sentence(Transport.Answer answer) {
-    String error = parse(answer, new TypeReference<Map<String, String>>() {}).get("error");
+    String error = parse(answer, Failure.class).error();
     if (error == null) {
       throw notLaggard(answer);
     }
     return error;
   }
 
-  private <T> T parse(Transport.Answer answer, TypeReference<T> type) {
+  private <T> T parse(Transport.Answer answer, Class<T> type) {
     try {
       return Json.read(answer.body(), type);
     } catch (IOException | IllegalArgumentException e) {

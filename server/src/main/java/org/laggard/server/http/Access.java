@@ -2,12 +2,12 @@ package org.laggard.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.javalin.http.ForbiddenResponse;
+import io.javalin.http.UnauthorizedResponse;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Base64;
-import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * every user of a login node can reach its loopback, so changes always take the operator's token.
  */
 final class Access {
-  private static final Set<List<String>> PROBES = Set.of(List.of("ready"), List.of("healthy"));
+  private static final Pattern PROBE = Pattern.compile("/+(ready|healthy)/*");
   private static final Pattern LOCAL_NAME = Pattern.compile("localhost|[\\d.]+|\\[.*]");
 
   private final HttpSettings settings;
@@ -32,23 +32,22 @@ final class Access {
     this.operatorToken = Tokens.read(Tokens.makeIfMissing(operatorFile));
   }
 
-  void check(Request request, @Nullable String authorization, @Nullable String hostHeader) {
+  void check(
+      String path, boolean onlyReads, @Nullable String authorization, @Nullable String hostHeader) {
     String shown = token(authorization);
-    if (PROBES.contains(request.path()) || isSame(shown, operatorToken)) {
+    if (PROBE.matcher(path).matches() || isSame(shown, operatorToken)) {
       return;
     }
     if (readerToken != null && !isSame(shown, readerToken)) {
-      throw new HttpError(
-          401,
+      throw new UnauthorizedResponse(
           (shown.isEmpty() ? "This server needs a token" : "This token is not the server's")
               + "; set LAGGARD_TOKEN, or give it to a browser as the password.");
     }
     if (readerToken == null && !settings.open() && hostHeader != null) {
       checkName(hostHeader.replaceFirst(":\\d+$", "").toLowerCase(Locale.ROOT));
     }
-    if (!request.method().equals("GET")) {
-      throw new HttpError(
-          403,
+    if (!onlyReads) {
+      throw new ForbiddenResponse(
           "Only an operator may do this; set LAGGARD_TOKEN to the content of %s on the server."
               .formatted(operatorFile));
     }
@@ -60,8 +59,8 @@ final class Access {
         && !name.equalsIgnoreCase(settings.listen().getHostString())
         && (settings.publicUrl() == null
             || !name.equalsIgnoreCase(settings.publicUrl().getHost()))) {
-      throw new HttpError(
-          403, "This server does not go by '" + name + "'; behind a proxy, start it with --url.");
+      throw new ForbiddenResponse(
+          "This server does not go by '" + name + "'; behind a proxy, start it with --url.");
     }
   }
 

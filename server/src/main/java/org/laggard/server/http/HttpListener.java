@@ -1,46 +1,112 @@
 package org.laggard.server.http;
 
-import com.sun.net.httpserver.HttpServer;
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsServer;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.compression.Gzip;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.zip.Deflater;
+import javax.net.ssl.SSLContext;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.AbstractConnectionFactory;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.IO;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.UserError;
 
-/** The JDK's HTTP server, bound to its port from the start and answering once told how. */
+/**
+ * Javalin on Jetty, bound to its port from the start and answering once it has its routes. A client
+ * that is slow to send its request holds no thread.
+ */
 public final class HttpListener implements AutoCloseable {
-  private static final int THREADS = 32;
-  private static final int BACKLOG = 256;
+  /** Few, as each may hold a large answer in memory. */
+  private static final int THREADS = 36;
 
-  static {
-    // By default it waits for ever on a client that has stopped, and delays small answers by 40 ms.
-    System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "20");
-    System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "120");
-    System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
-  }
+  private static final int BACKLOG = 1024;
+  private static final long IDLE_MILLIS = 20_000;
+  private static final int MAX_HEADER_BYTES = 64 << 10;
+  private static final int WORTH_COMPRESSING_BYTES = 4096;
 
   private final HttpSettings settings;
   private final Access access;
-  private final HttpServer server;
-  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+  private final @Nullable SSLContext tls;
+  private final ServerSocketChannel socket;
+  private @Nullable Javalin javalin;
 
   public HttpListener(HttpSettings settings, Path operatorTokenFile) {
     this.settings = settings;
     this.access = new Access(settings, operatorTokenFile);
-    this.server = bind(settings);
-    server.setExecutor(threads);
-    server.start();
+    this.tls = settings.tls() == null ? null : Tls.serving(settings.tls());
+    this.socket = bind(settings.listen());
   }
 
-  public void serve(Handler handler) {
-    server.createContext("/", new Exchanges(access, handler));
+  /** The first route that matches answers, and one for GET answers HEAD too. */
+  public void serve(List<Route> routes, Handler noRoute) {
+    javalin =
+        Javalin.start(
+            config -> {
+              configure(config);
+              CommonHandlers.addTo(config.routes, access, noRoute);
+              for (Route route : routes) {
+                config.routes.addHttpHandler(route.method(), route.path(), route.handler());
+                if (route.method().equals(HandlerType.GET)) {
+                  config.routes.head(route.path(), route.handler());
+                }
+              }
+            });
+  }
+
+  private void configure(JavalinConfig config) {
+    config.startup.startupWatcherEnabled = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.router.treatMultipleSlashesAsSingleSlash = true;
+    var gzip = new CompressionStrategy(null, new Gzip(Deflater.BEST_SPEED));
+    gzip.setDefaultMinSizeForCompression(WORTH_COMPRESSING_BYTES);
+    config.http.compressionStrategy = gzip;
+    config.jetty.threadPool = new QueuedThreadPool(THREADS, 4);
+    config.jetty.modifyServer(server -> server.setErrorHandler(CommonHandlers::refuseMalformed));
+    config.jetty.addConnector(this::connector);
+  }
+
+  private Connector connector(Server server, HttpConfiguration http) {
+    // A job's name in a path may hold any character, and no path is ever taken for a file's.
+    http.setUriCompliance(UriCompliance.UNSAFE);
+    http.setRequestHeaderSize(MAX_HEADER_BYTES);
+    SslContextFactory.Server secure = null;
+    if (tls != null) {
+      secure = new SslContextFactory.Server();
+      secure.setSslContext(tls);
+      // Probes and a local Prometheus come by addresses that the certificate need not name.
+      http.addCustomizer(new SecureRequestCustomizer(false));
+    }
+    var protocols = AbstractConnectionFactory.getFactories(secure, new HttpConnectionFactory(http));
+    var connector = new ServerConnector(server, 1, 1, protocols);
+    connector.setIdleTimeout(IDLE_MILLIS);
+    try {
+      connector.open(socket);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return connector;
   }
 
   /** How this host reaches the server. */
@@ -66,31 +132,27 @@ public final class HttpListener implements AutoCloseable {
         (settings.tls() == null ? "http://" : "https://")
             + (host.contains(":") ? "[" + host + "]" : host)
             + ":"
-            + server.getAddress().getPort());
+            + socket.socket().getLocalPort());
   }
 
-  private static HttpServer bind(HttpSettings settings) {
+  private static ServerSocketChannel bind(InetSocketAddress address) {
     try {
-      if (settings.tls() == null) {
-        return HttpServer.create(settings.listen(), BACKLOG);
-      }
-      var configurator = new HttpsConfigurator(Tls.serving(settings.tls()));
-      HttpsServer server = HttpsServer.create(settings.listen(), BACKLOG);
-      server.setHttpsConfigurator(configurator);
-      return server;
+      return ServerSocketChannel.open().bind(address, BACKLOG);
     } catch (IOException e) {
       throw UserError.failed(
           "Cannot listen on %s:%d (%s); choose another with --listen."
               .formatted(
-                  settings.listen().getHostString(),
-                  settings.listen().getPort(),
+                  address.getHostString(),
+                  address.getPort(),
                   String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT)));
     }
   }
 
   @Override
   public void close() {
-    server.stop(0);
-    threads.shutdownNow();
+    if (javalin != null) {
+      javalin.stop();
+    }
+    IO.close(socket);
   }
 }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import org.laggard.report.api.Capacity;
 import org.laggard.report.api.Parameters;
-import org.laggard.report.api.Queries;
 import org.laggard.report.content.CapacityText;
 import org.laggard.report.content.TimeSpent;
 import org.laggard.schemas.CoreHours;
@@ -34,13 +33,13 @@ public record CapacityPage(
     }
   }
 
-  static CapacityPage of(Frame frame, Queries queries, Map<String, String> query) {
-    LocalDate today = LocalDate.ofInstant(frame.now(), ZoneOffset.UTC);
-    Capacity capacity = queries.capacity(Parameters.capacityQuery(query, today));
-    Map<String, String> shown = new HashMap<>(query);
+  public static CapacityPage of(Pages.Visit visit) {
+    LocalDate today = LocalDate.ofInstant(visit.frame().now(), ZoneOffset.UTC);
+    Capacity capacity = visit.queries().capacity(Parameters.capacityQuery(visit.query(), today));
+    Map<String, String> shown = new HashMap<>(visit.query());
     shown.put("from", capacity.from().toString());
     shown.put("to", capacity.to().toString());
-    return new CapacityPage(frame, shown, new CapacityText(capacity), columns(capacity));
+    return new CapacityPage(visit.frame(), shown, new CapacityText(capacity), columns(capacity));
   }
 
   /** The top of the chart: the tallest column, rounded up to one significant digit. */

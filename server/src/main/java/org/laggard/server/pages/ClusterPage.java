@@ -21,7 +21,10 @@ public record ClusterPage(
     Frame frame, Cluster cluster, Verdict verdict, List<Tile> tiles, List<Section> sections) {
   private static final int ROWS = 20;
 
-  static ClusterPage of(Frame frame, Queries queries, Cluster cluster) {
+  public static ClusterPage of(Pages.Visit visit) {
+    Frame frame = visit.frame();
+    Queries queries = visit.queries();
+    Cluster cluster = visit.cluster();
     List<JobFinding> open = queries.openFindings();
     return new ClusterPage(
         frame,

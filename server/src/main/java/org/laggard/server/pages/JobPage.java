@@ -1,5 +1,6 @@
 package org.laggard.server.pages;
 
+import io.javalin.http.NotFoundResponse;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,6 @@ import org.laggard.report.content.RankText;
 import org.laggard.report.content.TimeSpent;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.Units;
-import org.laggard.server.http.HttpError;
 
 /**
  * One run: the verdict, then the heat map, the launch and the tables.
@@ -41,8 +41,9 @@ public record JobPage(
     return Html.render("job", of(Frame.ofFile(now), queries, job, Map.of("rows", "all")));
   }
 
-  static JobPage of(Frame frame, Queries queries, String reference, Map<String, String> query) {
-    return of(frame, queries, find(queries, reference, firstRank(query)), query);
+  public static JobPage of(Pages.Visit visit) {
+    Job job = find(visit.queries(), visit.name(), firstRank(visit.query()));
+    return of(visit.frame(), visit.queries(), job, visit.query());
   }
 
   static Job find(Queries queries, String reference, int firstRank) {
@@ -50,7 +51,7 @@ public record JobPage(
         "No job is known as \"%s\". A new one appears within seconds; an old one may have expired.";
     return queries
         .job(reference, firstRank)
-        .orElseThrow(() -> new HttpError(404, unknown.formatted(reference)));
+        .orElseThrow(() -> new NotFoundResponse(unknown.formatted(reference)));
   }
 
   private static JobPage of(Frame frame, Queries queries, Job job, Map<String, String> query) {

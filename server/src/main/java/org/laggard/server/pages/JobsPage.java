@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import org.laggard.report.api.JobSummary;
 import org.laggard.report.api.Parameters;
-import org.laggard.report.api.Queries;
 import org.laggard.report.content.JobList;
 import org.laggard.report.content.Section;
 
@@ -16,7 +15,8 @@ import org.laggard.report.content.Section;
 public record JobsPage(Frame frame, Map<String, String> query, Section jobs, Paging paging) {
   private static final int MOST_DAYS = 10_000;
 
-  static JobsPage of(Frame frame, Queries queries, Map<String, String> query) {
+  public static JobsPage of(Pages.Visit visit) {
+    Map<String, String> query = visit.query();
     int days = Parameters.number(query, "days", query.isEmpty() ? 1 : 0, 0, MOST_DAYS);
     Map<String, String> shown = new HashMap<>(query);
     shown.put("days", Integer.toString(days));
@@ -25,9 +25,9 @@ public record JobsPage(Frame frame, Map<String, String> query, Section jobs, Pag
     filter.remove("days");
     filter.put("limit", Integer.toString(Paging.ROWS + 1));
     if (days > 0) {
-      filter.putIfAbsent("since", frame.now().minus(Duration.ofDays(days)).toString());
+      filter.putIfAbsent("since", visit.frame().now().minus(Duration.ofDays(days)).toString());
     }
-    List<JobSummary> jobs = queries.jobs(Parameters.jobFilter(filter));
+    List<JobSummary> jobs = visit.queries().jobs(Parameters.jobFilter(filter));
 
     Section section =
         new Section("newest".equals(query.get("order")) ? "Newest first" : "Worst first");
@@ -38,6 +38,7 @@ public record JobsPage(Frame frame, Map<String, String> query, Section jobs, Pag
               ? JobList.NONE_RECENT
               : "No job matches. Names must be given exactly; try fewer filters or a longer time.");
     }
-    return new JobsPage(frame, shown, section, Paging.of("jobs", shown, jobs.size() > Paging.ROWS));
+    return new JobsPage(
+        visit.frame(), shown, section, Paging.of("jobs", shown, jobs.size() > Paging.ROWS));
   }
 }

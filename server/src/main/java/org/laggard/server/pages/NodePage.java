@@ -1,23 +1,26 @@
 package org.laggard.server.pages;
 
+import io.javalin.http.NotFoundResponse;
+import java.time.Instant;
 import java.util.List;
 import org.laggard.report.api.NodeHistory;
-import org.laggard.report.api.Queries;
 import org.laggard.report.content.NodeText;
 import org.laggard.report.content.Section;
 import org.laggard.report.content.Verdict;
-import org.laggard.server.http.HttpError;
 
 /** One host: whether to drain it, and the jobs that say so. */
 public record NodePage(Frame frame, String host, Verdict verdict, List<Section> sections) {
 
-  static NodePage of(Frame frame, Queries queries, String host) {
+  public static NodePage of(Pages.Visit visit) {
+    String host = visit.name();
     String unknown = "No host is known as \"" + host + "\". One appears once its agent reports.";
-    NodeHistory history = queries.node(host).orElseThrow(() -> new HttpError(404, unknown));
+    NodeHistory history =
+        visit.queries().node(host).orElseThrow(() -> new NotFoundResponse(unknown));
+    Instant now = visit.frame().now();
     return new NodePage(
-        frame,
+        visit.frame(),
         host,
-        NodeText.verdict(history.node(), frame.now()),
-        NodeText.sections(history, frame.now()));
+        NodeText.verdict(history.node(), now),
+        NodeText.sections(history, now));
   }
 }

@@ -1,64 +1,104 @@
 package org.laggard.server.pages;
 
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.NotFoundResponse;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.commonmark.Extension;
+import org.commonmark.ext.gfm.tables.TablesExtension;
+import org.commonmark.parser.Parser;
+import org.commonmark.renderer.html.HtmlRenderer;
+import org.jspecify.annotations.Nullable;
+import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.report.api.Cluster;
 import org.laggard.report.api.Queries;
-import org.laggard.server.http.Handler;
-import org.laggard.server.http.HttpError;
-import org.laggard.server.http.Request;
-import org.laggard.server.http.Response;
+import org.laggard.server.http.Http;
 
 /**
  * The pages that people read. Each is whole HTML that depends only on its address, so a link shows
  * others the same view; {@code live.js} keeps it current by fetching that address again.
  */
-public final class Pages implements Handler {
-  private final Queries queries;
-  private final Clock clock;
+public record Pages(Queries queries, Clock clock) {
+  /** What a page is made from. {@code name} is the job or host in its path, or empty. */
+  public record Visit(
+      Frame frame, Queries queries, Cluster cluster, String name, Map<String, String> query) {}
 
-  public Pages(Queries queries, Clock clock) {
-    this.queries = queries;
-    this.clock = clock;
-  }
+  public record ErrorPage(Frame frame, int status, String sentence) {}
 
-  @Override
-  public Response handle(Request request) {
-    List<String> path = request.path();
-    String root = path.size() < 2 ? "./" : "../".repeat(path.size() - 1);
-    String tab = path.isEmpty() ? "" : path.get(0);
-    try {
-      if (tab.equals("assets") && path.size() == 2) {
-        return Assets.response(path.get(1)).orElseThrow(Pages::noSuchPage);
-      }
+  public record RunbookPage(Frame frame, String title, String html) {}
+
+  public Handler of(String template, Function<Visit, Object> page) {
+    return request -> {
       Cluster cluster = queries.cluster();
-      Frame frame = new Frame(root, tab, clock.instant(), cluster.problem());
-      return Response.html(200, render(frame, cluster, path, request.query()));
-    } catch (HttpError error) {
-      var page = new ErrorPage(new Frame(root, tab, clock.instant(), null), error);
-      return Response.html(error.status(), Html.render("error", page));
-    }
-  }
-
-  private String render(
-      Frame frame, Cluster cluster, List<String> path, Map<String, String> query) {
-    String route = path.size() > 1 ? frame.tab() + "/*".repeat(path.size() - 1) : frame.tab();
-    return switch (route) {
-      case "" -> Html.render("cluster", ClusterPage.of(frame, queries, cluster));
-      case "jobs" -> Html.render("jobs", JobsPage.of(frame, queries, query));
-      case "jobs/*" -> Html.render("job", JobPage.of(frame, queries, path.get(1), query));
-      case "compare" -> Html.render("compare", ComparePage.of(frame, queries, query));
-      case "nodes" -> Html.render("nodes", NodesPage.of(frame, queries, query));
-      case "nodes/*" -> Html.render("node", NodePage.of(frame, queries, path.get(1)));
-      case "capacity" -> Html.render("capacity", CapacityPage.of(frame, queries, query));
-      default -> throw noSuchPage();
+      String name = request.pathParamMap().getOrDefault("name", "");
+      var visit =
+          new Visit(frame(request, cluster.problem()), queries, cluster, name, Http.query(request));
+      try {
+        show(request, template, page.apply(visit));
+      } catch (RuntimeException failure) {
+        if (Http.status(failure) == 500) {
+          throw failure;
+        }
+        refuse(request, Http.status(failure), String.valueOf(failure.getMessage()));
+      }
     };
   }
 
-  private static HttpError noSuchPage() {
-    return new HttpError(404, "There is no page at this address.");
+  public void runbooks(Context request) {
+    String index =
+        MonitoringFiles.alerts().stream()
+            .map(alert -> "- [%s](runbooks/%s)\n".formatted(alert, alert))
+            .collect(Collectors.joining());
+    showMarkdown(request, "Runbooks", "# Runbooks\n" + index);
   }
 
-  public record ErrorPage(Frame frame, HttpError error) {}
+  /** Served here, so that an alert's link needs no internet. */
+  public void runbook(Context request) {
+    String alert = request.pathParam("name");
+    if (!MonitoringFiles.alerts().contains(alert)) {
+      throw new NotFoundResponse("There is no such alert; /runbooks lists them.");
+    }
+    showMarkdown(request, alert, MonitoringFiles.text("runbooks/" + alert + ".md"));
+  }
+
+  public void asset(Context request) {
+    String name = request.pathParam("name");
+    String type = Assets.CONTENT_TYPES.get(name);
+    if (type == null) {
+      notFound(request);
+    } else {
+      Http.text(request.header("Cache-Control", "max-age=600"), type, Assets.read(name));
+    }
+  }
+
+  public void notFound(Context request) {
+    refuse(request, 404, "There is no page at this address.");
+  }
+
+  private void refuse(Context request, int status, String sentence) {
+    show(request.status(status), "error", new ErrorPage(frame(request, null), status, sentence));
+  }
+
+  private void showMarkdown(Context request, String title, String markdown) {
+    List<Extension> tables = List.of(TablesExtension.create());
+    Parser parser = Parser.builder().extensions(tables).build();
+    String html = HtmlRenderer.builder().extensions(tables).build().render(parser.parse(markdown));
+    show(request, "runbook", new RunbookPage(frame(request, null), title, html));
+  }
+
+  private static void show(Context request, String template, Object page) {
+    Http.text(request, "text/html; charset=utf-8", Html.render(template, page));
+  }
+
+  private Frame frame(Context request, @Nullable String problem) {
+    List<String> path =
+        Stream.of(request.path().split("/")).filter(segment -> !segment.isEmpty()).toList();
+    String root = path.size() < 2 ? "./" : "../".repeat(path.size() - 1);
+    return new Frame(root, path.isEmpty() ? "" : path.get(0), clock.instant(), problem);
+  }
 }

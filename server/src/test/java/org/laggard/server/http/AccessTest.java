@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.javalin.http.HttpResponseException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -12,14 +13,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AccessTest {
   private static final InetSocketAddress EVERYWHERE = new InetSocketAddress("0.0.0.0", 9470);
-  private static final Request READ = Request.get(List.of("metrics"), Map.of());
-  private static final Request CHANGE = new Request("PUT", List.of("api"), Map.of(), "", "");
+  private static final String READ = "GET /metrics";
+  private static final String CHANGE = "PUT /api/drained";
 
   @TempDir Path folder;
 
@@ -40,7 +40,7 @@ class AccessTest {
 
     assertThat(status(access, READ, "Bearer open-sesame", "head1")).isEqualTo(200);
     assertThat(status(access, READ, "Basic " + basic, "head1")).isEqualTo(200);
-    assertThat(status(access, Request.get(List.of("ready"), Map.of()), null, "x")).isEqualTo(200);
+    assertThat(status(access, "GET /ready", null, "x")).isEqualTo(200);
     assertThat(status(access, READ, null, "head1")).isEqualTo(401);
     assertThat(status(access, READ, "Bearer open-sesam", "head1")).isEqualTo(401);
     assertThat(status(access, READ, "Basic !", "head1")).isEqualTo(401);
@@ -84,12 +84,12 @@ class AccessTest {
     return new Access(settings, folder.resolve("operator"));
   }
 
-  private static int status(Access access, Request request, String authorization, String host) {
+  private static int status(Access access, String request, String authorization, String host) {
     try {
-      access.check(request, authorization, host);
+      access.check(request.substring(4), request.startsWith("GET"), authorization, host);
       return 200;
-    } catch (HttpError refusal) {
-      return refusal.status();
+    } catch (HttpResponseException refusal) {
+      return refusal.getStatus();
     }
   }
 }

@@ -1,21 +1,31 @@
 package org.laggard.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import javax.net.SocketFactory;
+import org.eclipse.jetty.util.IO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.laggard.alerts.monitoring.Tool;
 import org.laggard.schemas.UserError;
 import org.laggard.server.client.ServerClient;
-import org.laggard.server.fixtures.Tool;
 
 class HttpListenerIT {
   private static final String ELLIPTIC = "ec -pkeyopt ec_paramgen_curve:P-256";
+  private static final String START_OF_HANDSHAKE = "\026\003\001";
 
   @TempDir Path folder;
 
@@ -24,7 +34,7 @@ class HttpListenerIT {
   void servesTlsToAClientThatTrustsItAndHasTheToken(String keyType) throws Exception {
     certify("own", keyType);
     try (HttpListener listener = listen("own.crt", "own.key")) {
-      listener.serve(request -> Response.text(200, "[]"));
+      listener.serve(List.of(), request -> request.result("[]"));
       String url = listener.localUrl().toString();
       String authority = folder.resolve("own.crt").toString();
 
@@ -54,7 +64,7 @@ class HttpListenerIT {
   void aPortInUseAndAnotherProgramsAnswerEachGetOneSentence() {
     Path token = folder.resolve("operator");
     try (var listener = new HttpListener(HttpSettings.loopback(0), token)) {
-      listener.serve(request -> Response.html(404, "<h1>Not found</h1>"));
+      listener.serve(List.of(), request -> request.status(404).html("<h1>Not found</h1>"));
       var samePort = HttpSettings.loopback(listener.localUrl().getPort());
 
       assertThatThrownBy(() -> new HttpListener(samePort, token))
@@ -63,6 +73,65 @@ class HttpListenerIT {
       assertThatThrownBy(() -> new ServerClient(listener.localUrl(), null).job("a", 0))
           .hasMessageContaining("is not a laggard server");
     }
+  }
+
+  /** Each kind alone far outnumbers the server's threads. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void hundredsOfHalfSentRequestsHoldNothingUp(boolean secure) throws Exception {
+    certify("own", ELLIPTIC);
+    Path authority = folder.resolve("own.crt");
+    SocketFactory sockets =
+        secure ? Tls.trusting(authority).getSocketFactory() : SocketFactory.getDefault();
+    List<Socket> open = new ArrayList<>();
+    try (HttpListener listener =
+        secure
+            ? listen("own.crt", "own.key")
+            : new HttpListener(HttpSettings.loopback(0), folder.resolve("operator"))) {
+      listener.serve(
+          List.of(
+              new Route(HandlerType.GET, "/healthy", request -> request.result("Alive.")),
+              new Route(
+                  HandlerType.PUT, "/echo", request -> Http.withBody(request, request::result))),
+          request -> request.status(404));
+      URI url = listener.localUrl();
+      String get = "GET /healthy HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n";
+      String put = get.replace("GET /healthy", "PUT /echo") + "Content-Length: 5\r\n";
+      String operator = "Authorization: Bearer " + Tokens.read(folder.resolve("operator"));
+      List<Socket> headers = new ArrayList<>();
+      List<Socket> bodies = new ArrayList<>();
+      for (int i = 0; i < 100; i++) {
+        headers.add(send(sockets, url, get, open));
+        bodies.add(send(sockets, url, put + operator + "\r\n\r\nwh", open));
+        send(sockets, url, put + "\r\nwh", open);
+        send(SocketFactory.getDefault(), url, secure ? START_OF_HANDSHAKE : "GE", open);
+      }
+
+      assertThat(finish(send(sockets, url, get, open), "\r\n")).endsWith("Alive.");
+
+      // These were open all along: the server did not make room by dropping them.
+      for (int i = 0; i < headers.size(); i++) {
+        assertThat(finish(headers.get(i), "\r\n")).endsWith("Alive.");
+        assertThat(finish(bodies.get(i), "ole")).startsWith("HTTP/1.1 200").endsWith("whole");
+      }
+    } finally {
+      open.forEach(IO::close);
+    }
+  }
+
+  private static Socket send(SocketFactory sockets, URI server, String text, List<Socket> open)
+      throws IOException {
+    Socket socket = sockets.createSocket(server.getHost(), server.getPort());
+    open.add(socket);
+    socket.setTcpNoDelay(true);
+    socket.setSoTimeout(60_000);
+    socket.getOutputStream().write(text.getBytes(UTF_8));
+    return socket;
+  }
+
+  private static String finish(Socket socket, String rest) throws IOException {
+    socket.getOutputStream().write(rest.getBytes(UTF_8));
+    return new String(socket.getInputStream().readAllBytes(), UTF_8);
   }
 
   private void certify(String name, String keyType) throws Exception {

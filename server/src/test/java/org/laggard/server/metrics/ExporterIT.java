@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.laggard.alerts.monitoring.Tool;
 import org.laggard.schemas.Completion;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
@@ -21,7 +22,6 @@ import org.laggard.schemas.Locality;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferRow;
-import org.laggard.server.fixtures.Tool;
 import org.laggard.server.fixtures.WithLedger;
 
 class ExporterIT extends WithLedger {

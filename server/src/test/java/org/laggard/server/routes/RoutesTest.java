@@ -1,5 +1,6 @@
 package org.laggard.server.routes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.laggard.server.fixtures.Results.NOON;
@@ -13,8 +14,11 @@ import static org.laggard.server.fixtures.Results.with;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.javalin.http.HandlerType;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -22,11 +26,13 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.report.api.CapacityQuery;
 import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.Operations;
@@ -39,6 +45,8 @@ import org.laggard.server.client.ServerClient;
 import org.laggard.server.fixtures.WithLedger;
 import org.laggard.server.http.HttpListener;
 import org.laggard.server.http.HttpSettings;
+import org.laggard.server.http.Route;
+import org.laggard.server.http.Tokens;
 
 class RoutesTest extends WithLedger implements Operations {
   private static final String NAME = "=a/b c+d?e#%s<é>\n\"";
@@ -46,6 +54,7 @@ class RoutesTest extends WithLedger implements Operations {
   private final List<String> operations = new ArrayList<>();
   private HttpListener listener;
   private ServerClient client;
+  private Routes routes;
 
   @BeforeEach
   void serve() {
@@ -54,7 +63,8 @@ class RoutesTest extends WithLedger implements Operations {
     add(snapshot(1, report, "n1"), detail("a", "n1", 1, 0, 400, RankPhase.RUNNING));
     add(heard("n1", NOON), fleet(NOON, finding(FindingKind.BAD_NODE, Severity.CRITICAL, "n1")));
     listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("token"));
-    listener.serve(new ApiRoutes(queries, this, clock));
+    routes = new Routes(queries, this, this::scrapeAs, () -> Optional.of("No data."), clock);
+    listener.serve(routes.table(), routes::noRoute);
     client = new ServerClient(listener.localUrl(), null);
   }
 
@@ -101,6 +111,7 @@ class RoutesTest extends WithLedger implements Operations {
           /api/jobs/nothing                            | 404 | No job goes by
           /api/nodes/nowhere                           | 404 | No host
           /api                                         | 404 | nothing to GET
+          /runbooks/Nothing                            | 404 | no such alert
           /api/jobs?limit=0                            | 400 | from 1 to 10000
           /api/jobs?offset=99999999999                 | 400 | a whole number
           /api/jobs?finding=slow                       | 400 | slow_launch
@@ -145,10 +156,100 @@ class RoutesTest extends WithLedger implements Operations {
         .hasMessageContaining("such as http://");
   }
 
+  @Test
+  void everyRouteIsGuardedAndAnswersHeadAsItDoesGet() throws Exception {
+    assertThat(routes.table()).hasSizeGreaterThan(20);
+    for (Route route : routes.table()) {
+      String path = route.path().replace("{name}", "a");
+      HttpResponse<String> response = send(route.method().name(), path, "");
+
+      assertThat(response.headers().firstValue("X-Content-Type-Options")).hasValue("nosniff");
+      assertThat(response.headers().firstValue("Cache-Control")).hasValue("no-store");
+      assertThat(response.headers().firstValue("Content-Security-Policy")).isPresent();
+      if (route.method().equals(HandlerType.GET)) {
+        assertThat(response.statusCode()).as(path).isNotEqualTo(500);
+        assertThat(send("HEAD", path, "").statusCode()).as(path).isEqualTo(response.statusCode());
+      } else {
+        assertThat(response.statusCode()).as(path).isEqualTo(403);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/, 200, The cluster now",
+    "/jobs/a?lastRank=x, 400, a whole number",
+    "/compare, 400, Name the runs",
+    "/nodes/nowhere, 404, No host is known",
+    "/no/such/page, 404, ../../assets/pages.css",
+    "/assets/nothing, 404, no page at this address",
+    "/runbooks, 200, runbooks/MpiSlowIo",
+    "/runbooks/MpiStall, 200, <table>"
+  })
+  void aPageIsHtmlEvenWhenItFails(String path, int status, String words) throws Exception {
+    HttpResponse<String> response = get(path);
+
+    assertThat(response.statusCode()).isEqualTo(status);
+    assertThat(response.body()).contains("<!DOCTYPE html>", words);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"..", ".", "../..", "a;b", "a\\b", "%2F", "a//b", "\t\033", "*", "a+b"})
+  void anyNameReachesItsRoute(String name) throws Exception {
+    JobReport report = running("b");
+    report.setJob(name);
+    add(snapshot(1, report));
+
+    assertThat(client.job(name, 0)).isPresent().isEqualTo(queries.job("b", 0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/api/jobs?user=100%", "/api/jobs/%zz", "/api/jobs/a b"})
+  void aMalformedAddressGetsOneSentence(String path) throws Exception {
+    try (var socket = new Socket("127.0.0.1", listener.localUrl().getPort())) {
+      socket.getOutputStream().write(("GET " + path + " HTTP/1.0\r\n\r\n").getBytes(UTF_8));
+
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+          .contains(" 400 ", "{\"error\":");
+    }
+  }
+
+  @Test
+  void onlyLargeAnswersAreCompressedAndOnlyAssetsAreCached() throws Exception {
+    HttpHeaders large = send("GET", "/assets/pages.css", "", "Accept-Encoding", "gzip").headers();
+    HttpResponse<String> small = send("GET", "/ready", "", "Accept-Encoding", "gzip");
+
+    assertThat(large.allValues("Content-Encoding")).containsExactly("gzip");
+    assertThat(large.allValues("Cache-Control")).containsExactly("max-age=600");
+    assertThat(small.statusCode()).isEqualTo(503);
+    assertThat(small.body()).isEqualTo("No data.\n");
+  }
+
+  @Test
+  void anOperatorIsRefusedAWrongMethodAndABodyPastFourMebibytes() throws Exception {
+    String[] token = {"Authorization", "Bearer " + Tokens.read(folder.resolve("token"))};
+    String most = "n".repeat(4 << 20);
+
+    assertThat(send("POST", "/api/drained", "", token).statusCode()).isEqualTo(405);
+    assertThat(send("DELETE", "/jobs", "", token).body()).contains("takes only GET");
+    assertThat(send("PUT", "/api/drained", most + "n", token).statusCode()).isEqualTo(413);
+    assertThat(operations).isEmpty();
+    assertThat(send("PUT", "/api/drained", most, token).body()).isEqualTo("{}");
+    assertThat(operations).singleElement().asString().hasSize("drained ".length() + most.length());
+  }
+
   private HttpResponse<String> get(String path) throws Exception {
+    return send("GET", path, "");
+  }
+
+  private HttpResponse<String> send(String method, String path, String body, String... headers)
+      throws Exception {
+    var request =
+        HttpRequest.newBuilder(listener.localUrl().resolve(path))
+            .method(method, HttpRequest.BodyPublishers.ofString(body));
     return HttpClient.newHttpClient()
         .send(
-            HttpRequest.newBuilder(listener.localUrl().resolve(path)).build(),
+            (headers.length == 0 ? request : request.headers(headers)).build(),
             HttpResponse.BodyHandlers.ofString());
   }
 

@@ -1,0 +1,164 @@
+package org.laggard.server.routes;
+
+import static io.javalin.http.HandlerType.GET;
+import static io.javalin.http.HandlerType.POST;
+import static io.javalin.http.HandlerType.PUT;
+
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
+import io.javalin.http.MethodNotAllowedResponse;
+import io.javalin.http.NotFoundResponse;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.laggard.alerts.metrics.Exporter;
+import org.laggard.report.api.Capacity;
+import org.laggard.report.api.HeatMap;
+import org.laggard.report.api.Job;
+import org.laggard.report.api.JobSummary;
+import org.laggard.report.api.NodeHistory;
+import org.laggard.report.api.Operations;
+import org.laggard.report.api.Parameters;
+import org.laggard.report.api.Queries;
+import org.laggard.server.http.Http;
+import org.laggard.server.http.Route;
+import org.laggard.server.pages.CapacityPage;
+import org.laggard.server.pages.ClusterPage;
+import org.laggard.server.pages.ComparePage;
+import org.laggard.server.pages.JobPage;
+import org.laggard.server.pages.JobsPage;
+import org.laggard.server.pages.NodePage;
+import org.laggard.server.pages.NodesPage;
+import org.laggard.server.pages.Pages;
+
+/**
+ * All that the server answers.
+ *
+ * @param metrics gives the text for one scraper, named by its address and program
+ */
+public record Routes(
+    Queries queries,
+    Operations operations,
+    UnaryOperator<String> metrics,
+    Supplier<Optional<String>> whyNotReady,
+    Clock clock) {
+  private static final String NO_JOB = "No job goes by '%s'.";
+  private static final String PLAIN_TEXT = "text/plain; charset=utf-8";
+
+  public List<Route> table() {
+    var pages = new Pages(queries, clock);
+    return List.of(
+        get("/api/cluster", json(request -> queries.cluster())),
+        get("/api/jobs", json(request -> queries.jobs(Parameters.jobFilter(Http.query(request))))),
+        get("/api/jobs/{name}", json(this::job)),
+        get("/api/jobs/{name}/heatmap", json(this::heatMap)),
+        get("/api/jobs/{name}/comparable", json(this::comparable)),
+        get("/api/findings", json(request -> queries.openFindings())),
+        get("/api/nodes", json(request -> queries.nodes())),
+        get("/api/nodes/{name}", json(this::node)),
+        get("/api/capacity", json(this::capacity)),
+        change(POST, "/api/nodes/{name}/clear", (request, body) -> operations.clear(name(request))),
+        change(
+            POST, "/api/nodes/{name}/retire", (request, body) -> operations.retire(name(request))),
+        change(PUT, "/api/drained", (request, body) -> operations.setDrained(body)),
+        get("/metrics", this::scrape),
+        get("/healthy", request -> Http.text(request, PLAIN_TEXT, "Alive.\n")),
+        get("/ready", this::ready),
+        get("/", pages.of("cluster", ClusterPage::of)),
+        get("/jobs", pages.of("jobs", JobsPage::of)),
+        get("/jobs/{name}", pages.of("job", JobPage::of)),
+        get("/compare", pages.of("compare", ComparePage::of)),
+        get("/nodes", pages.of("nodes", NodesPage::of)),
+        get("/nodes/{name}", pages.of("node", NodePage::of)),
+        get("/capacity", pages.of("capacity", CapacityPage::of)),
+        get("/runbooks", pages::runbooks),
+        get("/runbooks/{name}", pages::runbook),
+        get("/assets/{name}", pages::asset));
+  }
+
+  /** Answers a request that the table has no route for. */
+  public void noRoute(Context request) {
+    if (!Http.onlyReads(request)) {
+      throw new MethodNotAllowedResponse(
+          Http.isApi(request)
+              ? "This path does not take that method."
+              : "This path takes only GET.");
+    }
+    if (Http.isApi(request)) {
+      throw new NotFoundResponse("There is nothing to GET at this path.");
+    }
+    new Pages(queries, clock).notFound(request);
+  }
+
+  private static Route get(String path, Handler handler) {
+    return new Route(GET, path, handler);
+  }
+
+  private static Route change(HandlerType method, String path, BiConsumer<Context, String> action) {
+    return new Route(
+        method,
+        path,
+        request -> {
+          Http.json(request, Map.of());
+          Http.withBody(request, body -> action.accept(request, body));
+        });
+  }
+
+  private static Handler json(Function<Context, Object> answer) {
+    return request -> Http.json(request, answer.apply(request));
+  }
+
+  private Job job(Context request) {
+    return found(request, queries.job(name(request), firstRank(request)), NO_JOB);
+  }
+
+  private HeatMap heatMap(Context request) {
+    Map<String, String> query = Http.query(request);
+    int last = Parameters.number(query, "lastRank", Integer.MAX_VALUE, 0, Integer.MAX_VALUE);
+    int rows = Parameters.number(query, "rows", HeatMap.DEFAULT_ROWS, 1, HeatMap.MAX_ROWS);
+    return found(request, queries.heatMap(name(request), firstRank(request), last, rows), NO_JOB);
+  }
+
+  private JobSummary comparable(Context request) {
+    return found(request, queries.lastComparable(name(request)), "No earlier run is like '%s'.");
+  }
+
+  private NodeHistory node(Context request) {
+    return found(request, queries.node(name(request)), "No host '%s' has been heard.");
+  }
+
+  private Capacity capacity(Context request) {
+    LocalDate today = LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
+    return queries.capacity(Parameters.capacityQuery(Http.query(request), today));
+  }
+
+  private void scrape(Context request) {
+    String scraper = request.req().getRemoteAddr() + " " + request.userAgent();
+    Http.text(request, Exporter.CONTENT_TYPE, metrics.apply(scraper));
+  }
+
+  private void ready(Context request) {
+    Optional<String> why = whyNotReady.get();
+    Http.text(request.status(why.isEmpty() ? 200 : 503), PLAIN_TEXT, why.orElse("Ready.") + "\n");
+  }
+
+  private static String name(Context request) {
+    return request.pathParam("name");
+  }
+
+  private static int firstRank(Context request) {
+    return Parameters.number(Http.query(request), "firstRank", 0, 0, Integer.MAX_VALUE);
+  }
+
+  private static <T> T found(Context request, Optional<T> answer, String otherwise) {
+    return answer.orElseThrow(() -> new NotFoundResponse(otherwise.replace("%s", name(request))));
+  }
+}
