@@ -13,9 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.laggard.schemas.Resources;
@@ -39,19 +37,13 @@ class DashboardsTest {
   }
 
   /** Runs when -Dgrafana.schema names dashboard.jsonschema.json of Grafana's foundation SDK. */
-  @TestFactory
-  Stream<DynamicTest> areValidAgainstGrafanasSchema() {
-    return Stream.ofNullable(System.getProperty("grafana.schema"))
-        .flatMap(
-            file ->
-                MonitoringFiles.DASHBOARDS.stream()
-                    .map(name -> DynamicTest.dynamicTest(name, () -> validate(name, file))));
-  }
-
-  private static void validate(String name, String file) throws IOException {
+  @ParameterizedTest
+  @FieldSource(ALL)
+  @EnabledIfSystemProperty(named = "grafana.schema", matches = ".+")
+  void areValidAgainstGrafanasSchema(String name) throws IOException {
     JsonSchema schema =
         JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
-            .getSchema(Files.readString(Path.of(file)));
+            .getSchema(Files.readString(Path.of(System.getProperty("grafana.schema"))));
     JsonNode dashboard = read(name);
 
     assertThat(schema.validate(dashboard)).isEmpty();

@@ -77,9 +77,13 @@ class FindingSeriesTest extends WithLedger {
     add(snapshot(2, with(running("a"), later)));
 
     assertThat(series("mpi_finding_info")).isEqualTo(before);
-    assertThat(series("mpi_finding_lost_core_seconds")).allMatch(line -> line.endsWith(" 7200.0"));
+    assertThat(series("mpi_finding_lost_core_seconds"))
+        .hasSize(2)
+        .allMatch(line -> line.endsWith(" 7200.0"));
     clock.advance(Duration.ofMinutes(6));
-    assertThat(series("mpi_finding_info")).allMatch(line -> line.contains("Slower now."));
+    assertThat(series("mpi_finding_info"))
+        .hasSize(2)
+        .allMatch(line -> line.contains("Slower now."));
   }
 
   @Test

@@ -15,6 +15,7 @@ import static org.laggard.server.fixtures.Results.with;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.javalin.http.HandlerType;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -206,7 +207,7 @@ class RoutesTest extends WithLedger implements Operations {
   @ParameterizedTest
   @ValueSource(strings = {"/api/jobs?user=100%", "/api/jobs/%zz", "/api/jobs/a b"})
   void aMalformedAddressGetsOneSentence(String path) throws Exception {
-    try (var socket = new Socket("127.0.0.1", listener.localUrl().getPort())) {
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), listener.localUrl().getPort())) {
       socket.getOutputStream().write(("GET " + path + " HTTP/1.0\r\n\r\n").getBytes(UTF_8));
 
       assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
