@@ -2,24 +2,18 @@ package org.laggard.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.javalin.http.BadRequestResponse;
-import io.javalin.http.ContentTooLargeResponse;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.util.Promise;
 import org.laggard.report.api.Json;
 import org.laggard.schemas.UserError;
 
 /** How every route reads its request and gives its answer. */
 public final class Http {
-  private static final int MAX_BODY_BYTES = 4 << 20;
   private static final int USAGE_STATUS = UserError.usage("").exitStatus();
 
   private Http() {}
@@ -44,26 +38,9 @@ public final class Http {
   }
 
   /** Unlike {@code Context.body}, holds no thread while the body arrives. */
-  public static void withBody(Context request, Consumer<String> action) {
-    request.future(
-        () -> {
-          var body = new CompletableFuture<byte[]>();
-          Content.Source.asByteArrayAsync(
-              ServletContextRequest.getServletContextRequest(request.req()),
-              MAX_BODY_BYTES,
-              Promise.Invocable.toPromise(body));
-          return body.handleAsync(
-              (bytes, failure) -> {
-                if (failure != null) {
-                  throw failure instanceof IllegalStateException
-                      ? new ContentTooLargeResponse("A request may hold 4 MiB at most.")
-                      : new BadRequestResponse("The request's body did not arrive whole.");
-                }
-                action.accept(new String(bytes, UTF_8));
-                return null;
-              },
-              request.req().getAsyncContext()::start);
-        });
+  public static void withBody(Context request, Consumer<String> action) throws IOException {
+    var reader = new BodyReader(request.req().getInputStream());
+    request.future(() -> reader.start().thenAccept(action));
   }
 
   /** 500 unless the failure is a refusal, whose message is meant for the caller. */

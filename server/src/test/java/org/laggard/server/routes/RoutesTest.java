@@ -227,6 +227,20 @@ class RoutesTest extends WithLedger implements Operations {
   }
 
   @Test
+  void aListThatIsCutShortChangesNothing() throws Exception {
+    String request =
+        "PUT /api/drained HTTP/1.0\r\nAuthorization: Bearer %s\r\nContent-Length: 5\r\n\r\nn1"
+            .formatted(Tokens.read(folder.resolve("token")));
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), listener.localUrl().getPort())) {
+      socket.getOutputStream().write(request.getBytes(UTF_8));
+      socket.shutdownOutput();
+
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).contains(" 400 ");
+    }
+    assertThat(operations).isEmpty();
+  }
+
+  @Test
   void anOperatorIsRefusedAWrongMethodAndABodyPastFourMebibytes() throws Exception {
     String[] token = {"Authorization", "Bearer " + Tokens.read(folder.resolve("token"))};
     String most = "n".repeat(4 << 20);
