@@ -140,7 +140,7 @@ public final class SettingsFile {
                 plain(threshold.highest())));
   }
 
-  public static String plain(double number) {
+  static String plain(double number) {
     return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
   }
 }

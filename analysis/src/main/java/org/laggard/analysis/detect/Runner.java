@@ -32,13 +32,7 @@ import org.laggard.schemas.state.RunnerMemory;
  * which effect waits for which cause, and what is dropped.
  */
 public final class Runner {
-  public static final Threshold LASTING =
-      new Threshold(
-          "verdict.lasting_seconds",
-          10,
-          3,
-          86_400,
-          "How long a sign must last to become a finding, and never less than three intervals. Stalls and start-up have their own limits.");
+  public static final Threshold LASTING = new Threshold("verdict.lasting_seconds", 10, 3, 86_400);
 
   /**
    * What holds now.

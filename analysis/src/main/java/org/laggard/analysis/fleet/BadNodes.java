@@ -29,20 +29,8 @@ import org.laggard.schemas.state.Testimony;
  * neither accuses nor clears, and a host that runs only such jobs is never found out.
  */
 final class BadNodes {
-  static final Threshold JOBS =
-      new Threshold(
-          "bad_node.jobs",
-          3,
-          2,
-          30,
-          "Unrelated jobs, by user and application, that must single a host out.");
-  static final Threshold HEALTHY_JOBS =
-      new Threshold(
-          "bad_node.healthy_jobs",
-          3,
-          1,
-          1000,
-          "Healthy jobs of several nodes that clear it again.");
+  static final Threshold JOBS = new Threshold("bad_node.jobs", 3, 2, 30);
+  static final Threshold HEALTHY_JOBS = new Threshold("bad_node.healthy_jobs", 3, 1, 1000);
 
   static final Duration STRIKES_EXPIRE_AFTER = Duration.ofDays(7);
   private static final int MAX_STRIKES = 32;

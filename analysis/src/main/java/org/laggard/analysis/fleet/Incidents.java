@@ -23,13 +23,7 @@ import org.laggard.schemas.state.Testimony;
  * switches nor the mounts, so it cannot say which.
  */
 final class Incidents {
-  static final Threshold SLOW_JOBS =
-      new Threshold(
-          "fleet.slow_jobs",
-          3,
-          2,
-          10_000,
-          "Jobs or hosts whose transfers or I/O must slow together to make one finding about the fabric or file system.");
+  static final Threshold SLOW_JOBS = new Threshold("fleet.slow_jobs", 3, 2, 10_000);
 
   private static final Duration AT_ONCE = Duration.ofMinutes(3);
   private static final Duration FORGET_AFTER = Duration.ofMinutes(15);

@@ -8,30 +8,11 @@ import org.laggard.schemas.Lesson;
 /** How long the start of a job of this size may take, absolutely and by what earlier ones took. */
 public final class StartupLimits {
   public static final Threshold LAUNCH_LIMIT =
-      new Threshold(
-          "startup.launch_seconds",
-          2.5,
-          0.1,
-          86_400,
-          "A launch on one host is slow beyond this. The limit grows with the hosts.");
-  public static final Threshold INIT_LIMIT =
-      new Threshold("startup.init_seconds", 3, 0.1, 86_400, "The same for `MPI_Init`.");
-  public static final Threshold LATE =
-      new Threshold(
-          "startup.late_seconds",
-          1.5,
-          0.1,
-          86_400,
-          "The least lateness against peers or earlier runs that counts.");
-  public static final Threshold RATIO =
-      new Threshold("startup.ratio", 3, 1.1, 1000, "How many times their time it must also be.");
-  public static final Threshold STUCK =
-      new Threshold(
-          "startup.stuck_seconds",
-          10,
-          1,
-          86_400,
-          "A launch that has waited this long for a host that cannot be reached is critical.");
+      new Threshold("startup.launch_seconds", 2.5, 0.1, 86_400);
+  public static final Threshold INIT_LIMIT = new Threshold("startup.init_seconds", 3, 0.1, 86_400);
+  public static final Threshold LATE = new Threshold("startup.late_seconds", 1.5, 0.1, 86_400);
+  public static final Threshold RATIO = new Threshold("startup.ratio", 3, 1.1, 1000);
+  public static final Threshold STUCK = new Threshold("startup.stuck_seconds", 10, 1, 86_400);
 
   private static final String LAUNCH = "launchSeconds";
   private static final String INIT = "initSeconds";

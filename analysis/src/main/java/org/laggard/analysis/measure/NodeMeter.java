@@ -22,12 +22,7 @@ import org.laggard.schemas.state.NodeWatchMemory;
  */
 public final class NodeMeter {
   public static final Threshold CROWDED_SHARE =
-      new Threshold(
-          "cpu_contention.share",
-          0.25,
-          0.01,
-          1,
-          "The share that a rank spends runnable without a core.");
+      new Threshold("cpu_contention.share", 0.25, 0.01, 1);
 
   /** After a longer gap, differences of 32 bits could be wrong. */
   private static final double LONGEST_GAP_SECONDS = 1800;

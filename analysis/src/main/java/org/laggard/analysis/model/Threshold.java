@@ -1,10 +1,6 @@
 package org.laggard.analysis.model;
 
 /**
- * A number that a site may tune.
- *
- * @param key the table and the name in the configuration file, joined by a dot
- * @param meaning its sentence in the manual
+ * A number that a site may tune, under its table and name joined by a dot. The manual explains it.
  */
-public record Threshold(
-    String key, double defaultValue, double lowest, double highest, String meaning) {}
+public record Threshold(String key, double defaultValue, double lowest, double highest) {}

@@ -13,7 +13,7 @@ import org.laggard.analysis.detect.stall.StallDetector;
 import org.laggard.analysis.detect.straggler.StragglerDetector;
 import org.laggard.analysis.detect.transfer.SlowTransferDetector;
 
-/** The list of detectors. The table of settings in the manual follows its order. */
+/** The list of detectors. Their order does not matter. */
 public final class Detectors {
   public static final List<Detector> ALL =
       List.of(

@@ -6,13 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.laggard.analysis.detect.imbalance.ImbalanceDetector;
 import org.laggard.analysis.detect.straggler.StragglerDetector;
 import org.laggard.analysis.model.Settings;
-import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.UserError;
 
 class SettingsFileTest {
@@ -71,10 +72,19 @@ class SettingsFileTest {
   @Test
   void theManualListsEveryThresholdWithItsDefault() throws IOException {
     Path manual = Path.of(System.getProperty("laggard.root"), "docs", "configuration.md");
-    String text = Files.readString(manual);
-    for (Threshold threshold : SettingsFile.THRESHOLDS) {
-      String value = SettingsFile.plain(threshold.defaultValue());
-      assertThat(text).contains("| `" + threshold.key() + "` | " + value + " |");
-    }
+    List<String> listed =
+        Pattern.compile("(?m)^\\| `([\\w.]+)` \\| ([\\d.]+) \\|")
+            .matcher(Files.readString(manual))
+            .results()
+            .map(row -> row.group(1) + " = " + row.group(2))
+            .toList();
+
+    assertThat(listed)
+        .containsExactlyInAnyOrderElementsOf(
+            SettingsFile.THRESHOLDS.stream()
+                .map(
+                    threshold ->
+                        threshold.key() + " = " + SettingsFile.plain(threshold.defaultValue()))
+                .toList());
   }
 }

@@ -24,11 +24,11 @@ class RecordedJobsTest {
     Score score =
         new Score(Stream.concat(brief.replay(1).stream(), lingering.replay(1).stream()).toList());
     String mistakes = String.join("\n", score.mistakes);
-    assertThat(score.all.faults).isGreaterThanOrEqualTo(60);
-    assertThat(score.healthyRuns).isGreaterThanOrEqualTo(60);
-    assertThat(score.all.precision()).as(mistakes).isGreaterThanOrEqualTo(0.95);
-    assertThat(score.all.recall()).as(mistakes).isGreaterThanOrEqualTo(0.95);
-    assertThat(score.all.rightCulprit()).as(mistakes).isGreaterThanOrEqualTo(0.95);
+    assertThat(score.all.faults).isEqualTo(70);
+    assertThat(score.healthyRuns).isEqualTo(68);
+    assertThat(score.all.precision()).as(mistakes).isGreaterThanOrEqualTo(0.98);
+    assertThat(score.all.recall()).as(mistakes).isOne();
+    assertThat(score.all.rightCulprit()).as(mistakes).isOne();
     assertThat(score.all.inTime()).as(mistakes).isGreaterThanOrEqualTo(0.9);
     assertThat(score.criticalOnHealthyRuns).isZero();
   }
@@ -37,8 +37,10 @@ class RecordedJobsTest {
   void atTheFleetInterval() {
     Score score = new Score(lingering.replay(10));
     String mistakes = String.join("\n", score.mistakes);
-    assertThat(score.all.precision()).as(mistakes).isGreaterThanOrEqualTo(0.85);
-    assertThat(score.all.recall()).as(mistakes).isGreaterThanOrEqualTo(0.80);
+    assertThat(score.all.faults).isEqualTo(33);
+    assertThat(score.all.precision()).as(mistakes).isGreaterThanOrEqualTo(0.89);
+    assertThat(score.all.recall()).as(mistakes).isOne();
+    assertThat(score.all.rightCulprit()).as(mistakes).isOne();
     assertThat(score.criticalOnHealthyRuns).isZero();
   }
 }

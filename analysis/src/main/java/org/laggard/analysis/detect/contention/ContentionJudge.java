@@ -123,7 +123,7 @@ final class ContentionJudge extends Judge {
               ContentionAdvice.oversubscribed(moment.family()));
       case QUOTA -> new Cause("a CPU quota holds the job back", ContentionAdvice.quota());
       case NEIGHBOUR, UNKNOWN ->
-          new Cause("something outside the job takes it", ContentionAdvice.neighbour());
+          new Cause("something outside the job is using it", ContentionAdvice.neighbour());
     };
   }
 }

@@ -20,13 +20,7 @@ import org.laggard.schemas.FindingKind;
  * Serial sections and checkpoints come and go, and so stay a cost in the report.
  */
 public final class ImbalanceDetector extends Detector {
-  public static final Threshold RATIO =
-      new Threshold(
-          "imbalance.ratio",
-          1.2,
-          1.01,
-          1000,
-          "The busiest rank's time outside MPI over the median rank's.");
+  public static final Threshold RATIO = new Threshold("imbalance.ratio", 1.2, 1.01, 1000);
   public static final String ADVICE =
       "Spread the work more evenly in the application; no MPI setting cures this. If the busy"
           + " ranks change when the job runs on other hosts, look at placement instead: fuller nodes,"

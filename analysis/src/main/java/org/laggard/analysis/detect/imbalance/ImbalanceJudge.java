@@ -47,7 +47,7 @@ final class ImbalanceJudge extends PaceJudge {
   @Override
   protected Suspicion blame(PaceEpisode worst, Culprits culprits, double coreHoursLost) {
     String summary =
-        "%s for %s of the time and the typical rank for %s, so the others wait."
+        "%s for %s of the time and the median rank for %s, so the others wait."
             .formatted(
                 culprits.with("computes", "compute"),
                 Units.percent(worst.getBusy()),

@@ -20,15 +20,8 @@ import org.laggard.schemas.FindingKind;
  * rest.
  */
 public final class SlowIoDetector extends Detector {
-  static final Threshold RATIO =
-      new Threshold(
-          "slow_io.ratio",
-          2,
-          1.1,
-          1e6,
-          "How far the throughput of MPI-IO, by its slowest rank, has fallen.");
-  static final Threshold SHARE =
-      new Threshold("slow_io.share", 0.1, 0.001, 1, "The share that the job must lose to that.");
+  static final Threshold RATIO = new Threshold("slow_io.ratio", 2, 1.1, 1e6);
+  static final Threshold SHARE = new Threshold("slow_io.share", 0.1, 0.001, 1);
 
   public SlowIoDetector() {
     super(

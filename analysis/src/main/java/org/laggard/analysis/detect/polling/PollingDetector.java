@@ -18,13 +18,7 @@ import org.laggard.schemas.FindingKind;
  * messages of the same size, the finding says what polling adds to each.
  */
 public final class PollingDetector extends Detector {
-  public static final Threshold SHARE =
-      new Threshold(
-          "polling.share",
-          0.3,
-          0.01,
-          1,
-          "The share that the average rank spends in loops of failed polls.");
+  public static final Threshold SHARE = new Threshold("polling.share", 0.3, 0.01, 1);
   public static final String ADVICE =
       "Replace the loop of MPI_Test or MPI_Iprobe by MPI_Wait, MPI_Waitany or MPI_Probe. If it"
           + " must stay, do useful work or sleep between tests, so that it frees the core.";

@@ -118,8 +118,8 @@ final class SlowLaunchJudge extends StartUpJudge {
       case HOP, FAILED_HOP -> "the remote shell from " + parentName(host);
       case PARENT ->
           host.children.isEmpty()
-              ? "passing it on to the hosts below " + host.name
-              : "passing it on from %s to %s"
+              ? "starting the hosts below " + host.name
+              : "the step from %s to its children %s"
                   .formatted(host.name, list(host.children.stream().map(c -> c.name).toList()));
       case DAEMON -> "the step from the daemon's arrival to the start of its processes";
       case SLURM -> "Slurm's start of the tasks, prolog included,";

@@ -19,27 +19,9 @@ import org.laggard.schemas.FindingKind;
  * fault.
  */
 public final class StallDetector extends Detector {
-  static final Threshold PROVEN =
-      new Threshold(
-          "stall.proven_seconds",
-          8,
-          2,
-          604_800,
-          "How long a stopped or dead rank, or a deadlock, must last.");
-  static final Threshold SUSPECTED =
-      new Threshold(
-          "stall.suspected_seconds",
-          60,
-          2,
-          604_800,
-          "How long the others may wait for a rank that makes no MPI calls. Five times this while it writes.");
-  public static final Threshold PAGE_COST =
-      new Threshold(
-          "stall.page_core_hours",
-          500,
-          0,
-          1e9,
-          "What a stuck job or launch must have wasted to become `critical`, and page. With 0, every one does.");
+  static final Threshold PROVEN = new Threshold("stall.proven_seconds", 8, 2, 604_800);
+  static final Threshold SUSPECTED = new Threshold("stall.suspected_seconds", 60, 2, 604_800);
+  public static final Threshold PAGE_COST = new Threshold("stall.page_core_hours", 500, 0, 1e9);
 
   private static final Set<FindingKind> OF_A_RUNNING_JOB =
       EnumSet.complementOf(

@@ -177,7 +177,7 @@ final class StallJudge extends Judge {
 
   private Optional<Suspicion> allWaiting(WaitGraph graph, double seconds) {
     if (graph.anyInFiles()) {
-      String summary = "Nothing has completed, with ranks held in MPI-IO,";
+      String summary = "Nothing has completed, with ranks blocked in MPI-IO,";
       return seconds < PATIENCE_WITH_WRITERS * suspectedSeconds
           ? Optional.empty()
           : stall(new Culprits(), summary, seconds, StallAdvice.absent(true));

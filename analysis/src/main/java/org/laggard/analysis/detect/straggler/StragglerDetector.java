@@ -21,13 +21,7 @@ import org.laggard.schemas.FindingKind;
  * behind, and is left to {@code imbalance}.
  */
 public final class StragglerDetector extends Detector {
-  public static final Threshold RATIO =
-      new Threshold(
-          "straggler.ratio",
-          1.15,
-          1.01,
-          1000,
-          "How much slower than its own past, and than its peers, a rank has become.");
+  public static final Threshold RATIO = new Threshold("straggler.ratio", 1.15, 1.01, 1000);
 
   public StragglerDetector() {
     super(

@@ -84,7 +84,7 @@ final class StragglerJudge extends PaceJudge {
   protected Suspicion blame(PaceEpisode worst, Culprits culprits, double coreHoursLost) {
     double pastCost = worst.getFirst().getPastCost();
     String summary =
-        "%s %s times as long to compute as before, while %s peers have kept their pace."
+        "%s %s times as long to compute as before, while %s peers have not slowed down."
             .formatted(
                 culprits.with("now takes", "now take"),
                 Units.number(Math.round(10 * cost(worst) / pastCost) / 10.0),

@@ -22,20 +22,8 @@ import org.laggard.schemas.FindingKind;
  * computing accounts for the extra waiting.
  */
 public final class SlowTransferDetector extends Detector {
-  public static final Threshold RATIO =
-      new Threshold(
-          "slow_transfer.ratio",
-          3,
-          2,
-          1e6,
-          "How much longer the quickest transfers of one size take.");
-  static final Threshold SHARE =
-      new Threshold(
-          "slow_transfer.share",
-          0.1,
-          0.01,
-          1,
-          "The share that the average rank must lose to them.");
+  public static final Threshold RATIO = new Threshold("slow_transfer.ratio", 3, 2, 1e6);
+  static final Threshold SHARE = new Threshold("slow_transfer.share", 0.1, 0.01, 1);
 
   public SlowTransferDetector() {
     super(
