@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>laggard-explain</artifactId>
-  <description>Readers of other tools' files</description>
+  <description>Other tools' files, from reading to the answer</description>
 
   <dependencies>
     <dependency>
@@ -25,6 +25,12 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

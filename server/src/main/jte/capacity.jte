@@ -41,7 +41,7 @@
             <div>
               @for(TimeSpent part : TimeSpent.values())
                 @if(column.hours(part) > 0)
-                  <i class="spent-${Html.cssClass(part)}" style="height:${Html.percent(column.hours(part) / scale)}" title="${column.period()}, ${part.label()}: ${Figures.coreTime(column.hours(part))}"></i>
+                  <i class="spent-${Html.cssClass(part)}" style="height:${Html.percent(column.hours(part) / scale)}" title="${column.period()}, ${part.label()}: ${Units.coreTime(column.hours(part))}"></i>
                 @endif
               @endfor
             </div>

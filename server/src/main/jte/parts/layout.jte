@@ -1,5 +1,5 @@
 @import gg.jte.Content
-@import org.laggard.report.content.Figures
+@import org.laggard.report.content.Wording
 @import org.laggard.server.pages.*
 @param Frame frame
 @param String title
@@ -29,13 +29,13 @@
   @if(frame.served())
     <nav aria-label="Pages">
       @for(String tab : java.util.List.of("", "jobs", "nodes", "capacity", "runbooks"))
-        <a href="${frame.href(tab)}" aria-current="${tab.equals(frame.tab()) ? "page" : "false"}">${tab.isEmpty() ? "Cluster" : Figures.capitalised(tab)}</a>
+        <a href="${frame.href(tab)}" aria-current="${tab.equals(frame.tab()) ? "page" : "false"}">${tab.isEmpty() ? "Cluster" : Wording.capitalised(tab)}</a>
       @endfor
     </nav>
   @endif
   <span class="freshness">
     <span id="connection" role="status"></span>
-    <span id="as-of">As of ${Figures.moment(frame.now())}</span>
+    <span id="as-of">As of ${Wording.moment(frame.now())}</span>
     @if(frame.served())
       <button id="pause" type="button" hidden>Pause updates</button>
     @endif

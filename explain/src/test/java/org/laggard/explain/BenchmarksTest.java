@@ -3,13 +3,13 @@ package org.laggard.explain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
-import static org.laggard.analysis.offline.Measure.BYTES;
-import static org.laggard.analysis.offline.Measure.MEGABYTES_PER_SECOND;
-import static org.laggard.analysis.offline.Measure.MICROSECONDS;
 import static org.laggard.explain.Outputs.column;
 import static org.laggard.explain.Outputs.explain;
 import static org.laggard.explain.Outputs.notes;
 import static org.laggard.explain.Outputs.tables;
+import static org.laggard.explain.model.Measure.BYTES;
+import static org.laggard.explain.model.Measure.MEGABYTES_PER_SECOND;
+import static org.laggard.explain.model.Measure.MICROSECONDS;
 
 import java.util.List;
 import java.util.Map;
@@ -17,10 +17,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.laggard.analysis.offline.Explanation;
-import org.laggard.analysis.offline.Hints;
-import org.laggard.analysis.offline.Measure;
-import org.laggard.analysis.offline.SizeTable;
+import org.laggard.explain.judge.Explanation;
+import org.laggard.explain.model.Measure;
+import org.laggard.explain.model.SizeTable;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 
@@ -95,11 +94,13 @@ class BenchmarksTest {
     String fast = link(1, 12_000, Map.of());
     String slow = link(4, 3_000, Map.of());
 
-    assertThat(Outputs.answer(Hints.NONE, fast, slow).comparisonFindings().get(0).getSummary())
+    assertThat(
+            Outputs.answer(Outputs.NO_HINTS, fast, slow).comparisonFindings().get(0).getSummary())
         .contains("file2, against file1", "4 times as long at 1 MiB");
-    assertThat(Outputs.answer(Hints.NONE, slow, fast).comparisonFindings().get(0).getSummary())
+    assertThat(
+            Outputs.answer(Outputs.NO_HINTS, slow, fast).comparisonFindings().get(0).getSummary())
         .contains("file1, against file2");
-    assertThat(Outputs.answer(Hints.NONE, fast, link(1.1, 11_500, Map.of(3, 1.3))).findings())
+    assertThat(Outputs.answer(Outputs.NO_HINTS, fast, link(1.1, 11_500, Map.of(3, 1.3))).findings())
         .isEmpty();
   }
 

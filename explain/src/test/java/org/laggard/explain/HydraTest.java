@@ -9,10 +9,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.laggard.analysis.offline.Answer;
-import org.laggard.analysis.offline.Explanation;
-import org.laggard.analysis.offline.Hints;
-import org.laggard.analysis.offline.LaunchLog;
+import org.laggard.explain.judge.Answer;
+import org.laggard.explain.judge.Explanation;
+import org.laggard.explain.model.Hints;
+import org.laggard.explain.model.LaunchLog;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostTimeline;
@@ -105,7 +105,7 @@ class HydraTest {
   void comparesTwoLaunchesInOneFile() {
     Answer answer =
         Outputs.answer(
-            Hints.NONE, FIRST_LEVEL + "n1\nn2\nreal 0m0.9s\n" + LATE_PARENT + "real 0m30s\n");
+            Outputs.NO_HINTS, FIRST_LEVEL + "n1\nn2\nreal 0m0.9s\n" + LATE_PARENT + "real 0m30s\n");
 
     assertThat(String.join("\n", answer.comparisonNotes()))
         .contains("the tree alone is not the cause", "only in the slow launch: n3");

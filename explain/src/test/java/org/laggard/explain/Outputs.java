@@ -8,21 +8,24 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.laggard.analysis.offline.Answer;
-import org.laggard.analysis.offline.Benchmark;
-import org.laggard.analysis.offline.Explanation;
-import org.laggard.analysis.offline.Hints;
-import org.laggard.analysis.offline.Measure;
-import org.laggard.analysis.offline.Profile;
-import org.laggard.analysis.offline.Reading;
-import org.laggard.analysis.offline.SizeTable;
-import org.laggard.analysis.offline.Source;
+import org.laggard.explain.judge.Answer;
+import org.laggard.explain.judge.Explanation;
+import org.laggard.explain.model.Benchmark;
+import org.laggard.explain.model.Hints;
+import org.laggard.explain.model.Measure;
+import org.laggard.explain.model.Profile;
+import org.laggard.explain.model.Reading;
+import org.laggard.explain.model.SizeTable;
+import org.laggard.explain.model.Source;
+import org.laggard.explain.read.ToolOutput;
 
 /** Reads and explains a text as the command would. */
-final class Outputs {
+public final class Outputs {
+  static final Hints NO_HINTS = new Hints(null, null, null, null);
+
   private Outputs() {}
 
-  static Source source(String name, byte[] bytes) {
+  public static Source source(String name, byte[] bytes) {
     try {
       return ToolOutput.read(name, new ByteArrayInputStream(bytes), bytes.length);
     } catch (IOException impossible) {
@@ -30,7 +33,7 @@ final class Outputs {
     }
   }
 
-  static List<Reading> readings(String text) {
+  public static List<Reading> readings(String text) {
     return source("file", text.getBytes(UTF_8)).readings();
   }
 
@@ -43,7 +46,7 @@ final class Outputs {
   }
 
   static Explanation explain(String text) {
-    return explain(text, Hints.NONE);
+    return explain(text, NO_HINTS);
   }
 
   static Explanation explain(String text, Hints hints) {

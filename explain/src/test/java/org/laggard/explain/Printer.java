@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.laggard.analysis.offline.Explanation;
-import org.laggard.analysis.offline.Format;
-import org.laggard.analysis.offline.Measure;
-import org.laggard.analysis.offline.Profile;
-import org.laggard.analysis.offline.RankTimes;
+import org.laggard.explain.judge.Explanation;
+import org.laggard.explain.model.Format;
+import org.laggard.explain.model.Measure;
+import org.laggard.explain.model.Profile;
+import org.laggard.explain.model.RankTimes;
 
 /** Prints figures as each tool lays them out. Times are in hundredths, as tools round them. */
-enum Printer {
+public enum Printer {
   OSU(
       Format.OSU,
       "# OSU MPI Latency Test v7.3\n# Size          Latency (us)\n",
@@ -61,7 +61,7 @@ enum Printer {
   }
 
   /** Row n is rank n, or a size of 2^n bytes. */
-  String print(List<Integer> hundredths) {
+  public String print(List<Integer> hundredths) {
     return IntStream.range(0, hundredths.size())
         .mapToObj(i -> String.format(Locale.ROOT, row, i, 1L << i, hundredths.get(i) / 100.0))
         .collect(joining("", head, tail));

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.laggard.analysis.offline.Explanation;
-import org.laggard.analysis.offline.Hints;
-import org.laggard.analysis.offline.Measure;
-import org.laggard.analysis.offline.Profile;
+import org.laggard.explain.judge.Explanation;
+import org.laggard.explain.model.Hints;
+import org.laggard.explain.model.Measure;
+import org.laggard.explain.model.Profile;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 

@@ -14,10 +14,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.laggard.analysis.offline.Answer;
-import org.laggard.analysis.offline.Explanation;
-import org.laggard.analysis.offline.Hints;
-import org.laggard.analysis.offline.RankTimes;
+import org.laggard.explain.judge.Answer;
+import org.laggard.explain.judge.Explanation;
+import org.laggard.explain.model.Hints;
+import org.laggard.explain.model.RankTimes;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.UserError;
@@ -49,7 +49,7 @@ class RankTimesTest {
     RankTimes read = times(lines(sentence, 1.5, 2.25, 3));
 
     assertThat(read.times()).isEqualTo(Map.of(0, 1.5, 1, 2.25, 2, 3.0));
-    assertThat(read.unitSeconds()).isEqualTo(1.0);
+    assertThat(read.inSeconds()).isTrue();
   }
 
   @Test
@@ -113,7 +113,7 @@ class RankTimesTest {
             "4 against 6",
             "1,500 against 1,000 MB/s, if the times are seconds");
     assertThat(answer.findings()).extracting(Finding::getKind).containsExactly(FindingKind.SLOW_IO);
-    assertThat(Outputs.answer(Hints.NONE, uniform, uneven).findings()).isEmpty();
+    assertThat(Outputs.answer(Outputs.NO_HINTS, uniform, uneven).findings()).isEmpty();
   }
 
   @Test

@@ -13,9 +13,10 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
-import org.laggard.analysis.offline.Answer;
-import org.laggard.analysis.offline.Explanation;
-import org.laggard.analysis.offline.Hints;
+import net.jqwik.api.statistics.Statistics;
+import org.laggard.explain.judge.Answer;
+import org.laggard.explain.judge.Explanation;
+import org.laggard.explain.model.Hints;
 import org.laggard.schemas.UserError;
 
 class ReaderPropertiesTest {
@@ -88,11 +89,15 @@ class ReaderPropertiesTest {
           Outputs.answer(new Hints(4, 10.0, 1e6, null), text.toString(), printer.print(times));
       assertThat(answer.runs())
           .allSatisfy(run -> assertThat(run.notes().size() + run.findings().size()).isPositive());
+      Statistics.collect(answer.findings().isEmpty() ? "quiet" : "findings");
       assertThat(answer.findings().stream().flatMap(finding -> finding.getEvidence().stream()))
           .allSatisfy(evidence -> assertThat(evidence.getValue()).isFinite());
     } catch (UserError refusal) {
+      Statistics.collect("refused");
       assertThat(refusal).hasMessageStartingWith("Cannot explain file1: ");
     }
+    // Refusing every file, or finding nothing in any, would pass the checks above.
+    Statistics.coverage(outcomes -> outcomes.check("findings").percentage(percent -> percent > 15));
   }
 
   @Property(seed = "24", tries = 100)

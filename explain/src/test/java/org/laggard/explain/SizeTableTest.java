@@ -2,18 +2,18 @@ package org.laggard.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.laggard.analysis.offline.Measure.BYTES;
-import static org.laggard.analysis.offline.Measure.MICROSECONDS;
 import static org.laggard.explain.Outputs.column;
 import static org.laggard.explain.Outputs.explain;
 import static org.laggard.explain.Outputs.notes;
+import static org.laggard.explain.model.Measure.BYTES;
+import static org.laggard.explain.model.Measure.MICROSECONDS;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.laggard.analysis.offline.Explanation;
-import org.laggard.analysis.offline.Hints;
+import org.laggard.explain.judge.Explanation;
+import org.laggard.explain.model.Hints;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 

@@ -10,6 +10,7 @@ import java.util.Locale;
 public final class Units {
   private static final List<String> BYTE_UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB");
   private static final int NAMES_LISTED = 4;
+  private static final double FEWEST_HOURS_SHOWN = 0.1;
 
   private Units() {}
 
@@ -21,7 +22,21 @@ public final class Units {
     if (Math.abs(value) >= 999.5) {
       return count(Math.round(value));
     }
-    return new BigDecimal(value, new MathContext(3)).stripTrailingZeros().toPlainString();
+    return significant(value, 3);
+  }
+
+  /**
+   * Hundredths as a tool printed them, so that they can be found again; else four digits from 10.
+   */
+  public static String precise(double value) {
+    if (value >= 10 && Math.abs(100 * value - Math.rint(100 * value)) < 1e-6) {
+      return hundredths(value).replaceFirst("\\.?0+$", "");
+    }
+    return Math.abs(value) >= 10 && Math.abs(value) < 1000 ? significant(value, 4) : number(value);
+  }
+
+  public static String hundredths(double value) {
+    return String.format(Locale.ROOT, "%,.2f", value);
   }
 
   public static String count(long count) {
@@ -39,6 +54,15 @@ public final class Units {
     return String.format(Locale.ROOT, small ? "%.1f%%" : "%.0f%%", 100 * fraction);
   }
 
+  /** As {@link #precise}, for a figure that is out of 100 already. */
+  public static String precisePercent(double percent) {
+    return precise(percent) + "%";
+  }
+
+  public static String rate(double megabytesPerSecond) {
+    return precise(megabytesPerSecond) + " MB/s";
+  }
+
   /** In the unit that suits its size, from nanoseconds to hours. */
   public static String seconds(double seconds) {
     double size = Math.abs(seconds);
@@ -54,6 +78,51 @@ public final class Units {
       return number(seconds * 1e6) + " µs";
     }
     return number(seconds * 1e9) + " ns";
+  }
+
+  /** As {@link #precise}, and never in minutes or hours. */
+  public static String preciseSeconds(double seconds) {
+    return seconds >= 0.1 ? precise(seconds) + " s" : seconds(seconds);
+  }
+
+  public static String microseconds(double microseconds) {
+    if (microseconds < 1000) {
+      return precise(microseconds) + " µs";
+    }
+    return microseconds < 1e6
+        ? precise(microseconds / 1e3) + " ms"
+        : preciseSeconds(microseconds / 1e6);
+  }
+
+  /** "8 ms (67%) more", from one time to another. */
+  public static String moreOrLess(double beforeSeconds, double afterSeconds) {
+    double change = Math.abs(afterSeconds - beforeSeconds);
+    double ratio = change / beforeSeconds;
+    String size = ratio < 10 ? percent(ratio) : number(ratio) + " times";
+    String relative = beforeSeconds > 0 ? " (" + size + ")" : "";
+    return seconds(change) + relative + (afterSeconds < beforeSeconds ? " less" : " more");
+  }
+
+  /** Core-seconds for a cost so small that hours would be a row of zeros. */
+  public static String coreTime(double coreHours) {
+    return coreHours < FEWEST_HOURS_SHOWN
+        ? number(coreHours * 3600) + " core-seconds"
+        : number(coreHours) + " core-hours";
+  }
+
+  /** {@link #coreTime} for a table. */
+  public static String briefCoreTime(double coreHours) {
+    return coreTime(coreHours).replace("-seconds", "-s").replace("-hours", "-h");
+  }
+
+  /** Exactly: "256 KiB", "35,512 B". */
+  public static String messageSize(long bytes) {
+    if (bytes > 0 && bytes % (1 << 20) == 0) {
+      return count(bytes >> 20) + " MiB";
+    }
+    return bytes > 0 && bytes % 1024 == 0 && bytes < (1 << 20)
+        ? (bytes >> 10) + " KiB"
+        : count(bytes) + " B";
   }
 
   public static String bytes(long bytes) {
@@ -83,6 +152,11 @@ public final class Units {
     return String.join(", ", listed.subList(0, last)) + " and " + listed.get(last);
   }
 
+  /** "rank 4", "ranks 2 and 9". */
+  public static String ranks(Collection<Integer> ranks) {
+    return (ranks.size() == 1 ? "rank " : "ranks ") + list(ranks);
+  }
+
   /** The smallest message of a {@link TransferTotal}'s size class. */
   public static long minBytes(int sizeClass) {
     return sizeClass <= 0 ? 0 : 1L << Math.min(sizeClass - 1, 62);
@@ -91,5 +165,9 @@ public final class Units {
   /** The largest message of a {@link TransferTotal}'s size class. */
   public static long maxBytes(int sizeClass) {
     return sizeClass <= 0 ? 0 : 2 * minBytes(sizeClass) - 1;
+  }
+
+  private static String significant(double value, int digits) {
+    return new BigDecimal(value, new MathContext(digits)).stripTrailingZeros().toPlainString();
   }
 }

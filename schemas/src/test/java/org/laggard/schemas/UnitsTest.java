@@ -48,4 +48,20 @@ class UnitsTest {
       assertThat(Units.minBytes(sizeClass)).isEqualTo(Units.maxBytes(sizeClass - 1) + 1);
     }
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"11412.5|11,412.5", "1200|1,200", "65.98|65.98", "38.5312|38.53", "1.2345|1.23"})
+  void keepsTheDigitsThatAToolPrinted(double value, String text) {
+    assertThat(Units.precise(value)).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"0|0 B", "35512|35,512 B", "262144|256 KiB", "4194304|4 MiB"})
+  void writesAMessageSizeExactly(long bytes, String text) {
+    assertThat(Units.messageSize(bytes)).isEqualTo(text);
+  }
 }

@@ -11,10 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.offline.Answer;
-import org.laggard.analysis.offline.Hints;
-import org.laggard.analysis.offline.Source;
-import org.laggard.explain.ToolOutput;
+import org.laggard.explain.answer.AnswerJson;
+import org.laggard.explain.answer.AnswerText;
+import org.laggard.explain.judge.Answer;
+import org.laggard.explain.model.Hints;
+import org.laggard.explain.model.Source;
+import org.laggard.explain.read.ToolOutput;
 import org.laggard.report.terminal.Terminal;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Command;
@@ -73,7 +75,7 @@ public final class ExplainCommand implements Callable<Integer> {
     Answer answer = Answer.of(files.stream().distinct().map(ExplainCommand::read).toList(), hints);
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
     if (json) {
-      AnswerJson.write(answer, out);
+      out.println(AnswerJson.of(answer));
     } else {
       AnswerText.write(answer, Terminal.on(out));
     }

@@ -3,11 +3,12 @@ package org.laggard.cli.explain;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.offline.Hints;
-import org.laggard.explain.text.Unit;
+import org.laggard.explain.model.Hints;
+import org.laggard.explain.read.text.Unit;
 import org.laggard.schemas.UserError;
 
 /** Parses the flags that say what a file does not. */
@@ -25,28 +26,29 @@ final class HintFlags {
       @Nullable String wall,
       @Nullable String bytes,
       @Nullable String unit) {
+    Double count = value("--ranks", ranks, HintFlags::count, "a whole number above zero");
     return new Hints(
-        ranks == null ? null : ranks(ranks),
-        wall == null
-            ? null
-            : checked(
-                seconds(wall), "--wall", wall, "a duration such as 3h, 1h30m, 95.5s or 02:59:30"),
-        bytes == null
-            ? null
-            : checked(bytes(bytes), "--bytes-per-rank", bytes, "a size such as 500MB or 2GiB"),
-        unit == null ? null : checked(Unit.seconds(unit), "--unit", unit, "s, ms, us or ns"));
+        count == null ? null : count.intValue(),
+        value(
+            "--wall", wall, HintFlags::seconds, "a duration such as 3h, 1h30m, 95.5s or 02:59:30"),
+        value("--bytes-per-rank", bytes, HintFlags::bytes, "a size such as 500MB or 2GiB"),
+        value("--unit", unit, Unit::seconds, "s, ms, us or ns"));
   }
 
-  private static int ranks(String text) {
-    Double count = text.matches("\\d{1,9}") ? Double.valueOf(text) : null;
-    return (int) checked(count, "--ranks", text, "a whole number above zero");
-  }
-
-  private static double checked(@Nullable Double value, String flag, String text, String wanted) {
-    if (value == null || value <= 0) {
+  private static @Nullable Double value(
+      String flag,
+      @Nullable String text,
+      Function<String, @Nullable Double> parser,
+      String wanted) {
+    Double value = text == null ? null : parser.apply(text);
+    if (text != null && (value == null || value <= 0)) {
       throw UserError.usage("%s takes %s, not '%s'.".formatted(flag, wanted, text));
     }
     return value;
+  }
+
+  private static @Nullable Double count(String text) {
+    return text.matches("\\d{1,9}") ? Double.valueOf(text) : null;
   }
 
   /** A bare number is seconds, as for sleep and timeout. */

@@ -34,7 +34,7 @@ public record CapacityText(Capacity capacity) {
             .orElseThrow();
     return "Of %s used %s, %s went to computing. The largest loss was %s, at %s."
         .formatted(
-            Figures.coreTime(hours.getUsed()),
+            Units.coreTime(hours.getUsed()),
             period,
             Units.percent(hours.getUseful() / hours.getUsed()),
             worst.inSentence(),
@@ -57,15 +57,15 @@ public record CapacityText(Capacity capacity) {
           "Recorded jobs account for %s of the %s that the nodes offered; the nodes were busy for %s."
               .formatted(
                   Units.percent(share),
-                  Figures.coreTime(observed.nodeCoreHours()),
+                  Units.coreTime(observed.nodeCoreHours()),
                   Units.percent(observed.busyCoreHours() / observed.nodeCoreHours())));
     }
     return remarks;
   }
 
   public Section groups() {
-    String by = Figures.words(capacity.by());
-    Table table = usageTable(Figures.capitalised(by));
+    String by = Wording.words(capacity.by());
+    Table table = usageTable(Wording.capitalised(by));
     for (Capacity.Group group : capacity.groups()) {
       String name = Objects.requireNonNullElse(group.name(), NO_NAME);
       addRow(table, JobList.shortened(name), group.usage());
@@ -114,13 +114,11 @@ public record CapacityText(Capacity capacity) {
 
   private static void addRow(Table table, String name, Capacity.Usage usage) {
     CoreHours hours = usage.coreHours();
-    List<Object> row = new ArrayList<>();
-    row.add(name);
-    row.add(Units.count(usage.runs()));
-    row.add(Figures.briefCoreTime(hours.getUsed()));
-    row.add(Figures.briefCoreTime(TimeSpent.lost(hours)));
+    List<Object> row = new ArrayList<>(List.of(name, Units.count(usage.runs())));
+    row.add(Units.briefCoreTime(hours.getUsed()));
+    row.add(Units.briefCoreTime(TimeSpent.lost(hours)));
     for (TimeSpent part : TimeSpent.values()) {
-      row.add(Figures.share(part.of(hours), hours.getUsed()));
+      row.add(Cell.share(part.of(hours), hours.getUsed()));
     }
     table.row(row.toArray());
   }

@@ -1,6 +1,7 @@
 package org.laggard.report.content;
 
 import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.Units;
 
 /**
  * One value of a table.
@@ -26,7 +27,23 @@ public record Cell(String text, Tone tone, @Nullable String link, @Nullable Doub
     return new Cell(text, tone, newLink, share);
   }
 
-  public Cell withBar(@Nullable Double newShare) {
-    return new Cell(text, tone, link, newShare);
+  public static Cell seconds(@Nullable Double seconds) {
+    return of(seconds == null || !Double.isFinite(seconds) ? null : Units.seconds(seconds));
+  }
+
+  /** A part of a whole as a percentage over a bar; unknown when there is no whole. */
+  public static Cell share(double part, double whole) {
+    return share(whole > 0 ? part / whole : null);
+  }
+
+  public static Cell share(@Nullable Double fraction) {
+    String text =
+        fraction == null || !Double.isFinite(fraction) ? UNKNOWN : Units.percent(fraction);
+    return new Cell(text, Tone.PLAIN, null, fraction);
+  }
+
+  /** Unknown where either is nothing. */
+  static Cell rate(double bytes, double seconds) {
+    return of(bytes > 0 && seconds > 0 ? Units.number(bytes / seconds / 1e6) + " MB/s" : null);
   }
 }

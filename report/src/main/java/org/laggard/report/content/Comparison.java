@@ -4,10 +4,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Job;
@@ -94,25 +92,21 @@ public record Comparison(
   }
 
   private static List<Part> calls(JobReport a, JobReport b) {
-    Map<String, Double> first = secondsByCall(a);
-    Map<String, Double> second = secondsByCall(b);
+
     Comparator<Part> byChange = Comparator.comparingDouble(part -> Math.abs(orZero(part.change())));
-    return Stream.concat(first.keySet().stream(), second.keySet().stream())
+    return Stream.concat(a.getCalls().stream(), b.getCalls().stream())
+        .map(CallRow::getCall)
         .distinct()
         .sorted()
-        .map(call -> new Part(call, secondsIn(first, call), secondsIn(second, call)))
+        .map(call -> new Part(call, secondsIn(a, call), secondsIn(b, call)))
         .sorted(byChange.reversed())
         .toList();
   }
 
-  private static Map<String, Double> secondsByCall(JobReport report) {
-    return report.getCalls().stream()
-        .collect(Collectors.toMap(CallRow::getCall, CallRow::getSecondsPerRank, Double::sum));
-  }
-
   /** A run that recorded calls, but not this one, spent no time in it. */
-  private static @Nullable Double secondsIn(Map<String, Double> calls, String call) {
-    return calls.isEmpty() ? null : calls.getOrDefault(call, 0.0);
+  private static @Nullable Double secondsIn(JobReport run, String call) {
+    Stream<CallRow> rows = run.getCalls().stream().filter(row -> row.getCall().equals(call));
+    return run.getCalls().isEmpty() ? null : rows.mapToDouble(CallRow::getSecondsPerRank).sum();
   }
 
   private static List<Transfer> transfers(JobReport a, JobReport b) {

@@ -2,10 +2,10 @@ package org.laggard.report.content;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Job;
-import org.laggard.schemas.FileIo;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.Units;
@@ -20,11 +20,13 @@ public final class ComparisonText {
   private final JobReport a;
   private final JobReport b;
   private final Comparison comparison;
+  private final Table runs = new Table().text("").number("A", "B");
 
   public ComparisonText(Job a, Job b) {
     this.a = a.report();
     this.b = b.report();
     this.comparison = Comparison.of(a, b);
+    describeRuns();
   }
 
   public String headline() {
@@ -35,14 +37,14 @@ public final class ComparisonText {
     if (a.getState() != RunState.FINISHED || b.getState() != RunState.FINISHED) {
       return "%s is %s and %s is %s, so their lengths (%s) do not say which is faster."
           .formatted(
-              second, Figures.words(b.getState()), first, Figures.words(a.getState()), lengths);
+              second, Wording.words(b.getState()), first, Wording.words(a.getState()), lengths);
     } else if (Math.abs(comparison.extraSeconds()) <= SAME_LENGTH * a.getWallSeconds()) {
       return "%s took about as long as %s: %s.".formatted(second, first, lengths);
     }
     return "%s took %s than %s: %s.%s"
         .formatted(
             second,
-            Figures.moreOrLess(a.getWallSeconds(), b.getWallSeconds()),
+            Units.moreOrLess(a.getWallSeconds(), b.getWallSeconds()),
             first,
             lengths,
             mainDifference());
@@ -50,7 +52,7 @@ public final class ComparisonText {
 
   public List<Section> sections() {
     return List.of(
-        new Section("The two runs").show(runs()).show(verdicts()),
+        new Section("The two runs").show(runs).show(verdicts()),
         new Section("Where the difference went").show(parts("Part", comparison.time())),
         changes(),
         new Section("Transfers that changed most").show(transfers()),
@@ -70,38 +72,40 @@ public final class ComparisonText {
         .orElse("");
   }
 
-  private Table runs() {
-    Table table = new Table().text("").number("A", "B");
-    both(table, "Job", run -> Cell.of(JobList.shortened(run.getJob())).linked(link(run)));
-    both(table, "Run", run -> JobList.shortId(run.getRunId()));
-    both(table, "Started", run -> Figures.moment(run.getStartedAt()));
-    both(table, "Ranks", JobReport::getRanks);
-    both(table, "Nodes", JobReport::getNodes);
-    both(table, "Used", run -> hours(run.getCoreHours().getUsed()));
-    both(table, "Parallel efficiency", run -> Figures.percent(run.getEfficiency().getParallel()));
-    both(table, "Sent within nodes", run -> bytes(run.getTraffic().getWithinNodeBytes()));
-    both(table, "Sent between nodes", run -> bytes(run.getTraffic().getBetweenNodesBytes()));
+  private void describeRuns() {
+    both("Job", run -> Cell.of(JobList.shortened(run.getJob())).linked(Links.job(run.getRunId())));
+    both("Run", run -> JobList.shortId(run.getRunId()));
+    both("Started", run -> Wording.moment(run.getStartedAt()));
+    both("Ranks", JobReport::getRanks);
+    both("Nodes", JobReport::getNodes);
     both(
-        table,
-        "MPI-IO, slowest rank",
-        run -> fileIo(run, io -> Units.seconds(io.getSlowestSeconds())));
-    both(table, "MPI-IO throughput", run -> fileIo(run, FileText::rate));
-    return table;
+        "Used",
+        run -> run.getCoreHours().getUsed(),
+        used -> used > 0 ? Units.briefCoreTime(used) : null);
+    both("Parallel efficiency", run -> Cell.share(run.getEfficiency().getParallel()).text());
+    both("Sent within nodes", run -> run.getTraffic().getWithinNodeBytes(), Units::bytes);
+    both("Sent between nodes", run -> run.getTraffic().getBetweenNodesBytes(), Units::bytes);
+    both("MPI-IO, slowest rank", JobReport::getFileIo, io -> Units.seconds(io.getSlowestSeconds()));
+    both("MPI-IO throughput", JobReport::getFileIo, FileText::rate);
   }
 
   private Table verdicts() {
-    return new FactList()
-        .add("A", Cell.of(comparison.a().verdict()).toned(Verdict.of(a).tone()))
-        .add("B", Cell.of(comparison.b().verdict()).toned(Verdict.of(b).tone()))
-        .table();
+    return Table.facts()
+        .fact("A", Cell.of(comparison.a().verdict()).toned(Verdict.of(a).tone()))
+        .fact("B", Cell.of(comparison.b().verdict()).toned(Verdict.of(b).tone()));
+  }
+
+  private <T> void both(
+      String label, Function<JobReport, @Nullable T> part, Function<T, @Nullable String> text) {
+    both(label, run -> Optional.ofNullable(part.apply(run)).map(text).orElse(null));
   }
 
   /** A row that is unknown for both runs is left out. */
-  private void both(Table table, String label, Function<JobReport, @Nullable Object> figure) {
+  private void both(String label, Function<JobReport, @Nullable Object> figure) {
     Cell first = Cell.of(figure.apply(a));
     Cell second = Cell.of(figure.apply(b));
     if (!first.text().equals(Cell.UNKNOWN) || !second.text().equals(Cell.UNKNOWN)) {
-      table.row(label, first, second);
+      runs.row(label, first, second);
     }
   }
 
@@ -111,9 +115,9 @@ public final class ComparisonText {
       return section.say(
           "Nothing that both runs recorded. Input files and arguments are not recorded.");
     }
-    FactList facts = new FactList();
-    comparison.changes().forEach(one -> facts.add(one.what(), one.a() + "  ->  " + one.b()));
-    return section.show(facts.table());
+    Table facts = Table.facts();
+    comparison.changes().forEach(one -> facts.fact(one.what(), one.a() + "  ->  " + one.b()));
+    return section.show(facts);
   }
 
   private static Table parts(String heading, List<Comparison.Part> parts) {
@@ -121,8 +125,8 @@ public final class ComparisonText {
     for (Comparison.Part part : parts) {
       table.row(
           part.name(),
-          Figures.seconds(part.aSeconds()),
-          Figures.seconds(part.bSeconds()),
+          Cell.seconds(part.aSeconds()),
+          Cell.seconds(part.bSeconds()),
           signed(part.change()));
     }
     return table;
@@ -141,7 +145,7 @@ public final class ComparisonText {
           second == null ? null : Units.seconds(second.secondsEach()),
           first == null || second == null
               ? null
-              : Figures.moreOrLess(first.secondsEach(), second.secondsEach()),
+              : Units.moreOrLess(first.secondsEach(), second.secondsEach()),
           signed(transfer.change()),
           first == null || second == null
               ? "only in " + (first == null ? "B" : "A")
@@ -160,23 +164,6 @@ public final class ComparisonText {
   }
 
   private static String signed(@Nullable Double seconds) {
-    return (seconds != null && seconds > 0 ? "+" : "") + Figures.seconds(seconds);
-  }
-
-  private static @Nullable String hours(double coreHours) {
-    return coreHours > 0 ? Figures.briefCoreTime(coreHours) : null;
-  }
-
-  private static @Nullable String bytes(@Nullable Long bytes) {
-    return bytes == null ? null : Units.bytes(bytes);
-  }
-
-  private static @Nullable String fileIo(JobReport run, Function<FileIo, String> figure) {
-    FileIo io = run.getFileIo();
-    return io == null ? null : figure.apply(io);
-  }
-
-  private static String link(JobReport run) {
-    return Links.job(run.getRunId());
+    return (seconds != null && seconds > 0 ? "+" : "") + Cell.seconds(seconds).text();
   }
 }

@@ -21,7 +21,7 @@ public final class EfficiencyText {
           "The job %s %s on %s."
               .formatted(
                   Verdict.isLive(report.getState()) ? "has used" : "used",
-                  Figures.coreTime(hours.getUsed()),
+                  Units.coreTime(hours.getUsed()),
                   Units.count(report.getCores(), "core")));
       section.show(coreHours(report));
     }
@@ -35,9 +35,9 @@ public final class EfficiencyText {
       if (part.of(hours) > 0) {
         table.row(
             part.label(),
-            Figures.share(part.of(hours), hours.getUsed()),
-            Figures.seconds(part.secondsPerCore(report)),
-            Figures.briefCoreTime(part.of(hours)),
+            Cell.share(part.of(hours), hours.getUsed()),
+            Cell.seconds(part.secondsPerCore(report)),
+            Units.briefCoreTime(part.of(hours)),
             part.meaning());
       }
     }
@@ -47,14 +47,13 @@ public final class EfficiencyText {
   private static Table efficiencies(JobReport report) {
     Efficiency whole = report.getEfficiency();
     Efficiency recent = report.getRecentEfficiency();
-    Table table = new Table().text("Efficiency").number("Whole run", "Now");
-    table.prose("");
+    Table table = new Table().text("Efficiency").number("Whole run", "Now").prose("");
     for (Measure measure : Measure.values()) {
       if (measure.of(whole) != null && (report.getNodes() > 1 || !measure.needsSeveralNodes())) {
         table.row(
             measure.label,
-            Figures.share(measure.of(whole)),
-            recent == null ? null : Figures.share(measure.of(recent)),
+            Cell.share(measure.of(whole)),
+            recent == null ? null : Cell.share(measure.of(recent)),
             measure.meaning);
       }
     }
@@ -63,7 +62,7 @@ public final class EfficiencyText {
 
   private enum Measure {
     PARALLEL("Parallel", "time computing, after start-up: load balance times communication"),
-    LOAD_BALANCE("Load balance", "the average rank's computing against the busiest rank's"),
+    LOAD_BALANCE("Load balance", "mean compute time of the ranks, divided by the longest"),
     WITHIN_NODES("  within nodes", "among the ranks that share a node"),
     BETWEEN_NODES("  between nodes", "among the nodes"),
     COMMUNICATION("Communication", "the share of its time that the busiest rank computes");

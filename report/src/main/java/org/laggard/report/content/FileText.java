@@ -44,7 +44,7 @@ final class FileText {
   }
 
   static String rate(FileIo io) {
-    return Figures.rate((double) io.getBytes(), io.getSlowestSeconds());
+    return Cell.rate((double) io.getBytes(), io.getSlowestSeconds()).text();
   }
 
   private static List<List<Job.Rank>> groups(List<Job.Rank> ranks, double gapSeconds) {

@@ -1,11 +1,9 @@
 package org.laggard.report.content;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.RecordJson;
@@ -39,52 +37,34 @@ public record FindingText(Finding finding) {
 
   /** Evidence, place, time, cost and advice, as labelled lines; those not known are left out. */
   public Table details() {
-    Table details = new Table().text("").prose("");
-    String label = "Evidence";
+    Table details = Table.facts();
     for (Evidence evidence : finding.getEvidence()) {
-      details.row(label, describe(evidence));
-      label = "";
+      details.row(details.rows().isEmpty() ? "Evidence" : "", describe(evidence));
     }
-    culprits().ifPresent(culprits -> details.row("Culprit", culprits));
-    when().ifPresent(when -> details.row("When", when));
     Double lost = finding.getCoreHoursLost();
-    if (lost != null && lost > 0) {
-      details.row("Cost", Figures.coreTime(lost));
-    }
-    if (!finding.getAdvice().isBlank()) {
-      details.row("Try", finding.getAdvice());
-    }
-    return details;
+    return details
+        .fact("Culprit", culprits())
+        .fact("When", when())
+        .fact("Cost", lost != null && lost > 0 ? Units.coreTime(lost) : null)
+        .fact("Try", finding.getAdvice());
   }
 
-  private Optional<Cell> culprits() {
+  private Cell culprits() {
     List<String> hosts = finding.getHosts();
-    List<Integer> ranks = finding.getRanks();
-    List<String> parts = new ArrayList<>();
-    if (!ranks.isEmpty()) {
-      parts.add((ranks.size() == 1 ? "rank " : "ranks ") + Units.list(ranks));
-    }
-    if (!hosts.isEmpty()) {
-      parts.add(Units.list(hosts));
-    }
-    if (parts.isEmpty()) {
-      return Optional.empty();
-    }
-    Cell culprits = Cell.of(String.join(" on ", parts));
-    return Optional.of(hosts.size() == 1 ? culprits.linked(Links.node(hosts.get(0))) : culprits);
+    String ranks = finding.getRanks().isEmpty() ? "" : Units.ranks(finding.getRanks());
+    Cell culprits =
+        Cell.of(ranks + (ranks.isEmpty() || hosts.isEmpty() ? "" : " on ") + Units.list(hosts));
+    return hosts.size() == 1 ? culprits.linked(Links.node(hosts.get(0))) : culprits;
   }
 
-  private Optional<String> when() {
+  private String when() {
     Instant opened = finding.getOpenedAt();
     Instant resolved = finding.getResolvedAt();
-    if (opened == null) {
-      return Optional.empty();
+    if (opened == null || resolved == null) {
+      return opened == null ? "" : "open since " + Wording.moment(opened);
     }
-    return Optional.of(
-        resolved == null
-            ? "open since " + Figures.moment(opened)
-            : "raised %s, closed %s later"
-                .formatted(Figures.moment(opened), Figures.between(opened, resolved)));
+    double seconds = (double) Math.max(0, resolved.getEpochSecond() - opened.getEpochSecond());
+    return "raised %s, closed %s later".formatted(Wording.moment(opened), Units.seconds(seconds));
   }
 
   private static String describe(Evidence evidence) {

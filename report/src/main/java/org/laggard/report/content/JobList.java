@@ -34,12 +34,12 @@ public final class JobList {
           job.schedulerId() == null ? null : shortened(job.schedulerId()),
           shortId(job.runId()),
           shortened(job.user()),
-          Figures.words(job.state()),
+          Wording.words(job.state()),
           STARTED.format(job.startedAt().atZone(ZoneId.systemDefault())),
           Units.seconds(job.wallSeconds()),
           ranks == null ? null : Units.count(ranks),
-          Figures.share(job.efficiency().getParallel()),
-          job.coreHoursUsed() > 0 ? Figures.briefCoreTime(job.coreHoursLost()) : null,
+          Cell.share(job.efficiency().getParallel()),
+          job.coreHoursUsed() > 0 ? Units.briefCoreTime(job.coreHoursLost()) : null,
           verdict(job));
     }
     return table.withoutUnknownColumns();

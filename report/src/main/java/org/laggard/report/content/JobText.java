@@ -54,7 +54,7 @@ public final class JobText {
     String tense = Verdict.isLive(report.getState()) ? " for " : " after ";
     return size
         + ", "
-        + Figures.words(report.getState())
+        + Wording.words(report.getState())
         + tense
         + Units.seconds(report.getWallSeconds());
   }
@@ -65,7 +65,7 @@ public final class JobText {
     report.getUnrecorded().forEach(note -> section.say(note.getText()));
     if (!report.getSilentHosts().isEmpty()) {
       section.say(
-          "No news from %s: the figures of the ranks there are old."
+          "No recent data from %s: the figures of the ranks there are out of date."
               .formatted(Units.list(report.getSilentHosts())));
     }
     if (!report.getComplete() && !Verdict.isLive(report.getState())) {
@@ -125,19 +125,18 @@ public final class JobText {
 
   private Table about() {
     RunIdentity identity = report.getIdentity();
-    return new FactList()
-        .add("Run id", report.getRunId())
-        .add("Scheduler job", identity.getSchedulerJobId())
-        .add("Step", identity.getSchedulerStepId())
-        .add("User", Objects.requireNonNullElse(identity.getUser(), "uid " + identity.getUid()))
-        .add("Account", identity.getAccount())
-        .add("Partition", identity.getPartition())
-        .add("Started", Figures.moment(report.getStartedAt()))
-        .add("Exit status", report.getExitStatus())
-        .add("Program", programs(report))
-        .add("MPI", report.getSoftware().getLibrary())
-        .add("Nodes", Units.list(job.hosts()))
-        .table();
+    return Table.facts()
+        .fact("Run id", report.getRunId())
+        .fact("Scheduler job", identity.getSchedulerJobId())
+        .fact("Step", identity.getSchedulerStepId())
+        .fact("User", Objects.requireNonNullElse(identity.getUser(), "uid " + identity.getUid()))
+        .fact("Account", identity.getAccount())
+        .fact("Partition", identity.getPartition())
+        .fact("Started", Wording.moment(report.getStartedAt()))
+        .fact("Exit status", report.getExitStatus())
+        .fact("Program", programs(report))
+        .fact("MPI", report.getSoftware().getLibrary())
+        .fact("Nodes", Units.list(job.hosts()));
   }
 
   private Section traffic() {
@@ -145,7 +144,9 @@ public final class JobText {
     Section section = new Section("Which nodes talk to which");
     Long within = traffic.getWithinNodeBytes();
     Long between = traffic.getBetweenNodesBytes();
-    if (within == null || between == null || (within + between == 0 && pairs().isEmpty())) {
+    if (within == null
+        || between == null
+        || (within + between == 0 && traffic.getPairs().isEmpty())) {
       return section;
     }
     if (report.getNodes() == 1) {
@@ -157,20 +158,18 @@ public final class JobText {
         "Point-to-point messages carried %s within nodes and %s between them."
             .formatted(Units.bytes(within), Units.bytes(between)));
     Table table = new Table().text("From", "To").number("Messages", "Bytes", "Of all sent");
-    for (HostPair pair : pairs().stream().limit(rowLimit).toList()) {
+    for (HostPair pair : traffic.getPairs().stream().limit(rowLimit).toList()) {
       table.row(
           Links.nodeCell(pair.getFrom()),
           Links.nodeCell(pair.getTo()),
           Units.count(pair.getMessages()),
           Units.bytes(pair.getBytes()),
-          Figures.share((double) pair.getBytes(), (double) within + between));
+          Cell.share((double) pair.getBytes(), (double) within + between));
     }
     section.show(table);
-    return pairs().size() > rowLimit ? section.say("Only the busiest pairs are shown.") : section;
-  }
-
-  private List<HostPair> pairs() {
-    return report.getTraffic().getPairs();
+    return traffic.getPairs().size() > rowLimit
+        ? section.say("Only the busiest pairs are shown.")
+        : section;
   }
 
   private Section calls() {
@@ -184,9 +183,9 @@ public final class JobText {
           call.getCall(),
           Units.count(call.getCount()),
           Units.bytes(call.getBytes()),
-          Figures.seconds(call.getSecondsSummed() / call.getCount()),
+          Cell.seconds(call.getSecondsSummed() / call.getCount()),
           Units.seconds(call.getSecondsPerRank()),
-          Figures.share(call.getSecondsPerRank(), report.getWallSeconds()),
+          Cell.share(call.getSecondsPerRank(), report.getWallSeconds()),
           Units.seconds(call.getSecondsSummed()));
     }
     Section section = new Section("MPI calls").show(table);

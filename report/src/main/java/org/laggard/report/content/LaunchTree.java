@@ -77,9 +77,7 @@ public final class LaunchTree {
       HostTimeline host = line.host();
       List<Object> row = new ArrayList<>();
       row.add(Cell.of(line.branch() + line.name()).toned(line.tone()));
-      steps
-          .values()
-          .forEach(step -> row.add(host == null ? "" : Figures.seconds(step.apply(host))));
+      steps.values().forEach(step -> row.add(host == null ? "" : Cell.seconds(step.apply(host))));
       row.add(Cell.of(line.remark().isEmpty() ? "" : "<- " + line.remark()).toned(line.tone()));
       table.row(row.toArray());
     }

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.laggard.schemas.Completion;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.Locality;
@@ -33,10 +34,7 @@ public final class MessageText {
     if (rows.isEmpty()) {
       return section;
     }
-    List<Transfers> groups =
-        Transfers.grouped(rows, this::tableKey).values().stream()
-            .sorted(Transfers.MOST_TIME_FIRST)
-            .toList();
+    List<Transfers> groups = Transfers.mostTimeFirst(rows, this::tableKey);
     section.say(costliest());
     section.show(sizeTable(groups.stream().limit(rowLimit).sorted(Transfers.BY_SIZE).toList()));
     if (groups.size() > rowLimit) {
@@ -46,7 +44,7 @@ public final class MessageText {
           "Not shown: %s with less time, %s per rank in all."
               .formatted(Units.count(rest.size(), "row"), Units.seconds(seconds)));
     }
-    emptyMessages().ifPresent(section::say);
+    tellEmptyMessages(section);
     return section.say(
         "Sizes are means within a power of two. A transfer's time includes waiting for the other"
             + " side, so a long one may mean a late rank rather than a slow network.");
@@ -60,9 +58,8 @@ public final class MessageText {
     if (ways.size() < 2 && !ways.containsKey(Completion.POLL)) {
       return section;
     }
-    Transfers.grouped(messages, Transfers::kindAndSize).values().stream()
+    Transfers.mostTimeFirst(messages, Transfers::kindAndSize).stream()
         .filter(alike -> alike.secondsPerRank() >= NOTABLE_SHARE * report.getWallSeconds())
-        .sorted(Transfers.MOST_TIME_FIRST)
         .flatMap(alike -> pollingCost(alike).stream())
         .limit(3)
         .forEach(section::say);
@@ -92,10 +89,7 @@ public final class MessageText {
   }
 
   private String costliest() {
-    Transfers most =
-        Transfers.grouped(rows, Transfers::kindAndSize).values().stream()
-            .min(Transfers.MOST_TIME_FIRST)
-            .orElseThrow();
+    Transfers most = Transfers.mostTimeFirst(rows, Transfers::kindAndSize).get(0);
     String rate = most.rate() == null ? "" : " (" + most.rate() + ")";
     String sentence =
         "The most time went to %s: %s each%s, %s per rank, %s of the run."
@@ -131,26 +125,27 @@ public final class MessageText {
     return table.withoutUnknownColumns();
   }
 
-  private Optional<String> emptyMessages() {
-    List<TransferRow> sent = rows.stream().filter(r -> r.getKind() == TransferKind.SEND).toList();
-    if (sent.isEmpty()) {
-      return Optional.empty();
-    }
-    List<TransferRow> empty = sent.stream().filter(row -> row.getMaxBytes() == 0).toList();
-    String all = Units.count(total(sent), "message");
-    String sizes = " Receives count at the size that arrived.";
-    if (empty.isEmpty()) {
-      return Optional.of("Of " + all + " sent, none was empty." + sizes);
-    }
+  private long sent(Predicate<TransferRow> which) {
+    return rows.stream()
+        .filter(row -> row.getKind() == TransferKind.SEND && which.test(row))
+        .mapToLong(TransferRow::getCount)
+        .sum();
+  }
+
+  private void tellEmptyMessages(Section section) {
+    long all = sent(row -> true);
+    long empty = sent(row -> row.getMaxBytes() == 0);
     long crossing =
-        total(empty.stream().filter(row -> row.getLocality() == Locality.BETWEEN_NODES).toList());
-    return Optional.of(
-        "Of %s sent, %s carried no data%s.%s"
-            .formatted(
-                all,
-                Units.count(total(empty)),
-                spansNodes() ? ", and " + Units.count(crossing) + " of those left their node" : "",
-                sizes));
+        sent(row -> row.getMaxBytes() == 0 && row.getLocality() == Locality.BETWEEN_NODES);
+    String left =
+        spansNodes() ? ", and " + Units.count(crossing) + " of those left their node" : "";
+    if (all > 0) {
+      section.say(
+          "Of %s sent, %s. Receives count at the size that arrived."
+              .formatted(
+                  Units.count(all, "message"),
+                  empty == 0 ? "none was empty" : Units.count(empty) + " carried no data" + left));
+    }
   }
 
   /** For transfers of one kind and size, some of which were polled for and some not. */
@@ -165,18 +160,14 @@ public final class MessageText {
     return Optional.of(
         "%s took %s each when polled for, and %s when not: %s."
             .formatted(
-                Figures.capitalised(alike.description()),
+                Wording.capitalised(alike.description()),
                 Units.seconds(polled.secondsEach()),
                 Units.seconds(waited.secondsEach()),
-                Figures.moreOrLess(waited.secondsEach(), polled.secondsEach())));
+                Units.moreOrLess(waited.secondsEach(), polled.secondsEach())));
   }
 
   private Cell shareOfRun(Transfers group) {
-    return Figures.share(group.secondsPerRank(), report.getWallSeconds());
-  }
-
-  private static long total(List<TransferRow> some) {
-    return some.stream().mapToLong(TransferRow::getCount).sum();
+    return Cell.share(group.secondsPerRank(), report.getWallSeconds());
   }
 
   private static String peer(Locality locality) {

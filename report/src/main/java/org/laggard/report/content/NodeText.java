@@ -28,7 +28,7 @@ public final class NodeText {
     for (Node.State state : Node.State.values()) {
       long count = nodes.stream().filter(node -> node.state() == state).count();
       if (count > 0) {
-        states.add(Units.count(count) + " " + Figures.words(state));
+        states.add(Units.count(count) + " " + Wording.words(state));
       }
     }
     long named = nodes.stream().filter(node -> !node.findings().isEmpty()).count();
@@ -45,9 +45,9 @@ public final class NodeText {
     for (Node node : nodes) {
       table.row(
           Links.nodeCell(node.host()),
-          Cell.of(Figures.words(node.state()))
+          Cell.of(Wording.words(node.state()))
               .toned(node.state() == Node.State.SILENT ? Tone.WARNING : Tone.PLAIN),
-          Figures.ago(node.lastHeardAt(), now),
+          Wording.ago(node.lastHeardAt(), now),
           node.cores(),
           node.state() == Node.State.SILENT ? null : node.ranks(),
           openFindings(node));
@@ -61,7 +61,7 @@ public final class NodeText {
       String answer = worst.getKind() == FindingKind.BAD_NODE ? "Bad node" : "Holding a job back";
       return new Verdict(Tone.of(worst.getSeverity()), answer, worst.getSummary(), worst);
     }
-    String heard = "It was last heard " + Figures.ago(node.lastHeardAt(), now);
+    String heard = "It was last heard " + Wording.ago(node.lastHeardAt(), now);
     return switch (node.state()) {
       case REPORTING -> new Verdict(Tone.GOOD, "Healthy", "No open finding names this node.", null);
       case SILENT ->
@@ -76,7 +76,7 @@ public final class NodeText {
     findings.show(findingsTable(history.findings(), now));
     Section jobs = new Section("Latest jobs").show(JobList.table(history.jobs()));
     return List.of(
-        history.findings().isEmpty() ? findings.say("None has.") : findings,
+        history.findings().isEmpty() ? findings.say("No finding has named this node.") : findings,
         history.jobs().isEmpty() ? jobs.say("No job has been recorded on this node.") : jobs,
         new Section("About this node").show(about(history, now)).show(ports(history)));
   }
@@ -95,7 +95,7 @@ public final class NodeText {
           Cell.of(text.label() + (open ? "" : ", closed")).toned(open ? text.tone() : Tone.PLAIN),
           job(row),
           hosts.size() == 1 ? Links.nodeCell(hosts.get(0)) : Units.list(hosts),
-          opened == null ? null : Figures.ago(opened, now),
+          opened == null ? null : Wording.ago(opened, now),
           finding.getSummary());
     }
     return table;
@@ -132,21 +132,20 @@ public final class NodeText {
   private static Table about(NodeHistory history, Instant now) {
     Node node = history.node();
     double skew = node.clockSkewSeconds();
-    return new FactList()
-        .add("Last heard", Figures.ago(node.lastHeardAt(), now))
-        .add("Cores", node.cores() + ", of which recorded ranks use " + node.observedCores())
-        .add("Agent", node.agentVersion())
-        .add(
+    return Table.facts()
+        .fact("Last heard", Wording.ago(node.lastHeardAt(), now))
+        .fact("Cores", node.cores() + ", of which recorded ranks use " + node.observedCores())
+        .fact("Agent", node.agentVersion())
+        .fact(
             "Clock",
             Math.abs(skew) < NOTABLE_SKEW_SECONDS
                 ? null
                 : Units.seconds(Math.abs(skew)) + (skew > 0 ? " ahead" : " behind"))
-        .add("Thermal throttles since boot", history.facts().getThermalThrottles())
-        .add("Waiting to be sent", node.spooledBytes() > 0 ? Units.bytes(node.spooledBytes()) : "")
-        .add("Records dropped", node.droppedRecords() > 0 ? node.droppedRecords() : "")
-        .add("Probe files refused", node.refusedFiles() > 0 ? node.refusedFiles() : "")
-        .add("Agent errors", node.failedSteps() > 0 ? node.failedSteps() : "")
-        .table();
+        .fact("Thermal throttles since boot", history.facts().getThermalThrottles())
+        .fact("Waiting to be sent", node.spooledBytes() > 0 ? Units.bytes(node.spooledBytes()) : "")
+        .fact("Records dropped", node.droppedRecords() > 0 ? node.droppedRecords() : "")
+        .fact("Probe files refused", node.refusedFiles() > 0 ? node.refusedFiles() : "")
+        .fact("Agent errors", node.failedSteps() > 0 ? node.failedSteps() : "");
   }
 
   private static Table ports(NodeHistory history) {

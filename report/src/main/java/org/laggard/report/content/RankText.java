@@ -87,10 +87,10 @@ public final class RankText {
       table.row(
           rank.rank(),
           Links.nodeCell(rank.host()),
-          Figures.seconds(rank.usefulSeconds()),
-          Figures.seconds(rank.mpiSeconds()),
-          Figures.seconds(stopped > 0 ? rank.stoppedSeconds() : null),
-          Figures.share(useful(rank), elapsed),
+          Cell.seconds(rank.usefulSeconds()),
+          Cell.seconds(rank.mpiSeconds()),
+          Cell.seconds(stopped > 0 ? rank.stoppedSeconds() : null),
+          Cell.share(useful(rank), elapsed),
           rank.allowedCpus(),
           Cell.of(remark(rank, culprits)).toned(Tone.WARNING));
     }

@@ -4,12 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Sentences and tables under one title. A section with nothing to say is not shown. */
-public final class Section {
-  private final String title;
-  private final List<Block> blocks = new ArrayList<>();
-
+public record Section(String title, List<Block> blocks) {
   public Section(String title) {
-    this.title = title;
+    this(title, new ArrayList<>());
   }
 
   public Section say(String text) {
@@ -22,13 +19,5 @@ public final class Section {
       blocks.add(table);
     }
     return this;
-  }
-
-  public String title() {
-    return title;
-  }
-
-  public List<Block> blocks() {
-    return blocks;
   }
 }

@@ -41,6 +41,16 @@ public final class Table implements Block {
     return this;
   }
 
+  /** A list of labelled values, for {@link #fact}. */
+  public static Table facts() {
+    return new Table().text("").prose("");
+  }
+
+  /** Leaves out a value that is unknown or empty. */
+  public Table fact(String label, @Nullable Object value) {
+    return value == null || Cell.of(value).text().isBlank() ? this : row(label, value);
+  }
+
   /** Leaves out the columns in which no value is known. */
   Table withoutUnknownColumns() {
     List<Integer> kept =

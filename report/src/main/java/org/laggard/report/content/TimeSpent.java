@@ -9,7 +9,7 @@ import org.laggard.schemas.JobReport;
 public enum TimeSpent {
   USEFUL("Computing", "outside MPI, doing the application's work"),
   IMBALANCE("Imbalance", "waiting for ranks that took longer"),
-  COMMUNICATION("Communication", "in MPI even on the busiest rank"),
+  COMMUNICATION("Communication", "MPI time that even the busiest rank has"),
   IO("I/O", "in MPI-IO calls"),
   STARTUP("Start-up", "launching, and in MPI_Init"),
   STALL("Stalls", "a rank was stopped, or nothing completed"),
@@ -47,7 +47,7 @@ public enum TimeSpent {
   @Nullable Double secondsPerCore(JobReport report) {
     return report.getCores() == 0 || report.getEfficiency().getParallel() == null
         ? null
-        : of(report.getCoreHours()) * Figures.SECONDS_PER_HOUR / report.getCores();
+        : of(report.getCoreHours()) * 3600 / report.getCores();
   }
 
   public double of(CoreHours hours) {

@@ -15,8 +15,7 @@ import org.laggard.schemas.Units;
 
 /** Rows of a report's transfer table, added together. Never empty. */
 record Transfers(List<TransferRow> rows) {
-  static final Comparator<Transfers> MOST_TIME_FIRST =
-      Comparator.comparingDouble(Transfers::secondsPerRank).reversed();
+
   static final Comparator<Transfers> BY_SIZE =
       Comparator.comparingLong((Transfers group) -> group.first().getMinBytes())
           .thenComparing(group -> group.first().getKind())
@@ -33,6 +32,12 @@ record Transfers(List<TransferRow> rows) {
         .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
         .forEach((shared, alike) -> groups.put(shared, new Transfers(alike)));
     return groups;
+  }
+
+  static List<Transfers> mostTimeFirst(List<TransferRow> rows, Function<TransferRow, ?> key) {
+    return grouped(rows, key).values().stream()
+        .sorted(Comparator.comparingDouble(Transfers::secondsPerRank).reversed())
+        .toList();
   }
 
   /** The key of transfers that differ at most in where they went and how they completed. */
@@ -85,13 +90,15 @@ record Transfers(List<TransferRow> rows) {
 
   /** Null for messages so small that their time is all latency. */
   @Nullable String rate() {
-    return bytes() / count() < SMALLEST_RATED_BYTES ? null : Figures.rate(bytes(), secondsSummed());
+    return bytes() / count() < SMALLEST_RATED_BYTES
+        ? null
+        : Cell.rate(bytes(), secondsSummed()).text();
   }
 
   String kind() {
     return first().getKind() == TransferKind.ONE_SIDED
         ? "one-sided call"
-        : Figures.words(first().getKind());
+        : Wording.words(first().getKind());
   }
 
   /** "receives of 16,384 B". */

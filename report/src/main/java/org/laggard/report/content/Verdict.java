@@ -41,7 +41,7 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
     } else if (report.getState() == RunState.LOST) {
       return unsure(
           "Nothing has been heard of this job since %s, so it is not known how it ended."
-              .formatted(Figures.moment(report.getUpdatedAt())));
+              .formatted(Wording.moment(report.getUpdatedAt())));
     } else if (report.getSuspended()) {
       String reason = "Every rank is stopped or frozen, as by the scheduler or a debugger.";
       return new Verdict(Tone.INFO, "Suspended", reason, null);
@@ -125,7 +125,7 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
           Tone.INFO,
           "No fault found",
           reason.formatted(
-              Figures.seconds(TimeSpent.SUSPENDED.secondsPerCore(report)),
+              Cell.seconds(TimeSpent.SUSPENDED.secondsPerCore(report)).text(),
               Units.seconds(report.getWallSeconds())),
           null);
     } else if (parallel < POOR_EFFICIENCY) {

@@ -8,8 +8,8 @@ import org.laggard.report.api.JobFinding;
 import org.laggard.report.api.JobSummary;
 import org.laggard.report.api.Node;
 import org.laggard.report.api.Queries;
+import org.laggard.report.content.Cell;
 import org.laggard.report.content.ClusterText;
-import org.laggard.report.content.Figures;
 import org.laggard.report.content.JobList;
 import org.laggard.report.content.NodeText;
 import org.laggard.report.content.Section;
@@ -52,7 +52,7 @@ public record ClusterPage(
             "Cores in recorded jobs",
             Units.count(cluster.observedCores()),
             "of " + Units.count(cluster.cores())),
-        new Tile("Efficiency", Figures.percent(cluster.efficiency()), "time spent computing"));
+        new Tile("Efficiency", Cell.share(cluster.efficiency()).text(), "time spent computing"));
   }
 
   private static Section findings(Frame frame, List<JobFinding> open) {

@@ -5,8 +5,8 @@ import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import java.util.List;
 import java.util.Locale;
-import org.laggard.report.content.Figures;
 import org.laggard.report.content.Table;
+import org.laggard.report.content.Wording;
 
 /** Runs the templates in {@code src/main/jte}, which escape all they print, and helps them. */
 public final class Html {
@@ -29,7 +29,7 @@ public final class Html {
   }
 
   public static String cssClass(Enum<?> symbol) {
-    return Figures.words(symbol).replace(' ', '-');
+    return Wording.words(symbol).replace(' ', '-');
   }
 
   /** The fragment that links to a section. */

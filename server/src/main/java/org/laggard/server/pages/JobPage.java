@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Job;
 import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
-import org.laggard.report.content.Figures;
+import org.laggard.report.content.Cell;
 import org.laggard.report.content.JobText;
 import org.laggard.report.content.Links;
 import org.laggard.report.content.RankText;
@@ -92,16 +92,16 @@ public record JobPage(
     return List.of(
         new Tile(
             "Efficiency",
-            Figures.percent(report.getEfficiency().getParallel()),
+            Cell.share(report.getEfficiency().getParallel()).text(),
             "time computing, after start-up"),
         new Tile(
             "Load balance",
-            Figures.percent(report.getEfficiency().getLoadBalance()),
+            Cell.share(report.getEfficiency().getLoadBalance()).text(),
             "average against busiest rank"),
         new Tile(
             "Lost",
-            Figures.briefCoreTime(TimeSpent.lost(report.getCoreHours())),
-            "of " + Figures.briefCoreTime(used) + " used"),
+            Units.briefCoreTime(TimeSpent.lost(report.getCoreHours())),
+            "of " + Units.briefCoreTime(used) + " used"),
         new Tile(
             "Run time",
             Units.seconds(report.getWallSeconds()),

@@ -1,6 +1,0 @@
-package org.laggard.analysis.offline;
-
-import java.util.List;
-
-/** A file, and the runs found in it. */
-public record Source(String name, List<Reading> readings) {}

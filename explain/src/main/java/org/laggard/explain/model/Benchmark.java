@@ -1,0 +1,12 @@
+package org.laggard.explain.model;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.util.List;
+
+/**
+ * Times or rates by message size.
+ *
+ * @param rivals whether the tables are ways of doing the same thing, to be compared
+ */
+public record Benchmark(List<SizeTable> tables, @JsonIgnore boolean rivals)
+    implements Measurements {}

@@ -1,0 +1,83 @@
+package org.laggard.explain.model;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.EnumMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.Units;
+
+/** The figures known for one message size. */
+public record SizeRow(@JsonValue Map<Measure, Double> figures) {
+  public static final SizeRow EMPTY = new SizeRow(Map.of());
+
+  /** Unchanged where the value is unknown, or came of a division by zero. */
+  public SizeRow with(Measure measure, @Nullable Double value) {
+    if (value == null || !Double.isFinite(value)) {
+      return this;
+    }
+    Map<Measure, Double> more = new EnumMap<>(Measure.class);
+    more.putAll(figures);
+    more.put(measure, value);
+    return new SizeRow(more);
+  }
+
+  public @Nullable Double get(Measure measure) {
+    return figures.get(measure);
+  }
+
+  public boolean has(Measure measure) {
+    return figures.containsKey(measure);
+  }
+
+  /** NaN where the figure is unknown: it spreads through arithmetic and fails every comparison. */
+  public double valueOf(Measure measure) {
+    return figures.getOrDefault(measure, Double.NaN);
+  }
+
+  /** Zero in a table without sizes, such as a barrier's. */
+  public long bytes() {
+    return figures.getOrDefault(Measure.BYTES, 0.0).longValue();
+  }
+
+  /** The time of a message, from the rate where no time was printed; NaN where neither was. */
+  public double cost() {
+    if (has(Measure.MICROSECONDS)) {
+      return valueOf(Measure.MICROSECONDS);
+    }
+    if (has(Measure.TIME)) {
+      return valueOf(Measure.TIME);
+    }
+    if (valueOf(Measure.MESSAGES_PER_SECOND) > 0) {
+      return 1e6 / valueOf(Measure.MESSAGES_PER_SECOND);
+    }
+    // A rate printed as 0.01 is mostly rounding.
+    double rate = valueOf(Measure.MEGABYTES_PER_SECOND);
+    return rate >= 0.1 ? bytes() / rate : Double.NaN;
+  }
+
+  public String size() {
+    return Units.messageSize(bytes());
+  }
+
+  /** What the tool measured at this size: a time, else a rate. */
+  public String result() {
+    if (has(Measure.MICROSECONDS)) {
+      return Units.microseconds(cost());
+    }
+    return has(Measure.TIME)
+        ? Units.precise(cost())
+        : Units.rate(valueOf(Measure.MEGABYTES_PER_SECOND));
+  }
+
+  public Evidence against(SizeRow expected) {
+    String at = " at " + size();
+    if (has(Measure.MICROSECONDS) && expected.has(Measure.MICROSECONDS)) {
+      return new Evidence("time per transfer" + at, cost() / 1e6, expected.cost() / 1e6, "s");
+    }
+    Measure rate = Measure.MEGABYTES_PER_SECOND;
+    return has(Measure.TIME)
+        ? new Evidence("time" + at, cost(), expected.cost(), "")
+        : new Evidence("bandwidth" + at, valueOf(rate), expected.get(rate), "MB/s");
+  }
+}

@@ -1,0 +1,47 @@
+package org.laggard.explain.model;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.Units;
+
+/**
+ * Figures by message size, in the file's order.
+ *
+ * @param skipped sizes that the tool gave up on
+ */
+public record SizeTable(
+    String title,
+    @Nullable Integer ranks,
+    @JsonIgnore Kind kind,
+    @JsonInclude List<SizeRow> rows,
+    List<Skipped> skipped) {
+
+  /** What was timed. */
+  public enum Kind {
+    /** One message between two ranks, so its time is the link's latency and bandwidth. */
+    POINT_TO_POINT,
+    /** Many messages in flight at once. */
+    STREAM,
+    COLLECTIVE,
+    /** Transfers completed by a loop of tests. */
+    POLLED,
+    /** A profiler's sums over a whole run, which hold waiting as well as transfer. */
+    TOTALS,
+    UNKNOWN
+  }
+
+  /** A size, and the tool's word for why it has no figure. */
+  public record Skipped(long bytes, String reason) {}
+
+  public SizeTable withRows(UnaryOperator<SizeRow> change) {
+    return new SizeTable(title, ranks, kind, rows.stream().map(change).toList(), skipped);
+  }
+
+  /** The title, with the number of ranks where that is known. */
+  public String name() {
+    return ranks == null ? title : title + " on " + Units.count(ranks, "rank");
+  }
+}

@@ -1,0 +1,45 @@
+package org.laggard.explain.read.text;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A column's heading.
+ *
+ * @param label as printed, without its unit
+ * @param name the label in lower case without spaces or punctuation: {@code t_avg} is {@code tavg}
+ * @param unit as printed, or empty
+ */
+public record Column(int index, String label, String name, String unit) {
+  private static final Pattern BRACKETED_UNIT =
+      Pattern.compile("(.*?) ?[(\\[](?:in )?([^()\\[\\]]*)[)\\]]");
+  private static final Pattern TRAILING_UNIT =
+      Pattern.compile(
+          "(?:(.*?)(?:[ _/]|, )(?:in[ _])?)??(%s|(?i:(?:[num]|micro|milli)?(?:seconds|secs?|s)|(?:[kmg]i?)?bytes|[kmg]i?b))"
+              .formatted(Unit.RATE));
+  private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\d/%]");
+
+  static Column of(int index, String heading) {
+    String bare = heading.replace("#", "").strip();
+    Matcher bracketed = BRACKETED_UNIT.matcher(bare);
+    if (bracketed.matches()) {
+      return of(index, bracketed.group(1), bracketed.group(2).strip());
+    }
+    Matcher trailing = TRAILING_UNIT.matcher(bare);
+    if (!trailing.matches() || bare.matches("(?i)(?:messages|msgs?)/s(?:ec)?")) {
+      return of(index, bare, "");
+    }
+    String label = Unit.megabytesPerSecond(bare) == null ? trailing.group(1) : null;
+    return label == null ? of(index, bare, bare) : of(index, label, trailing.group(2));
+  }
+
+  private static Column of(int index, String label, String unit) {
+    String name = PUNCTUATION.matcher(label.toLowerCase(Locale.ROOT)).replaceAll("");
+    return new Column(index, label, name, unit);
+  }
+
+  Column withUnit(String other) {
+    return new Column(index, label, name, other);
+  }
+}
