@@ -23,6 +23,12 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <groupId>org.laggard</groupId>
+      <artifactId>laggard-ingest-agent</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
       <version>1.64.0</version>

@@ -34,6 +34,13 @@
   <build>
     <finalName>laggard-agent</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- The benchmarks start MPI jobs with the tests' support package, even where tests are skipped. -->
+          <skip>false</skip>
+        </configuration>
+      </plugin>
       <!-- target/lib holds the Java side of the node package: this jar, and the libraries that its manifest lists. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -46,6 +53,20 @@
             </manifest>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <!-- Not in target/lib, which ships. -->
+            <configuration combine.self="override">
+              <includes>
+                <include>org/laggard/agent/support/**</include>
+              </includes>
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

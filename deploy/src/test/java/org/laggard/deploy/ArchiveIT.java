@@ -9,7 +9,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 import org.laggard.bench.support.Stack;
 
 /** The full archive, unpacked under a path with a space and run by a user who is not root. */

@@ -8,9 +8,9 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 
 /** The artifacts under test, and the tools that they are tried with. */
 final class Release {

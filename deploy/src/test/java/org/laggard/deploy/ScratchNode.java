@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 
 /** This machine in a mount namespace where packages can be installed, leaving no trace outside. */
 final class ScratchNode implements AutoCloseable {

@@ -11,9 +11,9 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.bench.support.Stack;
 
 /** A running {@code bench/bin/cluster}, under a name and on a subnet of its own. It needs root. */

@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.flink.util.FileUtils;
 import org.laggard.bench.site.FlinkCluster;
 import org.laggard.bench.site.TopicReader;
-import org.laggard.bench.support.Checkout;
+import org.laggard.agent.support.Checkout;
 import org.laggard.cli.local.Ports;
 import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.flink.PipelineJob;

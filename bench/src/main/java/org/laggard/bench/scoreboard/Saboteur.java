@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.laggard.bench.cluster.TestCluster;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 
 /** Does to a running job what its scenario says, from outside. */
 final class Saboteur {

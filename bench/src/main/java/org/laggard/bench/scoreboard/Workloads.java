@@ -7,9 +7,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 
 /** Builds the workload, and sets each job's program up in a folder of its own. */
 final class Workloads {

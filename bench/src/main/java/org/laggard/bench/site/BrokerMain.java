@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
 import org.laggard.cli.stack.EmbeddedBroker;
 
 /** A broker as a process of its own. */

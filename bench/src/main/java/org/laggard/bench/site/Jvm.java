@@ -1,7 +1,7 @@
 package org.laggard.bench.site;
 
 import java.nio.file.Path;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 
 /** A JVM that starts quickly and stays small, as many of them share the machine. */
 final class Jvm {

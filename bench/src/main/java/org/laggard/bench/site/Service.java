@@ -1,7 +1,7 @@
 package org.laggard.bench.site;
 
 import java.time.Duration;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 
 /** A long-running process that can be killed, frozen and started again. */
 public final class Service implements AutoCloseable {

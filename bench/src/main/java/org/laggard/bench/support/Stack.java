@@ -1,4 +1,6 @@
 package org.laggard.bench.support;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Checkout;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 import org.laggard.cli.local.Ports;
 import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.flink.kafka.TopicSetup;

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.bench.cluster.TestCluster;
 import org.laggard.bench.site.FlinkCluster;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.flink.PipelineJob;
 import org.laggard.schemas.KafkaSettings;
 

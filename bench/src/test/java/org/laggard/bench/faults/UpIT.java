@@ -14,8 +14,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.bench.site.Service;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.bench.support.Stack;
 import org.laggard.cli.local.Ports;
 

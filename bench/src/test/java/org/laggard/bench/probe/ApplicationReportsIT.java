@@ -1,4 +1,6 @@
 package org.laggard.bench.probe;
+import org.laggard.agent.support.Application;
+import org.laggard.agent.support.ProbedJob;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
@@ -13,9 +15,9 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.bench.support.Stack;
 
 /** The reports of real applications, through the whole pipeline, against a second tool's counts. */
@@ -24,7 +26,7 @@ class ApplicationReportsIT {
 
   @Test
   void countsAndBytesAreExact() throws IOException {
-    Path source = Checkout.path("bench/src/test/programs/probe/tally_tool.c");
+    Path source = Checkout.path("ingest-agent/src/test/programs/tally_tool.c");
     Path tool = Mpi.OPEN_MPI_4.compile(source, folder.resolve("tally.so"), "-shared", "-fPIC");
     try (Stack stack = Stack.start(folder.resolve("stack"), "--no-prometheus")) {
       for (Application application : Application.values()) {

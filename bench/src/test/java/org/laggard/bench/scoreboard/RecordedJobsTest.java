@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.laggard.bench.support.Checkout;
+import org.laggard.agent.support.Checkout;
 
 /** Holds the detectors to their score on recorded real jobs. */
 class RecordedJobsTest {

@@ -9,7 +9,7 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 import org.laggard.cli.local.Ports;
 import org.laggard.schemas.KafkaSettings;
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.bench.site.Rights;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 import org.laggard.bench.support.Stack;
 import org.laggard.cli.local.Ports;
 import org.laggard.schemas.KafkaSettings;

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 import org.laggard.bench.support.Stack;
 import org.laggard.cli.local.Ports;
 

@@ -20,7 +20,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.support.Checkout;
+import org.laggard.agent.support.Checkout;
 import org.laggard.bench.support.Stack;
 import org.laggard.cli.local.Ports;
 import org.laggard.cli.stack.EmbeddedBroker;

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.laggard.bench.support.Checkout;
+import org.laggard.agent.support.Checkout;
 
 /** The system's Chromium, which notes whatever a page does that it should not. */
 final class Chromium implements AutoCloseable {

@@ -1,18 +1,16 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.support;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
 
 /** Debian's builds of two real programs, each with an input for two ranks of Open MPI 4. */
-enum Application {
+public enum Application {
   HPCC {
     @Override
-    List<String> run(Command launcher, ProbedJob job) throws IOException {
+    public List<String> run(Command launcher, ProbedJob job) throws IOException {
       Path output = job.directory().resolve("hpccoutf.txt");
       Files.deleteIfExists(output);
       Files.copy(
@@ -31,7 +29,7 @@ enum Application {
 
   LAMMPS {
     @Override
-    List<String> run(Command launcher, ProbedJob job) {
+    public List<String> run(Command launcher, ProbedJob job) {
       launcher.args("lmp", "-log", "none", "-var", "steps", 500, "-in", input("fluid.lammps"));
       return launcher
           .run()
@@ -44,9 +42,9 @@ enum Application {
   };
 
   /** Returns the lines of its output that hold results rather than timings. */
-  abstract List<String> run(Command launcher, ProbedJob job) throws IOException;
+  public abstract List<String> run(Command launcher, ProbedJob job) throws IOException;
 
   private static Path input(String name) {
-    return Checkout.path("bench/src/main/inputs").resolve(name);
+    return Checkout.path("ingest-agent/src/test/inputs").resolve(name);
   }
 }

@@ -1,11 +1,12 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.probe;
+import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
-import static org.laggard.bench.probe.TestPrograms.build;
-import static org.laggard.bench.support.Mpi.MPICH;
-import static org.laggard.bench.support.Mpi.OPEN_MPI_4;
+import static org.laggard.agent.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.agent.probe.TestPrograms.build;
+import static org.laggard.agent.support.Mpi.MPICH;
+import static org.laggard.agent.support.Mpi.OPEN_MPI_4;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,8 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.RankPhase;

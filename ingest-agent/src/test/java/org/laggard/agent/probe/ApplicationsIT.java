@@ -1,4 +1,6 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.probe;
+import org.laggard.agent.support.Application;
+import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,14 +12,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
 
 /**
- * TestPrograms written by others give the same results under the probe, and their books balance.
+ * Programs written by others give the same results under the probe, and their books balance.
  */
 class ApplicationsIT {
   private ProbedJob job;

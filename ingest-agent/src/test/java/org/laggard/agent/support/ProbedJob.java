@@ -1,50 +1,46 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.support;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
-import org.laggard.bench.support.ProbeFiles;
 import org.laggard.schemas.RunSample;
 
 /** A working directory in which MPI programs run with the probe preloaded, and no agent. */
-record ProbedJob(Path directory) {
-  static final Path PROBE = Checkout.path("ingest-agent/target/native/liblaggard.so");
+public record ProbedJob(Path directory) {
+  public static final Path PROBE = Checkout.path("ingest-agent/target/native/liblaggard.so");
 
   /** The library is copied in, as LD_PRELOAD cannot name a path with a space. */
-  static ProbedJob in(Path parent) throws IOException {
+  public static ProbedJob in(Path parent) throws IOException {
     var job = new ProbedJob(Files.createTempDirectory(parent, "job"));
     Files.createDirectory(job.probeDirectory());
     Files.copy(PROBE, job.probe());
     return job;
   }
 
-  Path probe() {
+  public Path probe() {
     return directory.resolve("liblaggard.so");
   }
 
-  Path probeDirectory() {
+  public Path probeDirectory() {
     return directory.resolve("files");
   }
 
   /** Add the program. */
-  Command probed(Mpi mpi, int ranks) {
+  public Command probed(Mpi mpi, int ranks) {
     return preloading(mpi, ranks, probe());
   }
 
-  Command bare(Mpi mpi, int ranks) {
+  public Command bare(Mpi mpi, int ranks) {
     return preloading(mpi, ranks, "");
   }
 
   /** Only the ranks get the preload, and they talk through shared memory. */
-  Command preloading(Mpi mpi, int ranks, Object libraries) {
+  public Command preloading(Mpi mpi, int ranks, Object libraries) {
     return launcher(mpi, ranks).args("env", "LD_PRELOAD=" + libraries);
   }
 
-  Command launcher(Mpi mpi, int ranks) {
+  public Command launcher(Mpi mpi, int ranks) {
     return mpi.mpirun(ranks)
         .in(directory)
         .env("LAGGARD_DIR", probeDirectory())
@@ -54,11 +50,11 @@ record ProbedJob(Path directory) {
         .env("FI_TCP_IFACE", "lo");
   }
 
-  List<RunSample> samples() throws IOException {
+  public List<RunSample> samples() throws IOException {
     return ProbeFiles.read(probeDirectory());
   }
 
-  RunSample sample() throws IOException {
+  public RunSample sample() throws IOException {
     List<RunSample> samples = samples();
     if (samples.size() != 1) {
       throw new IllegalStateException("Expected one run, but found " + samples);

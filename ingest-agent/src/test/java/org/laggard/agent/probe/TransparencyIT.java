@@ -1,11 +1,12 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.probe;
+import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
-import static org.laggard.bench.probe.TestPrograms.build;
-import static org.laggard.bench.probe.TestPrograms.source;
-import static org.laggard.bench.support.Mpi.MPICH;
-import static org.laggard.bench.support.Mpi.OPEN_MPI_4;
+import static org.laggard.agent.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.agent.probe.TestPrograms.build;
+import static org.laggard.agent.probe.TestPrograms.source;
+import static org.laggard.agent.support.Mpi.MPICH;
+import static org.laggard.agent.support.Mpi.OPEN_MPI_4;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,9 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 
 /** TestPrograms of many kinds give the same output and status with the preload as without. */
 class TransparencyIT {

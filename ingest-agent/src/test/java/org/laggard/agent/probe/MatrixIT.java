@@ -1,10 +1,11 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.probe;
+import org.laggard.agent.support.ProbedJob;
 
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
-import static org.laggard.bench.probe.TestPrograms.assumeInstalled;
-import static org.laggard.bench.probe.TestPrograms.build;
+import static org.laggard.agent.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.agent.probe.TestPrograms.assumeInstalled;
+import static org.laggard.agent.probe.TestPrograms.build;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,8 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.laggard.bench.probe.TestPrograms.Sum;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.probe.TestPrograms.Sum;
+import org.laggard.agent.support.Mpi;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;

@@ -1,10 +1,11 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.probe;
+import org.laggard.agent.support.ProbedJob;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
-import static org.laggard.bench.probe.TestPrograms.build;
+import static org.laggard.agent.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.agent.probe.TestPrograms.build;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,9 +17,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 
 /** The library itself: its table of calls, sanitized builds, and where it loads. */
 class BuildsIT {

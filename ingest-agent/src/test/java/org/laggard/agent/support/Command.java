@@ -1,4 +1,4 @@
-package org.laggard.bench.support;
+package org.laggard.agent.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,5 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.probe;
+import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -12,9 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.RunSample;
 
@@ -37,7 +38,7 @@ final class TestPrograms {
   private TestPrograms() {}
 
   static Path source(String name) {
-    return Checkout.path("bench/src/test/programs/probe").resolve(name);
+    return Checkout.path("ingest-agent/src/test/programs").resolve(name);
   }
 
   static void assumeInstalled(Mpi mpi) {
@@ -48,7 +49,7 @@ final class TestPrograms {
     assumeInstalled(mpi);
     List<Object> key = List.of(mpi, name, List.of(options));
     if (!BUILT.containsKey(key)) {
-      Path folder = Files.createDirectories(Checkout.path("bench/target/probe-programs"));
+      Path folder = Files.createDirectories(Checkout.path("ingest-agent/target/probe-programs"));
       Path output = folder.resolve(name.replace('.', '-') + "-" + BUILT.size());
       if (name.endsWith(".F90")) {
         fortranCompiler(mpi, source(name)).args(options).args("-o", output).run().orThrow();

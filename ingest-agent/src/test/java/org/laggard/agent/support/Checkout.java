@@ -1,4 +1,4 @@
-package org.laggard.bench.support;
+package org.laggard.agent.support;
 
 import java.nio.file.Path;
 import java.util.Objects;

@@ -1,9 +1,10 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.probe;
+import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
-import static org.laggard.bench.probe.TestPrograms.build;
+import static org.laggard.agent.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.agent.probe.TestPrograms.build;
 import static org.laggard.schemas.Completion.BLOCKING;
 import static org.laggard.schemas.Completion.POLL;
 import static org.laggard.schemas.Completion.WAIT;
@@ -24,9 +25,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
-import org.laggard.bench.support.ProbeFiles;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbeFiles;
 import org.laggard.schemas.CallInProgress;
 import org.laggard.schemas.PeerTraffic;
 import org.laggard.schemas.RankPhase;
