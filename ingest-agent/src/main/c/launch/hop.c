@@ -16,9 +16,9 @@
 #include "common/process.h"
 #include "launch/environment.h"
 #include "launch/mark.h"
-#include "launch/program_start.h"
 #include "launch/relay.h"
 #include "launch/remote_command.h"
+#include "launch/start_time.h"
 #include "launch/task.h"
 #include "launch/unanswered.h"
 

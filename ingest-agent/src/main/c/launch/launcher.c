@@ -12,7 +12,7 @@
 #include "common/settings.h"
 #include "launch/environment.h"
 #include "launch/mark.h"
-#include "launch/program_start.h"
+#include "launch/start_time.h"
 #include "launch/task.h"
 
 // The agent refuses a mark of more than 128 entries.

@@ -1,21 +1,15 @@
 // Runs at the start of every program that has the library preloaded, which at some sites is every
 // program of every job. It finds out what part the program plays in a launch. For most the answer
 // is none, and costs a few looks at the environment and no system call.
-#include "launch/program_start.h"
-
 #include <errno.h>
 #include <stdlib.h>
 
-#include "common/process.h"
 #include "launch/environment.h"
 #include "launch/hop.h"
 #include "launch/launcher.h"
 #include "launch/remote_command.h"
+#include "launch/start_time.h"
 #include "launch/task.h"
-
-static uint64_t started_ns;
-
-uint64_t program_started_ns(void) { return started_ns ? started_ns : monotonic_ns(); }
 
 static void take_part(int argc, char **argv) {
   bool in_launch = variable_is(STAGE, STAGE_LAUNCH);
@@ -37,7 +31,7 @@ static void take_part(int argc, char **argv) {
 // glibc hands a constructor the arguments of main.
 __attribute__((constructor)) static void at_program_start(int argc, char **argv) {
   int saved_errno = errno;
-  started_ns = monotonic_ns();
+  note_program_start();
   if (argc > 0 && argv[0]) take_part(argc, argv);
   errno = saved_errno;
 }

@@ -8,7 +8,7 @@
 #include "common/directory.h"
 #include "common/process.h"
 #include "launch/environment.h"
-#include "launch/program_start.h"
+#include "launch/start_time.h"
 
 static bool is_child_of_stepd(void) {
   static const char STEPD[] = "slurmstepd";

@@ -186,14 +186,6 @@ INLINE struct timer enter_at(struct call_row *row, struct awaited awaited, uint6
   return timer;
 }
 
-void abandon_polling(uint64_t now);
-
-INLINE struct timer enter(const struct call *call, struct awaited awaited) {
-  uint64_t now = fresh_now_ns();
-  if (unlikely(self.polling.row)) abandon_polling(now);
-  return enter_at(row_of(call), awaited, now);
-}
-
 // Counts the call, and returns how long it took.
 INLINE uint64_t leave(const struct timer *timer) {
   uint64_t ns = now_ns() - timer->entered_ns;

@@ -3,6 +3,7 @@
 #define LAGGARD_HANDLERS_H
 
 #include "probe/call.h"
+#include "probe/polling.h"
 
 // lifecycle.c
 handler on_state_query, on_init, on_finalize, on_abort, on_session_init, on_session_finalize;
@@ -21,7 +22,7 @@ handler on_collective, on_agreement, on_spawn, on_free;
 // access.c
 handler on_one_sided, on_file_access, on_split_end;
 
-// call.c
+// plain_calls.c
 handler on_other, on_poll;
 
 #endif

@@ -4,6 +4,15 @@
 
 #include "probe/call.h"
 
+void abandon_polling(uint64_t now);
+
+// Enters any call but a poll. That ends the run of polls before it, if there is one.
+INLINE struct timer enter(const struct call *call, struct awaited awaited) {
+  uint64_t now = fresh_now_ns();
+  if (unlikely(self.polling.row)) abandon_polling(now);
+  return enter_at(row_of(call), awaited, now);
+}
+
 // A poll that is not timed keeps a zeroed timer, and does not call enter_poll.
 INLINE bool poll_is_timed(void) { return self.polling.untimed_left == 0; }
 
