@@ -18,17 +18,11 @@ import org.laggard.cli.stack.PipelineCommand;
 import org.laggard.cli.stack.UpCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ScopeType;
 
 /** The {@code laggard} command. */
-@Command(
-    name = "laggard",
-    description = "Names the rank, node or link that holds an MPI job back, while it runs.",
-    scope = ScopeType.INHERIT,
-    mixinStandardHelpOptions = true,
-    usageHelpAutoWidth = true,
-    versionProvider = CommandLines.Version.class)
 public final class Main {
+  private static final String DESCRIPTION =
+      "Names the rank, node or link that holds an MPI job back, while it runs.";
   private static final List<Class<?>> COMMANDS =
       List.of(
           DemoCommand.class,
@@ -57,10 +51,10 @@ public final class Main {
             .filter(
                 type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
             .toList();
-    System.exit(CommandLines.of(new Main(), named.isEmpty() ? COMMANDS : named).execute(args));
+    System.exit(CommandLines.of(DESCRIPTION, named.isEmpty() ? COMMANDS : named).execute(args));
   }
 
   public static CommandLine commandLine() {
-    return CommandLines.of(new Main(), COMMANDS);
+    return CommandLines.of(DESCRIPTION, COMMANDS);
   }
 }

@@ -15,11 +15,11 @@ import javax.security.auth.login.Configuration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.site.Rights;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
-import org.laggard.cli.stack.EmbeddedBroker;
+import org.laggard.bench.site.Rights;
 import org.laggard.cli.local.Ports;
+import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
 

@@ -18,7 +18,7 @@ public final class JobOptions {
       names = "--partitions",
       paramLabel = "N",
       description =
-          "Of the samples and runs topics, if they are created (default: ${DEFAULT-VALUE}).")
+          "Partitions of the samples and runs topics, if they are created (default: ${DEFAULT-VALUE}).")
   private int partitions = 12;
 
   @Mixin private SettingsOption config = new SettingsOption();

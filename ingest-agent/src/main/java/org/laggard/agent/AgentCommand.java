@@ -55,7 +55,8 @@ public final class AgentCommand implements Callable<Integer> {
   @Option(
       names = "--spool-mib",
       paramLabel = "N",
-      description = "Most that waiting records may take of the disk (default: ${DEFAULT-VALUE}).")
+      description =
+          "Disk space for records that wait for Kafka, in MiB (default: ${DEFAULT-VALUE}).")
   private int spoolMib = AgentSettings.DEFAULT_SPOOL_MIB;
 
   @Override
@@ -68,7 +69,7 @@ public final class AgentCommand implements Callable<Integer> {
         .info(
             "Watching {} and sending to {} every {}.",
             settings.probeDirectory(),
-            kafka.bootstrap(),
+            settings.kafka(),
             Units.seconds(settings.interval().toMillis() / 1000.0));
     return agent.awaitEnd() ? 0 : 1;
   }
@@ -89,7 +90,7 @@ public final class AgentCommand implements Callable<Integer> {
         ProbeDirectory.locate(),
         data != null ? data : defaultData(),
         interval(),
-        (long) spoolMib << 20,
+        spoolMib,
         host);
   }
 
@@ -109,9 +110,6 @@ public final class AgentCommand implements Callable<Integer> {
 
   /** Nodes often share their home directories, so the name holds the host's. */
   private static Path defaultData() {
-    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-    String state = System.getenv().getOrDefault("XDG_STATE_HOME", "");
-    return (state.isEmpty() ? Path.of(home, ".local", "state") : Path.of(state))
-        .resolve("laggard/agent-" + new KernelFiles(Path.of("/")).hostName());
+    return DataDirectory.defaultFor("agent-" + new KernelFiles(Path.of("/")).hostName());
   }
 }

@@ -18,25 +18,9 @@ public record AgentSettings(
     Path probeDirectory,
     Path dataDirectory,
     Duration interval,
-    long spoolLimitBytes,
+    int spoolMib,
     @Nullable String host) {
 
   public static final String DEFAULT_CLUSTER = "default";
   public static final int DEFAULT_SPOOL_MIB = 256;
-
-  public AgentSettings(
-      KafkaSettings kafka,
-      String cluster,
-      Path probeDirectory,
-      Path dataDirectory,
-      Duration interval) {
-    this(
-        kafka,
-        cluster,
-        probeDirectory,
-        dataDirectory,
-        interval,
-        (long) DEFAULT_SPOOL_MIB << 20,
-        null);
-  }
 }

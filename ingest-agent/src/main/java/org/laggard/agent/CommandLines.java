@@ -3,14 +3,18 @@ package org.laggard.agent;
 import java.util.List;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine;
-import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
 
 /** How the {@code laggard} command parses and fails, in the node package and the full one alike. */
 public final class CommandLines {
   private CommandLines() {}
 
-  public static CommandLine of(Object root, List<Class<?>> commands) {
+  public static CommandLine of(String description, List<Class<?>> commands) {
+    CommandSpec root = CommandSpec.create().name("laggard").version("laggard " + Sampler.VERSION);
+    root.scopeType(ScopeType.INHERIT).mixinStandardHelpOptions(true);
+    root.usageMessage().description(description).autoWidth(true);
     var line = new CommandLine(root);
     commands.forEach(line::addSubcommand);
     return line.setExpandAtFiles(false)
@@ -33,12 +37,5 @@ public final class CommandLines {
     }
     command.getErr().println("laggard " + command.getCommandName() + " failed: " + failure);
     return CommandLine.ExitCode.SOFTWARE;
-  }
-
-  public static final class Version implements IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {"laggard " + Sampler.VERSION};
-    }
   }
 }

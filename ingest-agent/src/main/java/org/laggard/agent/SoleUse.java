@@ -15,22 +15,20 @@ import java.nio.file.Path;
 import java.util.Set;
 import org.laggard.schemas.UserError;
 
-/** A lock file that keeps a second agent out of a directory, and remembers the last start. */
-final class SoleUse implements Closeable {
-  private final FileChannel file;
-
-  private SoleUse(FileChannel file) {
-    this.file = file;
-  }
-
-  static SoleUse claim(Path lockFile, Path directory) throws IOException {
+/**
+ * A lock file that keeps a second process out of a directory, and remembers the last start. The
+ * lock dies with its holder.
+ */
+record SoleUse(FileChannel file) implements Closeable {
+  /** {@code refusal} is the sentence for whoever comes second. */
+  static SoleUse claim(Path lockFile, String refusal) throws IOException {
     // Whoever can open the file can lock it, so only its owner may.
     var file =
         FileChannel.open(
             lockFile, Set.of(CREATE, READ, WRITE), asFileAttribute(fromString("rw-------")));
     if (!lock(file)) {
       file.close();
-      throw UserError.failed("Another laggard agent is already using " + directory + ".");
+      throw UserError.failed(refusal);
     }
     return new SoleUse(file);
   }

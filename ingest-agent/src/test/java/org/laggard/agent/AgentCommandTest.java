@@ -52,7 +52,8 @@ class AgentCommandTest {
             folder.resolve("client.properties"),
             "security.protocol=SSL\nssl.truststore.location=" + folder.resolve("gone.p12"));
 
-    assertThatThrownBy(() -> start(config)).hasMessageEndingWith("gone.p12 does not exist.");
+    assertThatThrownBy(() -> start(config))
+        .hasMessageEndingWith("gone.p12: there is no such file or folder.");
   }
 
   @Test
@@ -73,7 +74,14 @@ class AgentCommandTest {
   private void start(Path config) {
     KafkaSettings kafka = KafkaSettings.load("127.0.0.1:0", config);
     Agent.start(
-            new AgentSettings(kafka, "c", folder, folder.resolve("data"), Duration.ofSeconds(1)))
+            new AgentSettings(
+                kafka,
+                "c",
+                folder,
+                folder.resolve("data"),
+                Duration.ofSeconds(1),
+                AgentSettings.DEFAULT_SPOOL_MIB,
+                null))
         .close();
   }
 

@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.laggard.agent.node.NodeClock;
 
 /** Clocks that a test moves by hand. */
-public final class FakeClock implements NodeClock {
+public final class FakeClock extends NodeClock {
   private long monotonicNanos = Duration.ofSeconds(100).toNanos();
   private long wallMillis = 1_800_000_000_000L;
   private int boots;

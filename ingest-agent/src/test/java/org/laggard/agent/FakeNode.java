@@ -48,7 +48,15 @@ public final class FakeNode implements Outlet, AutoCloseable {
   private FakeNode(Path directory, String cluster, Path kernelRoot) throws IOException {
     this.kernelRoot = kernelRoot;
     KafkaSettings unused = KafkaSettings.plain("127.0.0.1:0");
-    settings = new AgentSettings(unused, cluster, directory, directory, Duration.ofSeconds(10));
+    settings =
+        new AgentSettings(
+            unused,
+            cluster,
+            directory,
+            directory,
+            Duration.ofSeconds(10),
+            AgentSettings.DEFAULT_SPOOL_MIB,
+            null);
     sampler = newSampler();
   }
 

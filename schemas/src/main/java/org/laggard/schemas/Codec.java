@@ -1,18 +1,13 @@
 package org.laggard.schemas;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.avro.Schema;
@@ -178,17 +173,11 @@ public final class Codec {
 
     private static Map<Long, DatumReader<SpecificRecord>> load() {
       var readers = new HashMap<Long, DatumReader<SpecificRecord>>();
-      var resource =
-          Objects.requireNonNull(Codec.class.getResourceAsStream("released-schemas.jsonl"));
-      try (var lines = new BufferedReader(new InputStreamReader(resource, UTF_8))) {
-        for (String line : lines.lines().toList()) {
-          Schema written = new Schema.Parser().parse(line);
-          WIRE_SCHEMAS.stream()
-              .filter(current -> current.getFullName().equals(written.getFullName()))
-              .forEach(current -> readers.put(fingerprint(written), reader(written, current)));
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+      for (String line : Resources.text("schemas/released-schemas.jsonl").lines().toList()) {
+        Schema written = new Schema.Parser().parse(line);
+        WIRE_SCHEMAS.stream()
+            .filter(current -> current.getFullName().equals(written.getFullName()))
+            .forEach(current -> readers.put(fingerprint(written), reader(written, current)));
       }
       return readers;
     }

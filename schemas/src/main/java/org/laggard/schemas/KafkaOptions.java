@@ -19,10 +19,6 @@ public final class KafkaOptions {
       description = "Kafka client properties, for TLS and SASL.")
   private @Nullable Path configFile;
 
-  public String bootstrap() {
-    return bootstrap;
-  }
-
   public KafkaSettings settings() {
     return KafkaSettings.load(bootstrap, configFile);
   }

@@ -93,10 +93,14 @@ public final class Secrets {
   }
 
   private static String digest(String name, String value) {
+    return "(digest " + sha256Hex(name + '=' + value, DIGEST_BYTES) + ")";
+  }
+
+  /** The first bytes of a text's SHA-256. */
+  public static String sha256Hex(String text, int bytes) {
     try {
-      byte[] hash =
-          MessageDigest.getInstance("SHA-256").digest((name + '=' + value).getBytes(UTF_8));
-      return "(digest " + HexFormat.of().formatHex(hash, 0, DIGEST_BYTES) + ")";
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, bytes);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every Java has SHA-256", e);
     }

@@ -8,8 +8,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
 
-/** Small text files that an operator names, such as tokens and certificates. */
+/** Small text files that an operator names, such as settings, tokens and certificates. */
 public final class UserFiles {
   private static final long MAX_BYTES = 1 << 20;
 
@@ -20,6 +21,7 @@ public final class UserFiles {
       if (Files.size(file) > MAX_BYTES) {
         throw UserError.usage("Cannot read " + file + ": it is larger than 1 MiB.");
       }
+      // A byte-order mark would join the first key, and so silently turn off a setting.
       return Files.readString(file).replace("\uFEFF", "");
     } catch (IOException e) {
       throw UserError.usage("Cannot read " + file + ": " + cause(e) + ".");
@@ -39,6 +41,6 @@ public final class UserFiles {
     } else if (failure instanceof FileSystemException refused && refused.getReason() != null) {
       return refused.getReason();
     }
-    return String.valueOf(failure.getMessage());
+    return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
   }
 }

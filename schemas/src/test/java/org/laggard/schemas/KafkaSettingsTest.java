@@ -51,6 +51,6 @@ class KafkaSettingsTest {
     assertThatThrownBy(() -> KafkaSettings.load("a:1", wide))
         .hasMessageEndingWith("it is not UTF-8 text.");
     assertThatThrownBy(() -> KafkaSettings.load("a:1", folder.resolve("gone")))
-        .hasMessageEndingWith("there is no such file.");
+        .hasMessageEndingWith("there is no such file or folder.");
   }
 }

@@ -4,34 +4,21 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.measure.RankInterval.Slot;
+import org.laggard.schemas.CpuList;
 import org.laggard.schemas.state.ContentionCause;
 import org.laggard.schemas.state.Crowding;
 
-/** Finds the ranks of a node that wait for a core, and why they do. */
-final class CrowdingMeter {
-  private static final Pattern CPU_RANGE = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?");
+/**
+ * Finds the ranks of a node that wait for a core, and why they do.
+ *
+ * @param stolen the share of each core that a hypervisor took
+ * @param throttled the share of the time in which a CPU quota held the ranks back
+ */
+record CrowdingMeter(double limit, int nodeCores, double stolen, double throttled) {
   private static final int MOST_NAMED = 16;
   private static final double RECENT_WEIGHT = 0.3;
-
-  private final double limit;
-  private final int nodeCores;
-  private final double stolen;
-  private final double throttled;
-
-  /**
-   * @param stolen the share of each core that a hypervisor took
-   * @param throttled the share of the time in which a CPU quota held the ranks back
-   */
-  CrowdingMeter(double limit, int nodeCores, double stolen, double throttled) {
-    this.limit = limit;
-    this.nodeCores = nodeCores;
-    this.stolen = stolen;
-    this.throttled = throttled;
-  }
 
   /** Null when no rank waited for long in this interval. */
   @Nullable Crowding measure(List<RankInterval> running) {
@@ -79,7 +66,7 @@ final class CrowdingMeter {
       return ContentionCause.QUOTA;
     }
     String mask = worst.sample.getAllowedCpus();
-    int cpus = mask == null ? nodeCores : countCpus(mask);
+    int cpus = mask == null ? nodeCores : CpuList.parse(mask).cardinality();
     long sharing =
         running.stream().filter(rank -> Objects.equals(rank.sample.getAllowedCpus(), mask)).count();
     if (sharing > cpus) {
@@ -90,15 +77,5 @@ final class CrowdingMeter {
     }
     double used = running.stream().mapToDouble(rank -> rank.cpu).sum();
     return used >= 0.85 * nodeCores ? ContentionCause.OVERSUBSCRIBED : ContentionCause.NEIGHBOUR;
-  }
-
-  /** Of a list such as {@code 0-3,8}. */
-  private static int countCpus(String list) {
-    int count = 0;
-    for (Matcher range = CPU_RANGE.matcher(list); range.find(); ) {
-      String last = range.group(2);
-      count += last == null ? 1 : Integer.parseInt(last) - Integer.parseInt(range.group(1)) + 1;
-    }
-    return count;
   }
 }

@@ -1,15 +1,15 @@
 package org.laggard.bench.probe;
-import org.laggard.agent.support.Application;
-import org.laggard.agent.support.ProbedJob;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.laggard.agent.support.Application;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 
 /** What the probe costs a call, a real program, and a process that is not MPI. */
 public final class Overhead {

@@ -11,8 +11,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.laggard.bench.cluster.TestCluster;
 import org.laggard.agent.support.Command;
+import org.laggard.bench.cluster.TestCluster;
 
 /** Does to a running job what its scenario says, from outside. */
 final class Saboteur {

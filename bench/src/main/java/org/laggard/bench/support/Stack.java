@@ -1,6 +1,4 @@
 package org.laggard.bench.support;
-import org.laggard.agent.support.Command;
-import org.laggard.agent.support.Checkout;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -23,6 +21,8 @@ import java.util.Properties;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
 import org.laggard.cli.local.Ports;
 import org.laggard.schemas.KafkaSettings;
 

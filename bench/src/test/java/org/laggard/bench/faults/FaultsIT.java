@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.cluster.TestCluster;
-import org.laggard.bench.site.FlinkCluster;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.bench.cluster.TestCluster;
+import org.laggard.bench.site.FlinkCluster;
 import org.laggard.flink.PipelineJob;
 import org.laggard.schemas.KafkaSettings;
 

@@ -13,9 +13,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.site.Service;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.bench.site.Service;
 import org.laggard.bench.support.Stack;
 import org.laggard.cli.local.Ports;
 

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import org.laggard.bench.cluster.TestCluster;
 import org.laggard.agent.support.Command;
+import org.laggard.bench.cluster.TestCluster;
 
 /** A real Slurm on a test cluster, with its controller on n1 and nothing outside its folder. */
 final class Slurm implements AutoCloseable {

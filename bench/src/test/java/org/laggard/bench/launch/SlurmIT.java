@@ -16,10 +16,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.cluster.TestCluster;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.bench.cluster.TestCluster;
 import org.laggard.bench.support.Stack;
 
 /** Jobs of a real Slurm on three nodes, with the probe preloaded and no {@code laggard run}. */

@@ -24,10 +24,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.laggard.bench.cluster.TestCluster;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.bench.cluster.TestCluster;
 import org.laggard.bench.support.Stack;
 
 /** Real launchers across twenty nodes, through the whole pipeline, with the default thresholds. */

@@ -1,6 +1,4 @@
 package org.laggard.bench.probe;
-import org.laggard.agent.support.Application;
-import org.laggard.agent.support.ProbedJob;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
@@ -15,9 +13,11 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.agent.support.Application;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 import org.laggard.bench.support.Stack;
 
 /** The reports of real applications, through the whole pipeline, against a second tool's counts. */

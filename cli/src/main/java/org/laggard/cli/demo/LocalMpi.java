@@ -3,28 +3,19 @@ package org.laggard.cli.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.laggard.cli.demo.DemoScenario.DemoJob;
 import org.laggard.cli.demo.DemoScenario.Launch;
+import org.laggard.schemas.Resources;
 import org.laggard.schemas.UserError;
 
 /** Builds the demo's programs with the MPI on the PATH, and says how to start them. */
-final class LocalMpi {
-  private final Path folder;
-  private final boolean openMpi;
-
-  private LocalMpi(Path folder, boolean openMpi) {
-    this.folder = folder;
-    this.openMpi = openMpi;
-  }
+record LocalMpi(Path folder, boolean openMpi) {
 
   static LocalMpi find(Path folder) throws IOException, InterruptedException {
     String version = run(folder, "mpirun", "--version");
@@ -78,11 +69,7 @@ final class LocalMpi {
   }
 
   private Path unpack(String resource) throws IOException {
-    Path file = folder.resolve(resource);
-    try (InputStream bytes = Objects.requireNonNull(LocalMpi.class.getResourceAsStream(resource))) {
-      Files.copy(bytes, file, StandardCopyOption.REPLACE_EXISTING);
-    }
-    return file;
+    return Files.writeString(folder.resolve(resource), Resources.text("cli/demo/" + resource));
   }
 
   private static String run(Path folder, String... command)

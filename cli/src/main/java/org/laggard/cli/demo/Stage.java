@@ -43,7 +43,8 @@ final class Stage {
         probes = ProbeDirectory.locate();
         return stack;
       } catch (UserError taken) {
-        progress.accept(taken.getMessage() + " The demo takes its own.");
+        progress.accept(
+            taken.getMessage() + " The demo uses a free port and a directory of its own.");
       }
     }
     stack =

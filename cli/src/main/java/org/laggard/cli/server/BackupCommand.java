@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.laggard.cli.local.DataDirectory;
+import org.laggard.agent.DataDirectory;
 import org.laggard.server.ledger.Backup;
 import org.laggard.server.ledger.Ledger;
 import picocli.CommandLine.Command;

@@ -2,7 +2,7 @@ package org.laggard.cli.server;
 
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.laggard.cli.local.DataDirectory;
+import org.laggard.agent.DataDirectory;
 import org.laggard.schemas.KafkaOptions;
 import org.laggard.server.Server;
 import picocli.CommandLine.Command;

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.laggard.cli.local.Ports;
-import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.UserError;
 
 /** Where the stack will listen, tried before anything starts so that a refusal comes at once. */
@@ -48,7 +47,7 @@ record Addresses(InetSocketAddress kafka, InetSocketAddress prometheus) {
     } catch (IOException e) {
       throw UserError.failed(
           "Cannot listen on %s (%s); give another %s."
-              .formatted(Ports.text(address), KafkaSettings.causeOf(e), option));
+              .formatted(Ports.text(address), UserError.causeOf(e), option));
     }
   }
 }

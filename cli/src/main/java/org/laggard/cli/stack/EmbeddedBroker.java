@@ -19,21 +19,15 @@ import org.laggard.cli.local.Ports;
 /**
  * A real one-node KRaft broker in this JVM. It has two listeners: CLIENTS, on the address given,
  * and LOCAL, on a loopback port, for the parts in this process.
+ *
+ * @param address HOST:PORT of the CLIENTS listener
+ * @param localAddress HOST:PORT of the LOCAL listener, which differs from one start to the next
  */
-public final class EmbeddedBroker implements AutoCloseable {
+public record EmbeddedBroker(KafkaRaftServer server, String address, String localAddress)
+    implements AutoCloseable {
   // Fixed, so that a directory formatted by an earlier start is recognised.
   private static final String CLUSTER_ID = "bGFnZ2FyZC1lbWJlZGRlZA";
   private static final int NODE_ID = 1;
-
-  private final KafkaRaftServer server;
-  private final String address;
-  private final String localAddress;
-
-  private EmbeddedBroker(KafkaRaftServer server, String address, String localAddress) {
-    this.server = server;
-    this.address = address;
-    this.localAddress = localAddress;
-  }
 
   /** Starts a broker for anyone on {@code directory}, new or used, and returns once it serves. */
   public static EmbeddedBroker start(Path directory, InetSocketAddress listen) throws IOException {
@@ -60,16 +54,6 @@ public final class EmbeddedBroker implements AutoCloseable {
     var server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
     server.startup();
     return new EmbeddedBroker(server, advertised, local);
-  }
-
-  /** HOST:PORT of the CLIENTS listener. */
-  public String address() {
-    return address;
-  }
-
-  /** HOST:PORT of the LOCAL listener, which differs from one start to the next. */
-  public String localAddress() {
-    return localAddress;
   }
 
   @Override

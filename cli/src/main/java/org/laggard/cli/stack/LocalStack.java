@@ -17,8 +17,10 @@ import org.apache.kafka.common.utils.Exit;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.Agent;
 import org.laggard.agent.AgentSettings;
+import org.laggard.agent.DataDirectory;
+import org.laggard.agent.Parts;
+import org.laggard.agent.doctor.InstalledPrograms;
 import org.laggard.analysis.model.Settings;
-import org.laggard.cli.local.DataDirectory;
 import org.laggard.cli.server.ServerOptions;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
@@ -47,7 +49,7 @@ public final class LocalStack implements AutoCloseable {
       throws IOException, InterruptedException, ExecutionException {
     this.parts = parts;
     Settings settings = options.config.load();
-    Path data = parts.add(DataDirectory.claim(options.data)).path();
+    Path data = DataDirectory.claim(options.data, parts);
     var addresses = Addresses.of(options);
     log = logTo(data, console);
     console.accept("Starting laggard, with its data in " + data + " ...");
@@ -78,7 +80,13 @@ public final class LocalStack implements AutoCloseable {
     parts.add(
         Agent.start(
             new AgentSettings(
-                kafka, options.cluster, probes, data.resolve("agent"), SAMPLE_INTERVAL)));
+                kafka,
+                options.cluster,
+                probes,
+                data.resolve("agent"),
+                SAMPLE_INTERVAL,
+                AgentSettings.DEFAULT_SPOOL_MIB,
+                null)));
     pipeline.run(kafka, settings, CHECKPOINT_INTERVAL);
   }
 
@@ -88,7 +96,7 @@ public final class LocalStack implements AutoCloseable {
    */
   public static LocalStack start(UpOptions options, Path probes, Consumer<String> console)
       throws InterruptedException {
-    var parts = new Parts();
+    var parts = Parts.closedAtExit();
     try {
       var stack = new LocalStack(options, probes, parts, console);
       stack.awaitReady();
@@ -97,7 +105,7 @@ public final class LocalStack implements AutoCloseable {
       parts.close();
       throw e instanceof UserError error
           ? error
-          : UserError.failed("laggard could not start: " + KafkaSettings.causeOf(e) + ".");
+          : UserError.failed("laggard could not start: " + UserError.causeOf(e) + ".");
     }
   }
 
@@ -105,13 +113,17 @@ public final class LocalStack implements AutoCloseable {
     return server.url();
   }
 
-  public String kafkaStatus() {
-    return broker.status();
-  }
-
-  /** Empty if the server takes no token. */
-  public Optional<String> tokenAdvice() {
-    return Optional.ofNullable(tokenFile).map(ServerOptions::tokenAdvice);
+  /** Where its parts are, in whole lines. */
+  String summary(Path probes) {
+    return """
+        laggard is ready at %s
+          Kafka       %s
+          Prometheus  %s
+          Watching    %s
+          Log         %s
+        """
+            .formatted(url(), broker.status(), prometheusStatus(), probes, log)
+        + (tokenFile == null ? "" : ServerOptions.tokenAdvice(tokenFile) + "\n");
   }
 
   /** Empty unless Prometheus runs. */
@@ -128,10 +140,6 @@ public final class LocalStack implements AutoCloseable {
         .url()
         .map(url -> url + " with laggard's alert rules" + prometheus.loginAdvice())
         .orElse("stopped; see " + log.resolveSibling("prometheus.log"));
-  }
-
-  public Path log() {
-    return log;
   }
 
   /** Waits for as long as the stack works, and then says what stopped it. */
@@ -154,7 +162,7 @@ public final class LocalStack implements AutoCloseable {
   }
 
   private @Nullable Prometheus startPrometheus(Path data, Prometheus.Web web) throws IOException {
-    Optional<Path> program = Prometheus.onPath();
+    Optional<Path> program = new InstalledPrograms(System.getenv()).find("prometheus");
     if (program.isEmpty()) {
       return null;
     }

@@ -1,11 +1,11 @@
 package org.laggard.cli.stack;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.laggard.agent.DataDirectory;
+import org.laggard.agent.Parts;
 import org.laggard.analysis.model.Settings;
-import org.laggard.cli.local.DataDirectory;
 import org.laggard.flink.JobOptions;
 import org.laggard.flink.PipelineJob;
 import org.laggard.flink.local.LocalPipeline;
@@ -13,9 +13,7 @@ import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "pipeline",
@@ -33,12 +31,8 @@ public final class PipelineCommand implements Callable<Integer> {
   @Option(
       names = "--parallelism",
       paramLabel = "N",
-      description = "Copies of each step of the run job (default: ${DEFAULT-VALUE}).")
+      description = "Parallelism of the Flink job laggard-run (default: ${DEFAULT-VALUE}).")
   private int parallelism = 1;
-
-  @SuppressWarnings("NullAway.Init")
-  @Spec
-  private CommandSpec spec;
 
   @Override
   public Integer call() throws IOException {
@@ -48,13 +42,12 @@ public final class PipelineCommand implements Callable<Integer> {
               .formatted(PipelineJob.MAX_PARALLELISM, parallelism));
     }
     Settings settings = options.settings();
-    PrintWriter console = spec.commandLine().getErr();
-    try (var parts = new Parts()) {
-      Path directory = parts.add(DataDirectory.claim(data)).path();
+    try (var parts = Parts.closedAtExit()) {
+      Path directory = DataDirectory.claim(data, parts);
       KafkaSettings kafka = options.prepareKafka();
       LocalPipeline pipeline = parts.add(LocalPipeline.start(directory, parallelism));
       pipeline.run(kafka, settings, PipelineJob.CHECKPOINT_INTERVAL);
-      console.printf("The jobs read from %s, with checkpoints in %s.%n", kafka, directory);
+      System.err.printf("The jobs read from %s, with checkpoints in %s.%n", kafka, directory);
       throw UserError.failed(pipeline.failure().join());
     }
   }

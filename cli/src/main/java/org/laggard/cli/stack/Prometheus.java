@@ -6,11 +6,9 @@ import at.favre.lib.crypto.bcrypt.BCrypt;
 import at.favre.lib.crypto.bcrypt.LongPasswordStrategies;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
@@ -22,7 +20,7 @@ import org.laggard.server.http.HttpSettings.TlsFiles;
 import org.laggard.server.http.Tokens;
 
 /** A Prometheus server as a child process that does not outlive this one. */
-final class Prometheus implements AutoCloseable {
+record Prometheus(Process process, URI address, Web web) implements AutoCloseable {
   // The pipe on standard input closes however this JVM ends, SIGKILL included.
   private static final String UNTIL_INPUT_ENDS =
       "exec 3<&0; (read -r _ <&3; kill $$) & exec \"$@\" </dev/null 3<&-";
@@ -42,24 +40,6 @@ final class Prometheus implements AutoCloseable {
     @Nullable TlsFiles tls() {
       return tokenFile == null || listen.getAddress().isLoopbackAddress() ? null : serversTls;
     }
-  }
-
-  private final Process process;
-  private final URI url;
-  private final Web web;
-
-  private Prometheus(Process process, URI url, Web web) {
-    this.process = process;
-    this.url = url;
-    this.web = web;
-  }
-
-  static Optional<Path> onPath() {
-    return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-        .filter(directory -> !directory.isEmpty())
-        .map(directory -> Path.of(directory, "prometheus"))
-        .filter(program -> Files.isRegularFile(program) && Files.isExecutable(program))
-        .findFirst();
   }
 
   /** Keeps its series beside {@code config}. */
@@ -117,7 +97,7 @@ final class Prometheus implements AutoCloseable {
 
   /** Empty if it has ended, as when it refuses its configuration. */
   Optional<URI> url() {
-    return process.isAlive() ? Optional.of(url) : Optional.empty();
+    return process.isAlive() ? Optional.of(address) : Optional.empty();
   }
 
   @Override

@@ -3,7 +3,7 @@ package org.laggard.cli.stack;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.AgentSettings;
-import org.laggard.cli.local.DataDirectory;
+import org.laggard.agent.DataDirectory;
 import org.laggard.cli.server.ServerOptions;
 import org.laggard.flink.SettingsOption;
 import picocli.CommandLine;

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Properties;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
@@ -20,7 +19,6 @@ import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
-import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.Topics;
@@ -59,7 +57,7 @@ public final class Connectors {
     KafkaSink<Message> sink =
         KafkaSink.<Message>builder()
             .setKafkaProducerConfig(producer)
-            .setRecordSerializer(new ToRecord())
+            .setRecordSerializer((message, context, timestamp) -> toRecord(message))
             .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
             .build();
     messages.sinkTo(sink).uid(name).name(name).setParallelism(messages.getParallelism());
@@ -100,25 +98,19 @@ public final class Connectors {
     }
   }
 
-  private static final class ToRecord implements KafkaRecordSerializationSchema<Message> {
-    private static final long serialVersionUID = 1;
-
-    @Override
-    public ProducerRecord<byte[], byte[]> serialize(
-        Message message, KafkaSinkContext context, @Nullable Long timestamp) {
-      byte[] key = bounded(message.key()).getBytes(UTF_8);
-      byte[] value = message.value();
-      if (message.problem() == null) {
-        return new ProducerRecord<>(message.topic(), key, message.isTombstone() ? null : value);
-      }
-      List<Header> headers =
-          List.of(header("source", message.topic()), header("reason", message.problem()));
-      byte[] kept = Arrays.copyOf(value, Math.min(value.length, Codec.MAX_RECORD_BYTES));
-      return new ProducerRecord<>(Topics.REJECTS, null, key, kept, headers);
+  private static ProducerRecord<byte[], byte[]> toRecord(Message message) {
+    byte[] key = bounded(message.key()).getBytes(UTF_8);
+    byte[] value = message.value();
+    if (message.problem() == null) {
+      return new ProducerRecord<>(message.topic(), key, message.isTombstone() ? null : value);
     }
+    List<Header> headers =
+        List.of(header("source", message.topic()), header("reason", message.problem()));
+    byte[] kept = Arrays.copyOf(value, Math.min(value.length, Codec.MAX_RECORD_BYTES));
+    return new ProducerRecord<>(Topics.REJECTS, null, key, kept, headers);
+  }
 
-    private static Header header(String name, String text) {
-      return new RecordHeader(name, bounded(text).getBytes(UTF_8));
-    }
+  private static Header header(String name, String text) {
+    return new RecordHeader(name, bounded(text).getBytes(UTF_8));
   }
 }

@@ -71,7 +71,7 @@ public final class TopicSetup {
           e.getCause() instanceof TimeoutException
               ? "Kafka at %s did not answer in time; check the address, and --kafka-config if it needs TLS or SASL."
                   .formatted(kafka)
-              : "Cannot set up the topics at %s: %s.".formatted(kafka, KafkaSettings.causeOf(e)));
+              : "Cannot set up the topics at %s: %s.".formatted(kafka, UserError.causeOf(e)));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw UserError.failed("Interrupted while setting up the topics at " + kafka + ".");

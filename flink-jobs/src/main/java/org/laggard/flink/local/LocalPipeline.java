@@ -28,6 +28,7 @@ import org.laggard.analysis.model.Settings;
 import org.laggard.flink.PipelineJob;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.PrivateFiles;
+import org.laggard.schemas.UserError;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -65,7 +66,7 @@ public final class LocalPipeline implements AutoCloseable {
     try {
       cluster.start();
     } catch (Exception e) {
-      throw new IOException("Flink did not start: " + KafkaSettings.causeOf(e), e);
+      throw new IOException("Flink did not start: " + UserError.causeOf(e), e);
     }
     return new LocalPipeline(cluster, directory, parallelism);
   }
@@ -133,7 +134,7 @@ public final class LocalPipeline implements AutoCloseable {
             cause ->
                 failure.complete(
                     "The Flink job %s stopped: %s. If its checkpoint is damaged, remove %s."
-                        .formatted(job.title(), KafkaSettings.causeOf(cause), checkpointsOf(job))));
+                        .formatted(job.title(), UserError.causeOf(cause), checkpointsOf(job))));
   }
 
   private Path checkpointsOf(PipelineJob job) {

@@ -35,23 +35,16 @@ import org.slf4j.LoggerFactory;
  * It is a sink only to hear the job's watermark. A lost tick costs nothing, so unlike Flink's Kafka
  * sink it never blocks a checkpoint or fails the job over a partition that is offline.
  */
-public final class Metronome implements Sink<Message> {
+public record Metronome(KafkaSettings kafka) implements Sink<Message> {
   /**
    * A side output that nothing is written to: it carries the operator's watermarks all the same.
    */
   public static final OutputTag<Message> WATERMARKS_ONLY =
       new OutputTag<>("watermarks", TypeInformation.of(Message.class));
 
-  private static final long serialVersionUID = 1;
   private static final Logger log = LoggerFactory.getLogger(Metronome.class);
   private static final long BEAT_MILLIS = 500;
   private static final long PROGRESS_MILLIS = 1000;
-
-  private final KafkaSettings kafka;
-
-  public Metronome(KafkaSettings kafka) {
-    this.kafka = kafka;
-  }
 
   @Override
   public SinkWriter<Message> createWriter(WriterInitContext context) {

@@ -58,7 +58,7 @@ class BaselineFunctionTest {
     flink.processElement1(lesson("first", 0), 0);
     flink.processElement1(lesson("second", 20), 0);
     flink.processBothWatermarks(new Watermark(START_MILLIS + 40 * DAY_MILLIS));
-    assertThat(flink.extractOutputValues()).noneMatch(Message::isTombstone);
+    assertThat(flink.extractOutputValues()).hasSize(2).noneMatch(Message::isTombstone);
 
     flink.processBothWatermarks(new Watermark(START_MILLIS + 60 * DAY_MILLIS));
 

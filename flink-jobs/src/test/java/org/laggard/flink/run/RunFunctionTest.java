@@ -64,7 +64,7 @@ class RunFunctionTest {
     pass(600, 608);
     live(609, 630, 0, 1);
 
-    assertThat(reports()).allMatch(report -> report.getSilentHosts().isEmpty());
+    assertThat(reports()).isNotEmpty().allMatch(report -> report.getSilentHosts().isEmpty());
     assertThat(latest().getWallSeconds()).isGreaterThan(620);
   }
 

@@ -24,7 +24,7 @@ import org.laggard.schemas.Units;
  * Checks the way from this node to Kafka. The running agent's own account serves for broker and
  * clock, so that a user without Kafka credentials can check them too.
  */
-final class AgentChecks {
+record AgentChecks(Path probeDirectory, KernelFiles kernel, @Nullable Running agent) {
   private static final Duration LATE_BY = Duration.ofSeconds(20);
   private static final long TOLERATED_SKEW_MILLIS = 2000;
   private static final Set<String> SLOW_CLOCKS = Set.of("hpet", "acpi_pm", "jiffies");
@@ -32,16 +32,6 @@ final class AgentChecks {
       "Check that it runs, that --kafka and --kafka-config are right, and that the pipeline has been started once.";
 
   record Running(int pid, AgentStatus status) {}
-
-  private final Path probeDirectory;
-  private final KernelFiles kernel;
-  private final @Nullable Running agent;
-
-  AgentChecks(Path probeDirectory, KernelFiles kernel, @Nullable Running agent) {
-    this.probeDirectory = probeDirectory;
-    this.kernel = kernel;
-    this.agent = agent;
-  }
 
   /** Only an agent of this user, root or the directory's owner can be reading this user's files. */
   static Optional<Running> findAgent(Path probeDirectory, KernelFiles kernel) {
@@ -85,7 +75,7 @@ final class AgentChecks {
   Check brokerOfAgent() {
     if (agent == null) {
       return Check.warn(
-          "broker", "Without an agent it is not known.", "Name it with --kafka HOST:PORT.");
+          "broker", "No agent runs, so its broker is unknown.", "Name it with --kafka HOST:PORT.");
     }
     Delivery.Health delivery = agent.status().delivery();
     String kafka = "Kafka at " + agent.status().kafka();
@@ -126,16 +116,18 @@ final class AgentChecks {
     Long aheadMillis = agent == null ? null : agent.status().delivery().clockAheadMillis();
     if (aheadMillis == null) {
       return Check.warn(
-          "clock", "It is compared with the broker's once an agent has sent a record.", "");
+          "clock",
+          "This node's clock is compared with the broker's once an agent has sent a record.",
+          "");
     }
     if (Math.abs(aheadMillis) > TOLERATED_SKEW_MILLIS) {
       return Check.warn(
           "clock",
-          "It is %s %s the broker's. Findings do not depend on it, but logs will not line up."
+          "This node's clock is %s %s the broker's. Findings do not depend on it, but logs will not line up."
               .formatted(seconds(Math.abs(aheadMillis)), aheadMillis > 0 ? "ahead of" : "behind"),
           "Check time synchronisation, for example with 'chronyc tracking'.");
     }
-    return Check.ok("clock", "It agrees with the broker's.");
+    return Check.ok("clock", "This node's clock agrees with the broker's.");
   }
 
   private static Optional<Running> agentOf(long uid, Path probeDirectory, KernelFiles kernel) {

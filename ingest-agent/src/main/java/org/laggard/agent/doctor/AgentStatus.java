@@ -2,13 +2,12 @@ package org.laggard.agent.doctor;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Properties;
-import org.jspecify.annotations.Nullable;
 import org.laggard.agent.send.Delivery;
 
 /**
@@ -19,48 +18,17 @@ import org.laggard.agent.send.Delivery;
 public record AgentStatus(
     long writtenNanos, long intervalMillis, String kafka, Delivery.Health delivery) {
 
-  private static final String VERSION = "1";
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   public static AgentStatus read(Path file) throws IOException {
-    var saved = new Properties();
-    try (Reader text = Files.newBufferedReader(file)) {
-      saved.load(text);
-      if (!VERSION.equals(saved.getProperty("version"))) {
-        throw new IOException("it is from another release");
-      }
-      String ahead = saved.getProperty("clockAheadMillis");
-      return new AgentStatus(
-          Long.parseLong(saved.getProperty("writtenNanos")),
-          Long.parseLong(saved.getProperty("intervalMillis")),
-          saved.getProperty("kafka", ""),
-          new Delivery.Health(
-              Boolean.parseBoolean(saved.getProperty("reached")),
-              saved.getProperty("problem"),
-              ahead == null ? null : Long.valueOf(ahead),
-              Long.parseLong(saved.getProperty("spooledBytes")),
-              Long.parseLong(saved.getProperty("droppedRecords"))));
-    } catch (IllegalArgumentException e) {
-      throw new IOException("it is damaged", e);
-    }
+    return JSON.readerFor(AgentStatus.class)
+        .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+        .readValue(file.toFile());
   }
 
   public void write(Path file) throws IOException {
-    String text =
-        line("version", VERSION)
-            + line("writtenNanos", writtenNanos)
-            + line("intervalMillis", intervalMillis)
-            + line("kafka", kafka)
-            + line("reached", delivery.reached())
-            + line("problem", delivery.problem())
-            + line("clockAheadMillis", delivery.clockAheadMillis())
-            + line("spooledBytes", delivery.spooledBytes())
-            + line("droppedRecords", delivery.droppedRecords());
-    Path draft = Files.writeString(file.resolveSibling("status.draft"), text);
+    Path draft = Files.write(file.resolveSibling("status.draft"), JSON.writeValueAsBytes(this));
     Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-r--r--"));
     Files.move(draft, file, ATOMIC_MOVE);
-  }
-
-  private static String line(String key, @Nullable Object value) {
-    return value == null ? "" : key + "=" + value.toString().replace("\\", "\\\\") + "\n";
   }
 }

@@ -4,38 +4,27 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.laggard.agent.files.Facts;
 import org.laggard.agent.files.ProbeDirectory;
+import org.laggard.agent.log.PlainText;
 import org.laggard.agent.node.KernelFiles;
 import org.laggard.agent.send.KafkaBroker;
-import org.laggard.schemas.KafkaSettings;
-import org.laggard.schemas.UserError;
+import org.laggard.schemas.KafkaOptions;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** {@code laggard doctor}. */
 @Command(
     name = "doctor",
     description = "Checks that jobs on this node would be seen, and says what to fix.")
 public final class DoctorCommand implements Callable<Integer> {
-  @Option(
-      names = "--kafka",
-      paramLabel = "HOST:PORT",
-      description = "Try this broker, rather than ask the running agent about its own.")
-  private @Nullable String kafka;
-
-  @Option(
-      names = "--kafka-config",
-      paramLabel = "FILE",
-      description = "Kafka client properties, for TLS and SASL.")
-  private @Nullable Path kafkaConfig;
+  @ArgGroup(
+      exclusive = false,
+      heading = "To try a broker, rather than ask the running agent about its own:%n")
+  private @Nullable KafkaOptions kafka;
 
   @Override
   public Integer call() {
     KafkaBroker.silenceClient();
-    if (kafka == null && kafkaConfig != null) {
-      throw UserError.usage("--kafka-config needs --kafka HOST:PORT as well.");
-    }
     Path directory = ProbeDirectory.locate();
     var kernel = new KernelFiles(Path.of("/"));
     Path nativeFolder = Path.of(System.getProperty("laggard.native", "")).toAbsolutePath();
@@ -49,9 +38,7 @@ public final class DoctorCommand implements Callable<Integer> {
             node.mpi(),
             node.network(),
             agent.agent(System.nanoTime()),
-            kafka == null
-                ? agent.brokerOfAgent()
-                : AgentChecks.broker(KafkaSettings.load(kafka, kafkaConfig)),
+            kafka == null ? agent.brokerOfAgent() : AgentChecks.broker(kafka.settings()),
             agent.clock());
     checks.forEach(check -> System.out.print(text(check)));
     boolean failed = checks.stream().anyMatch(check -> check.level() == Check.Level.FAIL);
@@ -65,7 +52,7 @@ public final class DoctorCommand implements Callable<Integer> {
 
   private static String text(Check check) {
     String level = check.level() == Check.Level.OK ? "ok" : check.level().name();
-    return "%-5s %-10s %s%n".formatted(level, check.subject(), Facts.printable(check.finding()))
+    return "%-5s %-10s %s%n".formatted(level, check.subject(), PlainText.of(check.finding()))
         + (check.fix().isEmpty() ? "" : "%-16s %s%n".formatted("", check.fix()));
   }
 }

@@ -14,11 +14,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Finds and runs programs as the user's shell would. */
-record InstalledPrograms(Map<String, String> environment) {
+public record InstalledPrograms(Map<String, String> environment) {
   private static final int TIMEOUT_SECONDS = 15;
   private static final int MAX_OUTPUT_BYTES = 64 << 10;
 
-  Optional<Path> find(String name) {
+  public Optional<Path> find(String name) {
     return Stream.of(environment.getOrDefault("PATH", "").split(":", -1))
         .filter(folder -> !folder.isEmpty())
         .map(folder -> Path.of(folder, name))

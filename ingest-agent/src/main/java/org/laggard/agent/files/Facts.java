@@ -5,12 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.regex.Pattern;
+import org.laggard.agent.log.PlainText;
 
-/** Reads the list of {@code key=value} entries that {@code common/facts.h} writes. */
+/**
+ * Reads the list of {@code key=value} entries that {@code common/facts.h} writes, as plain text.
+ */
 public final class Facts {
-  private static final int MAX_ENTRIES = 128;
-  private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+  public static final int MAX_ENTRIES = 128;
 
   private Facts() {}
 
@@ -21,7 +22,7 @@ public final class Facts {
     for (int end = text.indexOf(0);
         end > start && facts.size() < MAX_ENTRIES;
         end = text.indexOf(0, start)) {
-      String entry = printable(text.substring(start, end));
+      String entry = PlainText.of(text.substring(start, end));
       int equals = entry.indexOf('=');
       if (equals > 0) {
         facts.putIfAbsent(entry.substring(0, equals), entry.substring(equals + 1));
@@ -29,10 +30,5 @@ public final class Facts {
       start = end + 1;
     }
     return facts;
-  }
-
-  /** Users' text ends up on operators' terminals, where control characters are commands. */
-  public static String printable(String text) {
-    return CONTROL.matcher(text).replaceAll(" ");
   }
 }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import org.laggard.agent.log.Complaints;
 
 /** Lets files in from the probe directory, within limits for each user, and deletes them again. */
 public final class Intake implements AutoCloseable {

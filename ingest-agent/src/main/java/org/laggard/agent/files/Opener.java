@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Opens users' files without letting a user hold the agent up. Java cannot open without blocking,
@@ -42,29 +42,20 @@ final class Opener {
     if (patience <= 0 || !busyUids.add(status.uid())) {
       return Optional.empty();
     }
-    var opened = new CompletableFuture<UserFile>();
+    var opened = new CompletableFuture<@Nullable UserFile>();
     long began = System.nanoTime();
     threads.execute(() -> openInto(opened, path, status));
     try {
-      return Optional.of(opened.get(patience, NANOSECONDS));
-    } catch (ExecutionException e) {
+      return Optional.ofNullable(opened.completeOnTimeout(null, patience, NANOSECONDS).join());
+    } catch (CompletionException e) {
       throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-    } catch (TimeoutException e) {
-      return giveUp(opened);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return giveUp(opened);
     } finally {
       waitedNanosByUid.merge(status.uid(), System.nanoTime() - began, Long::sum);
     }
   }
 
-  private static Optional<UserFile> giveUp(CompletableFuture<UserFile> opened) {
-    opened.cancel(false);
-    return opened.isCompletedExceptionally() ? Optional.empty() : Optional.of(opened.join());
-  }
-
-  private void openInto(CompletableFuture<UserFile> opened, Path path, FileStatus status) {
+  private void openInto(
+      CompletableFuture<@Nullable UserFile> opened, Path path, FileStatus status) {
     try {
       UserFile file;
       try {

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import org.laggard.schemas.PrivateFiles;
 
 /** Finds the directory shared with the probe, by the rule in {@code common/directory.h}. */
 public final class ProbeDirectory {
@@ -25,9 +25,7 @@ public final class ProbeDirectory {
   /** Makes the directory if it is missing: the site's for everyone, any other for this user. */
   public static void prepare(Path directory) throws IOException {
     if (!Files.isDirectory(directory)) {
-      Files.createDirectories(
-          directory,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      PrivateFiles.folder(directory);
       if (directory.equals(SITE)) {
         Files.setAttribute(directory, "unix:mode", 01777);
       }

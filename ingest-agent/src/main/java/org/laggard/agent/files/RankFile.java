@@ -8,11 +8,14 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.Completion;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.Locality;
 import org.laggard.schemas.MpiFamily;
+import org.laggard.schemas.PeerTraffic;
 import org.laggard.schemas.RankPhase;
+import org.laggard.schemas.RankSample;
 import org.laggard.schemas.TransferKind;
 
 /**
@@ -75,10 +78,6 @@ public final class RankFile {
     }
   }
 
-  public record CallRow(String name, long count, long bytes, long nanos) {}
-
-  public record PeerRow(int rank, long messages, long bytes) {}
-
   public record TransferKey(
       TransferKind kind, Completion completion, Locality locality, int sizeClass) {
     // A record's own two methods go through method handles, which the agent's JVM is slow at.
@@ -101,16 +100,7 @@ public final class RankFile {
 
   public record TransferRow(TransferKey key, long count, long bytes, long nanos) {}
 
-  public record Totals(
-      long operations,
-      long completions,
-      long collectives,
-      long unplacedBytes,
-      long withinNodeBytes,
-      long betweenNodesBytes,
-      long fileOperations,
-      long fileBytes,
-      long fileNanos) {}
+  public record SentBytes(long unplaced, long withinNode, long betweenNodes) {}
 
   private final ByteBuffer copy = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.LITTLE_ENDIAN);
   private final LongBuffer words = copy.asLongBuffer();
@@ -195,17 +185,18 @@ public final class RankFile {
     return latest;
   }
 
-  public Totals totals() {
-    return new Totals(
-        counter(TOTALS),
-        counter(TOTALS + 8),
-        counter(TOTALS + 16),
-        counter(TOTALS + 24),
-        counter(TOTALS + 32),
-        counter(TOTALS + 40),
-        counter(TOTALS + 48),
-        counter(TOTALS + 56),
-        counter(TOTALS + 64));
+  /** Fills in the totals that a sample holds just as they stand here. */
+  public void readTotals(RankSample sample) {
+    sample.setOperations(counter(TOTALS));
+    sample.setCompletions(counter(TOTALS + 8));
+    sample.setCollectives(counter(TOTALS + 16));
+    sample.setFileOperations(counter(TOTALS + 48));
+    sample.setFileBytes(counter(TOTALS + 56));
+    sample.setFileNanos(counter(TOTALS + 64));
+  }
+
+  public SentBytes sentBytes() {
+    return new SentBytes(counter(TOTALS + 24), counter(TOTALS + 32), counter(TOTALS + 40));
   }
 
   public int threadRows() {
@@ -231,9 +222,9 @@ public final class RankFile {
     return rows(CALLS);
   }
 
-  public CallRow call(int row) {
+  public CallTotal call(int row) {
     int at = CALLS.at(row) + CALL_NAME_BYTES;
-    return new CallRow(callName(row), counter(at), counter(at + 8), counter(at + 16));
+    return new CallTotal(callName(row), counter(at), counter(at + 8), counter(at + 16));
   }
 
   /** The name up to its first byte that no C identifier holds. */
@@ -252,9 +243,9 @@ public final class RankFile {
     return rows(PEERS);
   }
 
-  public PeerRow peer(int row) {
+  public PeerTraffic peer(int row) {
     int at = PEERS.at(row);
-    return new PeerRow(
+    return new PeerTraffic(
         (int) Math.min(counter(at), Integer.MAX_VALUE), counter(at + 8), counter(at + 16));
   }
 

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.launch.LaunchFile.Role;
@@ -18,7 +17,7 @@ import org.laggard.schemas.TaskStart;
 /**
  * Puts the marks of one run on this host together. A mark that is not locked has lost its process.
  */
-final class HostPart {
+public final class HostPart {
   /** These keep a sample within one Kafka message, whatever a user writes. */
   private static final int MOST_HOPS = 10_240;
 
@@ -29,16 +28,14 @@ final class HostPart {
   private static final int CUT_LENGTH = 1023;
 
   private final List<LaunchFile> files;
-  private final Predicate<LaunchFile> stillLocked;
   private final long nowNanos;
 
-  HostPart(List<LaunchFile> files, Predicate<LaunchFile> stillLocked, long nowNanos) {
+  public HostPart(List<LaunchFile> files, long nowNanos) {
     this.files = files.stream().sorted(comparingLong(LaunchFile::startedNanos)).toList();
-    this.stillLocked = stillLocked;
     this.nowNanos = nowNanos;
   }
 
-  LaunchPart build() {
+  public LaunchPart build() {
     LauncherProcess launcher = launcher();
     String schedulerHosts = first("nodes");
     Long expectedTasks = firstNumber(with(Role.TASK), "size");
@@ -56,7 +53,7 @@ final class HostPart {
         .setUsesScheduler(with(Role.CARRIER).findAny().isPresent())
         .setLauncherReports(files.stream().anyMatch(LaunchFile::launcherReports))
         .setHops(with(Role.HOP).limit(MOST_HOPS).map(HostPart::hop).toList())
-        .setTasks(with(Role.TASK).limit(MOST_TASKS).map(this::task).toList())
+        .setTasks(with(Role.TASK).limit(MOST_TASKS).map(HostPart::task).toList())
         .build();
   }
 
@@ -69,7 +66,7 @@ final class HostPart {
     LaunchFile process = requireNonNullElse(known, first);
     Long endedNanos = process.number("ended");
     Long status = process.number("status");
-    if (endedNanos == null && !stillLocked.test(process)) {
+    if (endedNanos == null && !process.isLocked()) {
       endedNanos = nowNanos;
     }
     return new LauncherProcess(
@@ -88,7 +85,7 @@ final class HostPart {
   }
 
   private @Nullable Long releasedNanos() {
-    if (with(Role.PROLOG).anyMatch(stillLocked)) {
+    if (with(Role.PROLOG).anyMatch(LaunchFile::isLocked)) {
       return null;
     }
     return with(Role.DAEMON, Role.TASK)
@@ -110,9 +107,9 @@ final class HostPart {
         file.environment().containsKey("unanswered"));
   }
 
-  private TaskStart task(LaunchFile file) {
+  private static TaskStart task(LaunchFile file) {
     int rank = requireNonNullElse(file.number("rank"), 0L).intValue();
-    return new TaskStart(rank, file.startedNanos(), !stillLocked.test(file));
+    return new TaskStart(rank, file.startedNanos(), !file.isLocked());
   }
 
   private Stream<LaunchFile> with(Role... roles) {

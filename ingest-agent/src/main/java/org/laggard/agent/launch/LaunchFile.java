@@ -2,16 +2,14 @@ package org.laggard.agent.launch;
 
 import java.nio.ByteBuffer;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.Facts;
 import org.laggard.agent.files.MalformedFileException;
-import org.laggard.schemas.LaunchPart;
 import org.laggard.schemas.Launcher;
 
 /** One process's mark in a launch, as {@code src/main/c/launch/mark.h} describes it. Untrusted. */
@@ -33,8 +31,10 @@ public final class LaunchFile {
   private final Map<String, String> entries;
   private final Map<String, Long> numbers = new HashMap<>();
   private final Role role;
+  private final boolean locked;
 
-  private LaunchFile(Map<String, String> entries) throws MalformedFileException {
+  private LaunchFile(Map<String, String> entries, boolean locked) throws MalformedFileException {
+    this.locked = locked;
     this.entries = Map.copyOf(entries);
     try {
       role = Role.valueOf(entries.getOrDefault("role", "").toUpperCase(Locale.ROOT));
@@ -54,18 +54,21 @@ public final class LaunchFile {
    * Reads from the buffer's position to its limit. An entry that is still being written is left
    * out.
    */
-  public static LaunchFile parse(ByteBuffer bytes) throws MalformedFileException {
+  public static LaunchFile parse(ByteBuffer bytes, boolean locked) throws MalformedFileException {
+    if (IntStream.range(bytes.position(), bytes.limit()).filter(i -> bytes.get(i) == 0).count()
+        > Facts.MAX_ENTRIES) {
+      throw new MalformedFileException("it has more than " + Facts.MAX_ENTRIES + " entries");
+    }
     Map<String, String> entries = Facts.parse(bytes.duplicate());
     if (!VERSION.equals(entries.get("laggard-launch"))) {
       throw new MalformedFileException("it is no launch file of version " + VERSION);
     }
-    return new LaunchFile(entries);
+    return new LaunchFile(entries, locked);
   }
 
-  /** What the files of one run on this host say together, as of {@code nowNanos}. */
-  public static LaunchPart merge(
-      List<LaunchFile> files, Predicate<LaunchFile> stillLocked, long nowNanos) {
-    return new HostPart(files, stillLocked, nowNanos).build();
+  /** Whether its process was alive when it was read. */
+  public boolean isLocked() {
+    return locked;
   }
 
   /** The same in every file of one launch, on every host. */
@@ -80,20 +83,16 @@ public final class LaunchFile {
     return entries;
   }
 
-  public Launcher launcher() {
-    return switch (entries.getOrDefault("launcher", "")) {
+  /** The launcher that a mark's or a rank's facts name. */
+  public static Launcher launcherIn(Map<String, String> facts, Launcher otherwise) {
+    return switch (facts.getOrDefault("launcher", "")) {
       case "open-mpi-4" -> Launcher.OPEN_MPI_4;
       case "open-mpi-5" -> Launcher.OPEN_MPI_5;
       case "mpich-hydra" -> Launcher.MPICH_HYDRA;
       case "intel-hydra" -> Launcher.INTEL_HYDRA;
       case "srun" -> Launcher.SRUN;
-      default -> Launcher.UNKNOWN;
+      default -> otherwise;
     };
-  }
-
-  /** The program of a task, which may be a script that goes on to run the ranks' own. */
-  public @Nullable String executable() {
-    return entries.get("executable");
   }
 
   /** Whether the launch host has an agent: see {@code begin_new_run}. */

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.launch.LaunchFile.Role;
@@ -45,18 +44,13 @@ public final class UnseenTasks {
   private @Nullable Long childlessNanos;
 
   /** Looks again, and adds to the part what has been seen so far. */
-  public void addTo(
-      LaunchPart part,
-      List<LaunchFile> marks,
-      Predicate<LaunchFile> alive,
-      long uid,
-      long nowNanos) {
+  public void addTo(LaunchPart part, List<LaunchFile> marks, long uid, long nowNanos) {
     if (!part.getTasks().isEmpty()) {
       return;
     }
     if (tasks == 0) {
       try {
-        look(marks, alive, uid, nowNanos);
+        look(marks, uid, nowNanos);
       } catch (IOException
           | DirectoryIteratorException
           | NumberFormatException
@@ -69,10 +63,13 @@ public final class UnseenTasks {
     part.setChildlessNanos(childlessNanos);
   }
 
-  private void look(List<LaunchFile> marks, Predicate<LaunchFile> alive, long uid, long nowNanos)
-      throws IOException {
+  private void look(List<LaunchFile> marks, long uid, long nowNanos) throws IOException {
     List<LaunchFile> parents =
-        marks.stream().filter(UnseenTasks::startsTasks).filter(alive).limit(MOST_PARENTS).toList();
+        marks.stream()
+            .filter(UnseenTasks::startsTasks)
+            .filter(LaunchFile::isLocked)
+            .limit(MOST_PARENTS)
+            .toList();
     if (parents.isEmpty()) {
       return;
     }
@@ -81,7 +78,7 @@ public final class UnseenTasks {
       children.addAll(childrenOf(process(parent, uid)));
     }
     marks.stream()
-        .filter(mark -> mark.role() == Role.HOP || alive.test(mark))
+        .filter(mark -> mark.role() == Role.HOP || mark.isLocked())
         .forEach(mark -> children.remove(mark.environment().get("pid")));
     List<Long> ages = agesNanos(children.stream().limit(MOST_CHILDREN).toList());
     sawChild |= !ages.isEmpty();
@@ -95,7 +92,8 @@ public final class UnseenTasks {
 
   private static boolean startsTasks(LaunchFile mark) {
     return mark.role() == Role.DAEMON
-        || (mark.role() == Role.LAUNCHER && mark.launcher() != Launcher.SRUN);
+        || (mark.role() == Role.LAUNCHER
+            && LaunchFile.launcherIn(mark.environment(), Launcher.UNKNOWN) != Launcher.SRUN);
   }
 
   /** A mark is a user's word, so it may only name a process of that user. */

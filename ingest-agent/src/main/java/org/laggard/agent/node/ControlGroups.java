@@ -5,14 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a process's control groups, v1 or v2, do to it. */
-public final class ControlGroups {
+public record ControlGroups(KernelFiles kernel) {
   private static final String MOUNTS = "/sys/fs/cgroup";
-
-  private final KernelFiles kernel;
-
-  public ControlGroups(KernelFiles kernel) {
-    this.kernel = kernel;
-  }
 
   /** The files that tell whether the process is frozen. Each answers for the groups above too. */
   public List<String> freezerFiles(int pid) {

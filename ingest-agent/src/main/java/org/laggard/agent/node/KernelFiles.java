@@ -28,11 +28,6 @@ public final class KernelFiles {
     return name.isEmpty() ? "localhost" : name;
   }
 
-  /** Differs after each reboot, when the monotonic clock starts anew. */
-  public String bootId() {
-    return text("/proc/sys/kernel/random/boot_id").strip();
-  }
-
   /** Empty when unreadable, and cut at the buffer's size. */
   public String text(String path) {
     try (var in = new FileInputStream(root + path)) {

@@ -2,33 +2,19 @@ package org.laggard.agent.node;
 
 import java.nio.file.Path;
 
-/** The node's clocks. */
-public interface NodeClock {
+/** The node's clocks. Tests override them. */
+public class NodeClock {
   /** CLOCK_MONOTONIC, which the probe reads too. */
-  long monotonicNanos();
+  public long monotonicNanos() {
+    return System.nanoTime();
+  }
 
-  long wallMillis();
+  public long wallMillis() {
+    return System.currentTimeMillis();
+  }
 
-  /** Monotonic instants compare only within one boot. */
-  String bootId();
-
-  static NodeClock system() {
-    String bootId = new KernelFiles(Path.of("/")).bootId();
-    return new NodeClock() {
-      @Override
-      public long monotonicNanos() {
-        return System.nanoTime();
-      }
-
-      @Override
-      public long wallMillis() {
-        return System.currentTimeMillis();
-      }
-
-      @Override
-      public String bootId() {
-        return bootId;
-      }
-    };
+  /** Differs after each reboot, when the monotonic clock starts anew. */
+  public String bootId() {
+    return new KernelFiles(Path.of("/")).text("/proc/sys/kernel/random/boot_id").strip();
   }
 }

@@ -9,10 +9,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.ProbeDirectory;
+import org.laggard.schemas.CpuList;
 import org.laggard.schemas.ProcessState;
 
 /** Reads what the kernel knows about a rank's process. */
-public final class ProcessReader {
+public record ProcessReader(KernelFiles kernel) {
   private static final int MAX_THREADS_READ = 256;
   private static final double BUSY_SHARE = 0.2;
   private static final double IDLE_HELPERS_SHARE = 0.01;
@@ -21,12 +22,6 @@ public final class ProcessReader {
   private static final long SETTLED_NANOS = Duration.ofSeconds(1).toNanos();
 
   private static final String AFFINITY = "\nCpus_allowed_list:\t";
-
-  private final KernelFiles kernel;
-
-  public ProcessReader(KernelFiles kernel) {
-    this.kernel = kernel;
-  }
 
   public boolean belongsTo(int pid, long uid) {
     try {

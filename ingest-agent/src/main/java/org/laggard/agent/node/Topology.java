@@ -2,6 +2,7 @@ package org.laggard.agent.node;
 
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.CpuList;
 
 /** Which of the node's CPUs are threads of one core. A core goes by the number of its first CPU. */
 public final class Topology {

@@ -8,8 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -27,19 +27,10 @@ public final class UserNames {
 
   /** Java only names a user by way of a file. */
   public void learn(long uid, Path fileOfTheirs) {
-    if (names.putIfAbsent(uid, NONE_YET) != null) {
-      return;
-    }
-    var answered = new CountDownLatch(1);
-    threads.execute(
-        () -> {
-          lookUp(uid, fileOfTheirs);
-          answered.countDown();
-        });
-    try {
-      answered.await(PATIENCE_MILLIS, MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    if (names.putIfAbsent(uid, NONE_YET) == null) {
+      CompletableFuture.runAsync(() -> lookUp(uid, fileOfTheirs), threads)
+          .completeOnTimeout(null, PATIENCE_MILLIS, MILLISECONDS)
+          .join();
     }
   }
 

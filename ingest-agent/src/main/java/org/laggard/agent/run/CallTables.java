@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.laggard.agent.files.RankFile;
-import org.laggard.agent.files.RankFile.CallRow;
-import org.laggard.agent.files.RankFile.PeerRow;
 import org.laggard.agent.files.RankFile.TransferKey;
 import org.laggard.agent.files.RankFile.TransferRow;
 import org.laggard.schemas.CallTotal;
@@ -57,8 +55,8 @@ final class CallTables {
   long add(RankFile file) {
     long callCount = 0;
     for (int row = 0; row < file.callRows(); row++) {
-      CallRow call = file.call(row);
-      callCount = plus(callCount, call.count());
+      CallTotal call = file.call(row);
+      callCount = plus(callCount, call.getCount());
       add(call);
     }
     long[] durations = new long[RankFile.DURATION_BUCKETS];
@@ -75,16 +73,14 @@ final class CallTables {
       add(file.peer(row));
     }
     PROBE_GAPS.stream().filter(file::hasGap).forEach(reason -> addGap(reason, 1));
-    RankFile.Totals totals = file.totals();
-    addTraffic(totals.withinNodeBytes(), totals.betweenNodesBytes());
+    RankFile.SentBytes sent = file.sentBytes();
+    addTraffic(sent.withinNode(), sent.betweenNodes());
     return callCount;
   }
 
   /** Adds the totals of files that are gone. */
   void add(RunSample earlier) {
-    earlier
-        .getCalls()
-        .forEach(c -> add(new CallRow(c.getCall(), c.getCount(), c.getBytes(), c.getNanos())));
+    earlier.getCalls().forEach(this::add);
     for (TransferTotal t : earlier.getTransfers()) {
       var key = new TransferKey(t.getKind(), t.getCompletion(), t.getLocality(), t.getSizeClass());
       long[] histogram = add(new TransferRow(key, t.getCount(), t.getBytes(), t.getNanos()));
@@ -93,7 +89,7 @@ final class CallTables {
         histogram[bucket] = plus(histogram[bucket], t.getHistogram().get(i));
       }
     }
-    earlier.getPeers().forEach(p -> add(new PeerRow(p.getRank(), p.getMessages(), p.getBytes())));
+    earlier.getPeers().forEach(this::add);
     earlier.getGaps().forEach(gap -> addGap(gap.getReason(), gap.getCount()));
     addTraffic(earlier.getWithinNodeBytes(), earlier.getBetweenNodesBytes());
   }
@@ -123,12 +119,13 @@ final class CallTables {
     sample.setBetweenNodesBytes(betweenNodesBytes);
   }
 
-  private void add(CallRow row) {
-    if (row.count() > 0 && fits(calls, row.name(), MAX_CALLS)) {
-      CallTotal total = calls.computeIfAbsent(row.name(), name -> new CallTotal(name, 0L, 0L, 0L));
-      total.setCount(plus(total.getCount(), row.count()));
-      total.setBytes(plus(total.getBytes(), row.bytes()));
-      total.setNanos(plus(total.getNanos(), row.nanos()));
+  private void add(CallTotal row) {
+    if (row.getCount() > 0 && fits(calls, row.getCall(), MAX_CALLS)) {
+      CallTotal total =
+          calls.computeIfAbsent(row.getCall(), name -> new CallTotal(name, 0L, 0L, 0L));
+      total.setCount(plus(total.getCount(), row.getCount()));
+      total.setBytes(plus(total.getBytes(), row.getBytes()));
+      total.setNanos(plus(total.getNanos(), row.getNanos()));
     }
   }
 
@@ -144,11 +141,12 @@ final class CallTables {
     return total.histogram;
   }
 
-  private void add(PeerRow row) {
-    if (peers.size() < MAX_PEERS_SUMMED || peers.containsKey(row.rank())) {
-      PeerTraffic total = peers.computeIfAbsent(row.rank(), rank -> new PeerTraffic(rank, 0L, 0L));
-      total.setMessages(plus(total.getMessages(), row.messages()));
-      total.setBytes(plus(total.getBytes(), row.bytes()));
+  private void add(PeerTraffic row) {
+    if (peers.size() < MAX_PEERS_SUMMED || peers.containsKey(row.getRank())) {
+      PeerTraffic total =
+          peers.computeIfAbsent(row.getRank(), rank -> new PeerTraffic(rank, 0L, 0L));
+      total.setMessages(plus(total.getMessages(), row.getMessages()));
+      total.setBytes(plus(total.getBytes(), row.getBytes()));
     }
   }
 

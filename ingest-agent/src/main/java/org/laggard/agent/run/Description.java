@@ -1,17 +1,12 @@
 package org.laggard.agent.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.laggard.agent.files.Facts;
+import org.laggard.agent.launch.LaunchFile;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Launcher;
 import org.laggard.schemas.MpiFamily;
@@ -39,13 +34,6 @@ final class Description {
           "account",
           "partition",
           "library");
-  private static final Map<String, Launcher> LAUNCHERS =
-      Map.of(
-          "open-mpi-4", Launcher.OPEN_MPI_4,
-          "open-mpi-5", Launcher.OPEN_MPI_5,
-          "mpich-hydra", Launcher.MPICH_HYDRA,
-          "intel-hydra", Launcher.INTEL_HYDRA,
-          "srun", Launcher.SRUN);
 
   private final Map<String, String> names = new HashMap<>();
   private final Map<String, String> settings = new TreeMap<>();
@@ -56,14 +44,7 @@ final class Description {
 
   /** The owner is part of the id, so that no user can add to another's run by copying its token. */
   static String runId(String cluster, long uid, String token) {
-    try {
-      byte[] digest =
-          MessageDigest.getInstance("SHA-256")
-              .digest((cluster + '\0' + uid + '\0' + token).getBytes(UTF_8));
-      return HexFormat.of().formatHex(digest, 0, RUN_ID_BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-256", e);
-    }
+    return Secrets.sha256Hex(cluster + '\0' + uid + '\0' + token, RUN_ID_BYTES);
   }
 
   /** Starts from what earlier files of the run said, keeping the numbers of its executables. */
@@ -91,7 +72,7 @@ final class Description {
   int addRank(Map<String, String> facts, MpiFamily rankFamily) {
     if (executables.isEmpty()) {
       NAMES.forEach(key -> name(key, facts.get(key)));
-      launcher = LAUNCHERS.getOrDefault(facts.getOrDefault("launcher", ""), launcher);
+      launcher = LaunchFile.launcherIn(facts, launcher);
       family = rankFamily;
       takeSettings(facts);
     }
@@ -103,16 +84,18 @@ final class Description {
     return Math.max(0, executables.indexOf(executable));
   }
 
-  void addLaunch(Map<String, String> facts, Launcher seen, @Nullable String taskProgram) {
+  void addLaunch(Map<String, String> facts) {
     NAMES.stream().filter(key -> !names.containsKey(key)).forEach(key -> name(key, facts.get(key)));
     if (launcher == Launcher.UNKNOWN) {
-      launcher = seen;
+      launcher = LaunchFile.launcherIn(facts, launcher);
     }
     if (settings.isEmpty()) {
       takeSettings(facts);
     }
+    // A task's program may be a script that goes on to run the ranks' own.
+    String taskProgram = facts.get("executable");
     if (task == null && taskProgram != null) {
-      task = executable(Facts.printable(taskProgram), null);
+      task = executable(taskProgram, null);
     }
   }
 
@@ -143,7 +126,7 @@ final class Description {
     facts.forEach(
         (key, value) -> {
           if (key.startsWith(SETTING)) {
-            found.put(Facts.printable(key.substring(SETTING.length())), Facts.printable(value));
+            found.put(key.substring(SETTING.length()), value);
           }
         });
     settings.clear();
@@ -152,7 +135,7 @@ final class Description {
 
   private void name(String key, @Nullable String value) {
     if (value != null && !value.isBlank()) {
-      names.put(key, shortened(Facts.printable(value)));
+      names.put(key, shortened(value));
     }
   }
 

@@ -3,15 +3,13 @@ package org.laggard.agent.run;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.Intake;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.UserFile;
+import org.laggard.agent.launch.HostPart;
 import org.laggard.agent.launch.LaunchFile;
 import org.laggard.agent.launch.UnseenTasks;
 import org.laggard.schemas.GapReason;
@@ -26,15 +24,14 @@ final class LaunchMarks {
   private static final int MAX_RUN_HEAP_BYTES = 16 << 20;
 
   private static final int HEAP_BYTES_PER_ENTRY = 128;
-  private static final int MAX_ENTRIES = 128;
 
   private final List<UserFile> files = new ArrayList<>();
   private final UnseenTasks unseenTasks = new UnseenTasks();
   private boolean aliveAtLastLook;
   private long lastAliveNanos;
 
-  static LaunchFile parse(UserFile file) throws IOException, MalformedFileException {
-    return parse(file.readAll(MAX_FILE_BYTES));
+  static String tokenOf(UserFile file) throws IOException, MalformedFileException {
+    return LaunchFile.parse(file.readAll(MAX_FILE_BYTES), true).token();
   }
 
   void add(UserFile file) {
@@ -45,19 +42,15 @@ final class LaunchMarks {
   @Nullable LaunchPart read(
       Description description, CallTables tables, long nowNanos, @Nullable LaunchPart earlier) {
     List<LaunchFile> contents = new ArrayList<>();
-    Set<LaunchFile> locked = Collections.newSetFromMap(new IdentityHashMap<>());
     int heapLeft = MAX_RUN_HEAP_BYTES;
     for (UserFile file : files) {
       try {
-        boolean alive = file.isLocked();
+        boolean locked = file.isLocked();
         ByteBuffer bytes = file.readAll(Math.min(heapLeft, MAX_FILE_BYTES));
-        LaunchFile content = parse(bytes);
+        LaunchFile content = LaunchFile.parse(bytes, locked);
         heapLeft -= bytes.limit() + HEAP_BYTES_PER_ENTRY * content.environment().size();
-        description.addLaunch(content.environment(), content.launcher(), content.executable());
+        description.addLaunch(content.environment());
         contents.add(content);
-        if (alive) {
-          locked.add(content);
-        }
       } catch (IOException | MalformedFileException e) {
         tables.addGap(GapReason.UNREADABLE_FILE, 1);
       }
@@ -65,32 +58,17 @@ final class LaunchMarks {
     if (contents.isEmpty()) {
       return earlier;
     }
-    boolean alive = !locked.isEmpty();
+    boolean alive = contents.stream().anyMatch(LaunchFile::isLocked);
     // Marks that are found dead may have waited for an agent for days.
     lastAliveNanos =
         Math.max(
             alive || aliveAtLastLook ? nowNanos : lastAliveNanos,
             contents.stream().mapToLong(LaunchFile::latestNanos).max().orElseThrow());
     aliveAtLastLook = alive;
-    LaunchPart part = LaunchFile.merge(contents, locked::contains, lastAliveNanos);
+    LaunchPart part = new HostPart(contents, lastAliveNanos).build();
     part.setLastAliveNanos(alive ? null : lastAliveNanos);
-    unseenTasks.addTo(part, contents, locked::contains, files.get(0).uid(), nowNanos);
+    unseenTasks.addTo(part, contents, files.get(0).uid(), nowNanos);
     return earlier == null ? part : resumed(earlier, part);
-  }
-
-  private static LaunchFile parse(ByteBuffer bytes) throws MalformedFileException {
-    int entries = 0;
-    for (int i = bytes.position(); i < bytes.limit(); i++) {
-      if (bytes.get(i) == 0) {
-        entries++;
-      } else if (Character.isISOControl(bytes.get(i))) {
-        bytes.put(i, (byte) ' ');
-      }
-    }
-    if (entries > MAX_ENTRIES) {
-      throw new MalformedFileException("it has more than " + MAX_ENTRIES + " entries");
-    }
-    return LaunchFile.parse(bytes);
   }
 
   /** What happened first stands, and later hops and tasks join it. */

@@ -153,7 +153,7 @@ final class Rank {
   }
 
   private boolean isStopped(Readers readers) {
-    return switch (readers.processes().state(pid)) {
+    return switch (readers.processes.state(pid)) {
       case STOPPED -> true;
       case SLEEPING, DISK_WAIT -> freezerFiles.stream().anyMatch(readers::saysFrozen);
       default -> false;
@@ -162,14 +162,14 @@ final class Rank {
 
   private void findFreezers(Readers readers) {
     if (livePid() > 0) {
-      freezerFiles = readers.controlGroups().freezerFiles(pid);
+      freezerFiles = readers.controlGroups.freezerFiles(pid);
     }
   }
 
   private void load(Readers readers, CallTables tables) {
     boolean alive = file.isLocked();
     long now = readers.nowNanos();
-    RankFile content = readers.rankFile();
+    RankFile content = readers.rankFile;
     try {
       content.load(file::read);
     } catch (IOException | MalformedFileException e) {
@@ -187,7 +187,7 @@ final class Rank {
     addProcess(
         sample,
         visible
-            ? readers.processes().read(pid, now - sample.getStartedNanos(), settledCpus())
+            ? readers.processes.read(pid, now - sample.getStartedNanos(), settledCpus())
             : ProcessFacts.UNKNOWN,
         readers.topology());
     if (sample.getPhase() != RankPhase.RUNNING || hasWaitedForACore(sample)) {

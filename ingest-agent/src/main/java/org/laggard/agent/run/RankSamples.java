@@ -41,7 +41,9 @@ final class RankSamples {
     sample.setProcessState(alive ? ProcessState.UNKNOWN : ProcessState.GONE);
     sample.setStartedNanos(file.startedNanos());
     sample.setInitEnteredNanos(file.initEnteredNanos());
-    setTotals(sample, file.totals());
+    file.readTotals(sample);
+    RankFile.SentBytes sent = file.sentBytes();
+    sample.setSentBytes(plus(sent.unplaced(), plus(sent.withinNode(), sent.betweenNodes())));
     if (file.phase() != RankPhase.IN_INIT && file.initLeftNanos() > 0) {
       sample.setInitLeftNanos(file.initLeftNanos());
       setTimes(sample, file, aliveNanos, previous);
@@ -70,17 +72,6 @@ final class RankSamples {
       case ABORTED -> written;
       default -> alive ? RankPhase.UNKNOWN : RankPhase.DIED;
     };
-  }
-
-  private static void setTotals(RankSample sample, RankFile.Totals totals) {
-    sample.setOperations(totals.operations());
-    sample.setCompletions(totals.completions());
-    sample.setCollectives(totals.collectives());
-    sample.setSentBytes(
-        plus(totals.unplacedBytes(), plus(totals.withinNodeBytes(), totals.betweenNodesBytes())));
-    sample.setFileOperations(totals.fileOperations());
-    sample.setFileBytes(totals.fileBytes());
-    sample.setFileNanos(totals.fileNanos());
   }
 
   private static void setTimes(

@@ -22,12 +22,12 @@ import org.laggard.schemas.NodeFacts;
 public final class Readers {
   private final KernelFiles kernel;
   private final NodeClock clock;
-  private final ControlGroups controlGroups;
+  final ControlGroups controlGroups;
   private final NodeReader nodeReader;
-  private final ProcessReader processes;
-  private final RoundTrips roundTrips;
-  private final UserNames userNames;
-  private final RankFile rankFile = new RankFile();
+  final ProcessReader processes;
+  final RoundTrips roundTrips;
+  final UserNames userNames;
+  final RankFile rankFile = new RankFile();
   private final Map<String, Boolean> frozenByFile = new HashMap<>();
   private @Nullable NodeFacts node;
   private @Nullable Locks locks;
@@ -74,27 +74,7 @@ public final class Readers {
     return frozenByFile.computeIfAbsent(freezerFile, controlGroups::saysFrozen);
   }
 
-  ControlGroups controlGroups() {
-    return controlGroups;
-  }
-
   long nowNanos() {
     return clock.monotonicNanos();
-  }
-
-  ProcessReader processes() {
-    return processes;
-  }
-
-  RoundTrips roundTrips() {
-    return roundTrips;
-  }
-
-  UserNames userNames() {
-    return userNames;
-  }
-
-  RankFile rankFile() {
-    return rankFile;
   }
 }

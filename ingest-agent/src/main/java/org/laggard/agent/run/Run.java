@@ -141,7 +141,7 @@ final class Run {
     tables.addGap(GapReason.UNREADABLE_FILE, ranksOverLimit);
     tables.addGap(GapReason.SPOOL_FULL, droppedRecords.get());
     tables.writeTo(sample);
-    sample.setIdentity(description.identity(id, uid, readers.userNames().nameOf(uid)));
+    sample.setIdentity(description.identity(id, uid, readers.userNames.nameOf(uid)));
     sample.setSoftware(description.software());
     sample.setWorldSize(worldSize > 0 ? worldSize : null);
     sample.setRanks(RankSamples.oneForEachRank(rankSamples).stream().limit(MAX_RANKS).toList());
@@ -188,9 +188,9 @@ final class Run {
   private void addSurroundings(RunSample sample, Readers readers) {
     List<Integer> pids = ranks.stream().map(Rank::livePid).filter(pid -> pid > 0).sorted().toList();
     if (!pids.isEmpty()) {
-      sample.setQuotaThrottledNanos(readers.controlGroups().quotaThrottledNanos(pids.get(0)));
+      sample.setQuotaThrottledNanos(readers.controlGroups.quotaThrottledNanos(pids.get(0)));
       if (Objects.requireNonNullElse(sample.getWorldSize(), 0) > sample.getRanks().size()) {
-        sample.setLowestRoundTripNanos(readers.roundTrips().lowestNanos(pids, uid));
+        sample.setLowestRoundTripNanos(readers.roundTrips.lowestNanos(pids, uid));
       }
     }
   }

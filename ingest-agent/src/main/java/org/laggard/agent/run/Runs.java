@@ -10,11 +10,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.laggard.agent.files.Complaints;
 import org.laggard.agent.files.Intake;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
+import org.laggard.agent.log.Complaints;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
@@ -165,7 +165,7 @@ public final class Runs {
   private boolean take(UserFile file, boolean fromListing)
       throws IOException, MalformedFileException {
     if (file.name().endsWith(RankFile.SUFFIX)) {
-      RankFile content = readers.rankFile();
+      RankFile content = readers.rankFile;
       content.load(file::read);
       Map<String, String> facts = content.loadFacts(file::read);
       return join(
@@ -174,7 +174,7 @@ public final class Runs {
           fromListing,
           run -> run.addRank(file, content, facts));
     }
-    return join(file, LaunchMarks.parse(file).token(), fromListing, run -> run.addLaunch(file));
+    return join(file, LaunchMarks.tokenOf(file), fromListing, run -> run.addLaunch(file));
   }
 
   private boolean join(UserFile file, String token, boolean fromListing, Consumer<Run> add)
@@ -192,7 +192,7 @@ public final class Runs {
       watched = new Watched(new Run(id, file.uid(), memos));
       watched.awaitsListing = fromListing;
       byId.put(id, watched);
-      readers.userNames().learn(file.uid(), file.path());
+      readers.userNames.learn(file.uid(), file.path());
     }
     if (watched.run.hasCounted(file)) {
       counted.add(file);

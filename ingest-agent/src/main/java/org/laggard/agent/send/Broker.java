@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.Sample;
 
 /** Where samples go. */
-public interface Broker extends AutoCloseable {
+public interface Broker {
   /** The message is a clause that says why, and holds no secret. */
   final class UnavailableException extends Exception {
     private static final long serialVersionUID = 1L;
@@ -28,7 +28,4 @@ public interface Broker extends AutoCloseable {
    * sending it. After a failure, some may have arrived.
    */
   Receipt send(Iterator<Sample> samples) throws UnavailableException;
-
-  @Override
-  void close();
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.laggard.agent.files.Complaints;
+import org.laggard.agent.log.Complaints;
 import org.laggard.agent.node.NodeClock;
 import org.laggard.schemas.Codec;
 import org.laggard.schemas.Sample;
@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * holds its totals, so a quarter of the spool is kept for those, and any other only costs detail
  * when it is dropped. One thread calls {@link #step}; any may ask for {@link #health}.
  */
-public final class Delivery implements AutoCloseable {
+public final class Delivery {
   private static final Logger LOG = LoggerFactory.getLogger(Delivery.class);
 
   /** {@code kept} turns true once the record is acknowledged or spooled, and false if dropped. */
@@ -83,11 +83,6 @@ public final class Delivery implements AutoCloseable {
 
   void drop(String cause) {
     drops.add("A record was dropped, as " + cause + ".");
-  }
-
-  @Override
-  public void close() {
-    broker.close();
   }
 
   private boolean spooled(Parcel parcel) {

@@ -29,7 +29,7 @@ import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
 
 /** Sends to the samples topic, and gives up within seconds, as the spool is the place to wait. */
-public final class KafkaBroker implements Broker {
+public final class KafkaBroker implements Broker, AutoCloseable {
   /** The user's properties override these. */
   private static final Map<String, String> DEFAULTS =
       Map.ofEntries(
@@ -48,7 +48,7 @@ public final class KafkaBroker implements Broker {
   private static final int PATIENT_ATTEMPTS = 3;
 
   private final KafkaSettings settings;
-  private @Nullable Producer<byte[], byte[]> producer;
+  private volatile @Nullable Producer<byte[], byte[]> producer;
 
   /** Refuses settings that cannot work. The broker itself may be away, and its name unknown. */
   public KafkaBroker(KafkaSettings settings) {
@@ -57,8 +57,7 @@ public final class KafkaBroker implements Broker {
       producer = newProducer();
     } catch (KafkaException e) {
       if (!isUnresolvable(e)) {
-        throw UserError.usage(
-            "The Kafka settings cannot be used: " + KafkaSettings.causeOf(e) + ".");
+        throw UserError.usage("The Kafka settings cannot be used: " + UserError.causeOf(e) + ".");
       }
     }
   }
@@ -171,10 +170,9 @@ public final class KafkaBroker implements Broker {
   private static UnavailableException unavailable(Exception failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof AuthenticationException) {
-        return new UnavailableException(
-            "authentication failed (" + KafkaSettings.causeOf(cause) + ")");
+        return new UnavailableException("authentication failed (" + UserError.causeOf(cause) + ")");
       } else if (cause instanceof AuthorizationException) {
-        return new UnavailableException("this principal may not write to " + Topics.SAMPLES);
+        return new UnavailableException("this Kafka user may not write to " + Topics.SAMPLES);
       } else if (cause instanceof UnknownTopicOrPartitionException) {
         return new UnavailableException("it has no topic " + Topics.SAMPLES + " yet");
       } else if (cause instanceof TimeoutException && cause.getCause() == null) {
@@ -182,11 +180,11 @@ public final class KafkaBroker implements Broker {
       }
     }
     return new UnavailableException(
-        isUnresolvable(failure) ? "its name does not resolve" : KafkaSettings.causeOf(failure));
+        isUnresolvable(failure) ? "its name does not resolve" : UserError.causeOf(failure));
   }
 
   private static boolean isUnresolvable(Exception failure) {
-    return KafkaSettings.causeOf(failure).contains("No resolvable bootstrap");
+    return UserError.causeOf(failure).contains("No resolvable bootstrap");
   }
 
   @Override

@@ -79,7 +79,7 @@ public final class Outbox implements Outlet, AutoCloseable {
   }
 
   private void deliver() {
-    try (delivery) {
+    try {
       boolean more = true;
       boolean ending = false;
       while (!ending) {

@@ -3,8 +3,6 @@ package org.laggard.agent.send;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
-import static java.nio.file.attribute.PosixFilePermissions.asFileAttribute;
-import static java.nio.file.attribute.PosixFilePermissions.fromString;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
 import java.util.zip.CRC32C;
+import org.laggard.schemas.PrivateFiles;
 
 /**
  * Records that wait for the broker, in order, in numbered segment files. A segment is sent and
@@ -84,7 +83,7 @@ final class Spool {
       entry.put(header);
     }
     entry.putInt(record.length).putInt(checksum(record)).put(record).flip();
-    Files.createDirectories(directory, asFileAttribute(fromString("rwx------")));
+    PrivateFiles.folderIfMissing(directory);
     try (FileChannel file = FileChannel.open(path(current), CREATE, WRITE)) {
       write(file, entry, end, durable);
     }

@@ -16,19 +16,19 @@ import org.laggard.schemas.LauncherProcess;
 
 class LaunchFileTest {
   /** Spaces stand for the NULs that end entries. */
-  private static LaunchFile parse(String entries) throws MalformedFileException {
-    return LaunchFile.parse(ByteBuffer.wrap(entries.replace(' ', '\0').getBytes(UTF_8)));
+  private static LaunchFile parse(String entries, boolean locked) throws MalformedFileException {
+    return LaunchFile.parse(ByteBuffer.wrap(entries.replace(' ', '\0').getBytes(UTF_8)), locked);
   }
 
   private static LaunchFile mark(String entries) throws MalformedFileException {
-    return parse("laggard-launch=1 run=r " + entries);
+    return parse("laggard-launch=1 run=r " + entries, false);
   }
 
   @Test
   void leavesOutAnEntryThatIsHalfWritten() throws MalformedFileException {
     LaunchFile hop = mark("role=hop started=5 hop=ffffffffffffffff target=me@n2 arrived=12");
 
-    assertThat(LaunchFile.merge(List.of(hop), file -> true, 99).getHops())
+    assertThat(new HostPart(List.of(hop), 99).build().getHops())
         .containsExactly(new Hop(-1L, "n2", 5L, null, null, false));
   }
 
@@ -36,20 +36,20 @@ class LaunchFileTest {
   void endsALauncherThatLostItsLockWithoutAStatus() throws MalformedFileException {
     var files = List.of(mark("role=launcher started=7 "), mark("role=command started=5 "));
 
-    assertThat(LaunchFile.merge(files, file -> false, 99).getLauncher())
+    assertThat(new HostPart(files, 99).build().getLauncher())
         .isEqualTo(new LauncherProcess(5L, 7L, 99L, null));
   }
 
   @Test
   void holdsASlurmNodeForAsLongAsOneOfItsPrologsRuns() throws MalformedFileException {
-    var files =
-        List.of(
-            mark("role=prolog started=6 stepd=5 "), mark("role=task started=9 stepd=4 rank=0 "));
-    LaunchPart held = LaunchFile.merge(files, file -> true, 99);
+    String prolog = "laggard-launch=1 run=r role=prolog started=6 stepd=5 ";
+    LaunchFile task = mark("role=task started=9 stepd=4 rank=0 ");
+    LaunchPart held = new HostPart(List.of(parse(prolog, true), task), 99).build();
 
     assertThat(held.getArrivedNanos()).isEqualTo(4);
     assertThat(held.getReleasedNanos()).isNull();
-    assertThat(LaunchFile.merge(files, file -> false, 99).getReleasedNanos()).isEqualTo(9);
+    assertThat(new HostPart(List.of(parse(prolog, false), task), 99).build().getReleasedNanos())
+        .isEqualTo(9);
   }
 
   @ParameterizedTest
@@ -64,6 +64,6 @@ class LaunchFileTest {
         "laggard-launch=1 run=r role=hop started=1 hop=1 "
       })
   void refuses(String entries) {
-    assertThatThrownBy(() -> parse(entries)).isInstanceOf(MalformedFileException.class);
+    assertThatThrownBy(() -> parse(entries, false)).isInstanceOf(MalformedFileException.class);
   }
 }

@@ -1,5 +1,4 @@
 package org.laggard.agent.probe;
-import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -28,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
 import org.laggard.agent.support.ProbeFiles;
+import org.laggard.agent.support.ProbedJob;
 import org.laggard.schemas.CallInProgress;
 import org.laggard.schemas.PeerTraffic;
 import org.laggard.schemas.RankPhase;

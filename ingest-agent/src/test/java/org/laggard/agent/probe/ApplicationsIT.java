@@ -1,6 +1,4 @@
 package org.laggard.agent.probe;
-import org.laggard.agent.support.Application;
-import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,15 +10,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.laggard.agent.support.Application;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
 
-/**
- * Programs written by others give the same results under the probe, and their books balance.
- */
+/** Programs written by others give the same results under the probe, and their books balance. */
 class ApplicationsIT {
   private ProbedJob job;
 

@@ -1,5 +1,4 @@
 package org.laggard.agent.probe;
-import org.laggard.agent.support.ProbedJob;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 
 /** The library itself: its table of calls, sanitized builds, and where it loads. */
 class BuildsIT {

@@ -1,5 +1,4 @@
 package org.laggard.agent.probe;
-import org.laggard.agent.support.ProbedJob;
 
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.laggard.agent.probe.TestPrograms.Sum;
 import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;

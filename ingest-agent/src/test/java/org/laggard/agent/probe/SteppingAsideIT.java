@@ -1,5 +1,4 @@
 package org.laggard.agent.probe;
-import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -21,6 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.RankPhase;
@@ -154,7 +154,9 @@ class SteppingAsideIT {
     run(MPICH, job.probed(MPICH, 2), "forks").orThrow();
 
     assertCountedExactly(job, job.sample());
-    assertThat(job.sample().getRanks()).allMatch(rank -> rank.getElapsedNanos() >= 300_000_000);
+    assertThat(job.sample().getRanks())
+        .hasSize(2)
+        .allMatch(rank -> rank.getElapsedNanos() >= 300_000_000);
   }
 
   @ParameterizedTest

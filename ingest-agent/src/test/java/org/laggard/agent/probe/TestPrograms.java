@@ -1,5 +1,4 @@
 package org.laggard.agent.probe;
-import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -16,6 +15,7 @@ import java.util.TreeMap;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.RunSample;
 

@@ -1,5 +1,4 @@
 package org.laggard.agent.probe;
-import org.laggard.agent.support.ProbedJob;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.laggard.agent.probe.TestPrograms.assertCountedExactly;
@@ -22,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 
 /** TestPrograms of many kinds give the same output and status with the preload as without. */
 class TransparencyIT {

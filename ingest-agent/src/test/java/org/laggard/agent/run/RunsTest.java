@@ -157,7 +157,9 @@ class RunsTest {
 
     assertThat(node.runs()).singleElement().matches(RunSample::getLast);
     assertThat(sends(node.runs().get(0))).isEqualTo(7);
-    assertThat(node.runs().get(0).getRanks()).allMatch(rank -> rank.getPhase() == RankPhase.EXITED);
+    assertThat(node.runs().get(0).getRanks())
+        .isNotEmpty()
+        .allMatch(rank -> rank.getPhase() == RankPhase.EXITED);
   }
 
   @Test

@@ -6,7 +6,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.laggard.schemas.Launcher;
 import org.laggard.schemas.MpiFamily;
 import org.laggard.schemas.Software;
 
@@ -63,7 +62,7 @@ class SecretsTest {
 
   private static String ofLauncher(String name, String value) {
     var description = new Description();
-    description.addLaunch(Map.of("env." + name, value), Launcher.UNKNOWN, null);
+    description.addLaunch(Map.of("env." + name, value));
     return description.software().getSettings().get(name);
   }
 }

@@ -195,8 +195,5 @@ class DeliveryTest {
       samples.forEachRemaining(received::add);
       return new Receipt(0, 0L);
     }
-
-    @Override
-    public void close() {}
   }
 }

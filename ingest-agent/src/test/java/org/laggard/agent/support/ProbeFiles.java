@@ -32,10 +32,12 @@ public final class ProbeFiles {
             AgentSettings.DEFAULT_CLUSTER,
             directory,
             directory,
-            Duration.ofSeconds(1));
+            Duration.ofSeconds(1),
+            AgentSettings.DEFAULT_SPOOL_MIB,
+            null);
     var latest = new Latest();
     try (var sampler =
-        new Sampler(settings, 0, new KernelFiles(Path.of("/")), NodeClock.system(), latest)) {
+        new Sampler(settings, 0, new KernelFiles(Path.of("/")), new NodeClock(), latest)) {
       for (int step = 0; step < STEPS; step++) {
         sampler.step(false);
       }

@@ -20,7 +20,6 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.laggard.schemas.Codec;
-import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.NodeCleared;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
@@ -69,7 +68,7 @@ public final class KafkaConnection implements AutoCloseable {
     return failure instanceof TimeoutException
         ? "Kafka at %s does not answer; check the address, and --kafka-config if it needs TLS or SASL."
             .formatted(address)
-        : "Cannot use Kafka at %s: %s.".formatted(address, KafkaSettings.causeOf(failure));
+        : "Cannot use Kafka at %s: %s.".formatted(address, UserError.causeOf(failure));
   }
 
   public void send(NodeCleared cleared) {

@@ -1,4 +1,4 @@
-package org.laggard.agent.files;
+package org.laggard.agent.log;
 
 import java.time.Duration;
 import org.slf4j.Logger;
@@ -16,7 +16,7 @@ public final class Complaints {
     long now = System.nanoTime();
     if (count++ == 0 || now - loggedNanos >= QUIET_NANOS) {
       loggedNanos = now;
-      LOG.warn("{}{}", Facts.printable(sentence), count == 1 ? "" : " (" + count + " so far)");
+      LOG.warn("{}{}", PlainText.of(sentence), count == 1 ? "" : " (" + count + " so far)");
     }
   }
 

@@ -1,20 +1,21 @@
-package org.laggard.cli.stack;
+package org.laggard.agent;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.slf4j.LoggerFactory;
 
-/**
- * What has been started, to be stopped once and in reverse order, also when the JVM is signalled.
- */
-final class Parts implements AutoCloseable {
+/** What has been started, to be stopped once and in reverse order. */
+public final class Parts implements AutoCloseable {
   private final Deque<AutoCloseable> started = new ArrayDeque<>();
 
-  Parts() {
-    Runtime.getRuntime().addShutdownHook(new Thread(this::close, "stop"));
+  /** These stop also when the JVM is signalled. */
+  public static Parts closedAtExit() {
+    var parts = new Parts();
+    Runtime.getRuntime().addShutdownHook(new Thread(parts::close, "stop"));
+    return parts;
   }
 
-  synchronized <T extends AutoCloseable> T add(T part) {
+  public synchronized <T extends AutoCloseable> T add(T part) {
     started.push(part);
     return part;
   }

@@ -1,4 +1,4 @@
-package org.laggard.agent.node;
+package org.laggard.schemas;
 
 import java.util.BitSet;
 import java.util.StringJoiner;
@@ -6,13 +6,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The kernel's way of writing a set of CPUs, such as {@code 0-3,8}. */
-final class CpuList {
+public final class CpuList {
   private static final int MOST_CPUS = 8192;
   private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
 
   private CpuList() {}
 
-  static BitSet parse(String list) {
+  public static BitSet parse(String list) {
     var cpus = new BitSet();
     for (Matcher range = RANGE.matcher(list); range.find(); ) {
       int first = Integer.parseInt(range.group(1));
@@ -24,7 +24,7 @@ final class CpuList {
     return cpus;
   }
 
-  static String text(BitSet cpus) {
+  public static String text(BitSet cpus) {
     var list = new StringJoiner(",");
     for (int first = cpus.nextSetBit(0); first >= 0; ) {
       int last = cpus.nextClearBit(first) - 1;
