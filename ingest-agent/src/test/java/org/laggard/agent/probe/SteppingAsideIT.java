@@ -1,11 +1,11 @@
-package org.laggard.bench.probe;
+package org.laggard.agent.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.laggard.bench.probe.TestPrograms.assertCountedExactly;
-import static org.laggard.bench.probe.TestPrograms.build;
-import static org.laggard.bench.support.Mpi.MPICH;
-import static org.laggard.bench.support.Mpi.OPEN_MPI_4;
+import static org.laggard.agent.probe.TestPrograms.assertCountedExactly;
+import static org.laggard.agent.probe.TestPrograms.build;
+import static org.laggard.agent.support.Mpi.MPICH;
+import static org.laggard.agent.support.Mpi.OPEN_MPI_4;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,8 +18,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.RankPhase;
@@ -153,7 +154,9 @@ class SteppingAsideIT {
     run(MPICH, job.probed(MPICH, 2), "forks").orThrow();
 
     assertCountedExactly(job, job.sample());
-    assertThat(job.sample().getRanks()).allMatch(rank -> rank.getElapsedNanos() >= 300_000_000);
+    assertThat(job.sample().getRanks())
+        .hasSize(2)
+        .allMatch(rank -> rank.getElapsedNanos() >= 300_000_000);
   }
 
   @ParameterizedTest
