@@ -32,6 +32,23 @@
             <id>drop-stale-records</id>
             <phase>initialize</phase>
           </execution>
+          <!-- Avro generates imported records too, which the schemas module has already. -->
+          <execution>
+            <id>drop-imported-records</id>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <arguments>
+                <argument>-c</argument>
+                <argument>
+                  (cd ../schemas; find target/generated-sources -name '*.java') | xargs rm -f
+                </argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <!-- A package's state is described beside its code. -->
@@ -42,14 +59,9 @@
           <sourceDirectory>src/main/java</sourceDirectory>
         </configuration>
       </plugin>
-      <!-- Avro generates imported records too, which the schemas module has already. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <excludes>
-            <exclude>org/laggard/schemas/*.java</exclude>
-          </excludes>
-          <implicit>none</implicit>
           <!-- The scoreboard replays recordings with the tests' Replay, even where tests are skipped. -->
           <skip>false</skip>
         </configuration>

@@ -56,7 +56,7 @@ build_native() {
 
 build_all() {
   local module sources=("$LAGGARD_HOME/pom.xml")
-  for module in schemas ingest-agent analysis flink-jobs alerts explain cli; do
+  for module in schemas ingest-agent analysis flink-jobs report alerts server explain cli; do
     sources+=("$LAGGARD_HOME/$module/pom.xml")
     [[ ! -d $LAGGARD_HOME/$module/src/main ]] || sources+=("$LAGGARD_HOME/$module/src/main")
   done

@@ -25,9 +25,7 @@ public final class StartupLimits {
   private final Thresholds thresholds;
   private final int hosts;
 
-  /**
-   * @param usualSeconds what earlier runs took; NaN where there were too few
-   */
+  /** {@code usualSeconds} is what earlier runs took; NaN where there were too few. */
   public record Limit(double seconds, double usualSeconds) {}
 
   StartupLimits(Launch launch) {

@@ -32,6 +32,7 @@ class UpgradeTest {
         job ->
             Stream.of(0, 1, 3).forEach(rank -> job.rank(rank).waitsInCollective("MPI_Barrier", 9)));
 
+    @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
     private final Consumer<SimulatedJob> onset;
 
     Fault(Consumer<SimulatedJob> onset) {
