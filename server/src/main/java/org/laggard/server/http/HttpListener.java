@@ -27,6 +27,7 @@ import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.QoSHandler;
 import org.eclipse.jetty.util.IO;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -43,6 +44,7 @@ public final class HttpListener implements AutoCloseable {
 
   private static final int BACKLOG = 1024;
   private static final long IDLE_MILLIS = 20_000;
+  private static final int SLOWEST_BYTES_PER_SECOND = 16 << 10;
   private static final int MAX_HEADER_BYTES = 64 << 10;
   private static final int WORTH_COMPRESSING_BYTES = 4096;
 
@@ -84,13 +86,24 @@ public final class HttpListener implements AutoCloseable {
     config.http.compressionStrategy = gzip;
     config.jetty.threadPool = new QueuedThreadPool(THREADS, 4);
     config.jetty.modifyServer(server -> server.setErrorHandler(CommonHandlers::refuseMalformed));
+    config.jetty.modifyServletContextHandler(routes -> routes.insertHandler(queueForReaders()));
     config.jetty.addConnector(this::connector);
+  }
+
+  /** A client that does not take its answer holds a thread, so some are kept for the probes. */
+  private static QoSHandler queueForReaders() {
+    var queue = new QoSHandler();
+    queue.setMaxRequestCount(THREADS - 8);
+    queue.includeMethod("GET");
+    queue.excludePath("/healthy", "/ready");
+    return queue;
   }
 
   private Connector connector(Server server, HttpConfiguration http) {
     // A job's name in a path may hold any character, and no path is ever taken for a file's.
     http.setUriCompliance(UriCompliance.UNSAFE);
     http.setRequestHeaderSize(MAX_HEADER_BYTES);
+    http.setMinResponseDataRate(SLOWEST_BYTES_PER_SECOND);
     SslContextFactory.Server secure = null;
     if (tls != null) {
       secure = new SslContextFactory.Server();

@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.SocketFactory;
 import org.eclipse.jetty.util.IO;
 import org.junit.jupiter.api.Test;
@@ -114,6 +116,39 @@ class HttpListenerIT {
         assertThat(finish(headers.get(i), "\r\n")).endsWith("Alive.");
         assertThat(finish(bodies.get(i), "ole")).startsWith("HTTP/1.1 200").endsWith("whole");
       }
+    } finally {
+      open.forEach(IO::close);
+    }
+  }
+
+  @Test
+  void clientsThatNeverTakeTheirAnswersDoNotHoldUpTheProbe() throws Exception {
+    byte[] large = new byte[32 << 20];
+    var begun = new Semaphore(0);
+    var ended = new AtomicInteger();
+    List<Socket> open = new ArrayList<>();
+    try (var listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("operator"))) {
+      listener.serve(
+          List.of(new Route(HandlerType.GET, "/healthy", request -> request.result("Alive."))),
+          request -> {
+            begun.release();
+            try {
+              request.res().getOutputStream().write(large);
+            } finally {
+              ended.incrementAndGet();
+            }
+          });
+      String rest = " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n";
+      for (int i = 0; i < 50; i++) {
+        send(SocketFactory.getDefault(), listener.localUrl(), "GET /large" + rest + "\r\n", open);
+      }
+      begun.acquire(20);
+
+      Socket probe =
+          send(SocketFactory.getDefault(), listener.localUrl(), "GET /healthy" + rest, open);
+
+      assertThat(finish(probe, "\r\n")).endsWith("Alive.");
+      assertThat(ended).as("answers that timed out first").hasValue(0);
     } finally {
       open.forEach(IO::close);
     }
