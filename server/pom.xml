@@ -24,6 +24,7 @@
       <groupId>org.laggard</groupId>
       <artifactId>laggard-analysis</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.laggard</groupId>
@@ -40,6 +41,11 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.53.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jdbi</groupId>
+      <artifactId>jdbi3-core</artifactId>
+      <version>3.55.0</version>
     </dependency>
     <dependency>
       <groupId>org.commonmark</groupId>

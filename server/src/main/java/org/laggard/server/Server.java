@@ -52,7 +52,7 @@ public final class Server implements AutoCloseable {
     this.settings = settings;
     this.closers = closers;
     keepPrivate(settings.dataDir());
-    Ledger ledger = Ledger.open(settings.dataDir(), clock);
+    Ledger ledger = new Ledger(settings.dataDir(), clock, settings.lateRecords());
     closers.push(ledger::close);
     Path ownToken = settings.dataDir().resolve(READER_TOKEN_FILE);
     if (ownToken.equals(settings.http().tokenFile())) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Properties;
 import org.laggard.server.http.HttpSettings;
+import org.laggard.server.ledger.LateRecords;
 
 /**
  * All that a server needs to start.
@@ -13,7 +14,12 @@ import org.laggard.server.http.HttpSettings;
  * @param expectAgent whether an agent starts with the server, so that an empty cluster is not ready
  */
 public record ServerSettings(
-    Properties kafka, Path dataDir, HttpSettings http, Duration retention, boolean expectAgent) {
+    Properties kafka,
+    Path dataDir,
+    HttpSettings http,
+    Duration retention,
+    boolean expectAgent,
+    LateRecords lateRecords) {
 
   /** The properties may hold passwords. */
   @Override

@@ -48,13 +48,16 @@ public final class Recount {
   }
 
   /** Whether the later snapshot was made with no memory of the earlier one. */
-  public static boolean isDue(RunSnapshot earlier, RunSnapshot later) {
+  static boolean isDue(RunSnapshot earlier, RunSnapshot later) {
     return later.getFirstHeardMillis() > earlier.getFirstHeardMillis();
   }
 
   /** The snapshot to keep in place of the earlier one, or none if that says more. */
   public static Optional<RunSnapshot> of(
       RunSnapshot earlier, RunSnapshot later, Supplier<List<NodeDigest>> digests) {
+    if (!isDue(earlier, later)) {
+      return Optional.of(later);
+    }
     JobReport before = earlier.getReport();
     JobReport late = later.getReport();
     if (isLive(late) && hasEnded(before)) {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.laggard.cli.server.ServerOptions;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.server.ledger.Batch;
@@ -53,7 +54,7 @@ final class PastRuns {
   static void store(Path folder, int runs) throws SQLException {
     int perBlock = runs / BLOCKS;
     Instant first = Instant.now().minus(BLOCK);
-    try (Ledger ledger = Ledger.open(folder, Clock.systemUTC())) {
+    try (Ledger ledger = new Ledger(folder, Clock.systemUTC(), ServerOptions.LATE_RECORDS)) {
       ledger.write(
           batch -> {
             for (int run = 0; run < perBlock; run++) {

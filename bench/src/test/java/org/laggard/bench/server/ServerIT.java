@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.laggard.bench.support.Checkout;
 import org.laggard.bench.support.Stack;
 import org.laggard.cli.local.Ports;
+import org.laggard.cli.server.ServerOptions;
 import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.Codec;
@@ -140,7 +141,8 @@ class ServerIT {
             folder.resolve("server"),
             HttpSettings.loopback(0),
             Duration.ofDays(1),
-            expectAgent));
+            expectAgent,
+            ServerOptions.LATE_RECORDS));
   }
 
   private static ServerClient client(Server server) {

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.cli.server.ServerOptions;
 import org.laggard.report.content.Links;
 import org.laggard.server.http.HttpListener;
 import org.laggard.server.http.HttpSettings;
@@ -43,7 +44,7 @@ class PagesIT {
 
   @BeforeEach
   void serve(@TempDir Path folder) {
-    ledger = Ledger.open(folder, Clock.systemUTC());
+    ledger = new Ledger(folder, Clock.systemUTC(), ServerOptions.LATE_RECORDS);
     listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("token"));
     listener.serve(new Pages(new LedgerQueries(ledger, Optional::empty), Clock.systemUTC()));
     page = chromium.open(listener.localUrl().toString(), "/");

@@ -7,15 +7,19 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.run.Recount;
 import org.laggard.cli.local.Ports;
 import org.laggard.schemas.UserError;
 import org.laggard.server.Server;
 import org.laggard.server.ServerSettings;
 import org.laggard.server.http.HttpSettings;
+import org.laggard.server.ledger.LateRecords;
 import picocli.CommandLine.Option;
 
 /** The options that {@code laggard server} and {@code laggard up} share. */
 public final class ServerOptions {
+  public static final LateRecords LATE_RECORDS = new LateRecords(Recount::supersedes, Recount::of);
+
   private static final Pattern DAYS = Pattern.compile("([1-9]\\d{0,4})d?");
 
   @Option(
@@ -64,7 +68,7 @@ public final class ServerOptions {
             tokenFileFor(address, dataDir),
             open,
             tlsFiles());
-    return new ServerSettings(kafka, dataDir, http, retention(), embedded);
+    return new ServerSettings(kafka, dataDir, http, retention(), embedded, LATE_RECORDS);
   }
 
   /** The token that guards the server's data at an address, or null if it needs none there. */

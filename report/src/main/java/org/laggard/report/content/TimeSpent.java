@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.JobReport;
 
-/** The parts that a run's core-hours divide into. They do not overlap. */
+/**
+ * The parts that a run's core-hours divide into, each named after its field. They do not overlap.
+ */
 public enum TimeSpent {
   USEFUL("Computing", "outside MPI, doing the application's work"),
   IMBALANCE("Imbalance", "waiting for ranks that took longer"),
@@ -51,14 +53,6 @@ public enum TimeSpent {
   }
 
   public double of(CoreHours hours) {
-    return switch (this) {
-      case USEFUL -> hours.getUseful();
-      case IMBALANCE -> hours.getImbalance();
-      case COMMUNICATION -> hours.getCommunication();
-      case IO -> hours.getIo();
-      case STARTUP -> hours.getStartup();
-      case STALL -> hours.getStall();
-      case SUSPENDED -> hours.getSuspended();
-    };
+    return (Double) hours.get(name().toLowerCase(Locale.ROOT));
   }
 }

@@ -1,10 +1,9 @@
 package org.laggard.server.feed;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -28,8 +27,8 @@ public final class Feed implements AutoCloseable {
   private final KafkaConnection broker;
   private final Ledger ledger;
   private final FeedStatus status;
-  private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread thread = new Thread(this::run, "laggard-feed");
+  private volatile boolean open = true;
 
   public Feed(KafkaConnection broker, Ledger ledger, FeedStatus status) {
     this.broker = broker;
@@ -42,9 +41,9 @@ public final class Feed implements AutoCloseable {
   }
 
   private void run() {
-    while (isOpen()) {
+    while (open) {
       try {
-        readWhileUnchanged(layout());
+        readWhileUnchanged(broker.topicIds());
       } catch (KafkaException e) {
         fail(broker.explain(e), e);
       } catch (LedgerException e) {
@@ -55,60 +54,47 @@ public final class Feed implements AutoCloseable {
     }
   }
 
-  private TopicLayout layout() {
-    return TopicLayout.of(broker.existingTopics());
-  }
-
-  private void readWhileUnchanged(TopicLayout layout) {
-    if (layout.partitions().isEmpty()) {
-      status.failed("laggard's topics do not exist yet; start the pipeline, which creates them.");
+  /** Returns when topics or partitions have come or gone. */
+  private void readWhileUnchanged(Map<TopicPartition, String> topicIds) {
+    long topics = topicIds.values().stream().distinct().count();
+    if (topics == 0) {
+      status.failed(
+          "laggard's Kafka topics do not exist yet; start the pipeline, which creates them.");
       pause(POLL);
       return;
     }
-    Duration checkEvery = layout.hasAllTopics() ? TOPIC_CHECK : POLL;
+    Duration checkEvery = topics == KafkaConnection.TOPICS.size() ? TOPIC_CHECK : POLL;
+    var intake = new RecordIntake(ledger, status, topicIds);
     KafkaConsumer<byte[], byte[]> consumer = broker.newConsumer();
     try {
-      seekToLedger(consumer, layout);
+      consumer.assign(topicIds.keySet());
+      intake.seekToLedger(consumer);
       do {
-        readFor(checkEvery, consumer, layout);
-      } while (isOpen() && layout.equals(layout()));
+        readFor(checkEvery, consumer, intake);
+      } while (open && topicIds.equals(broker.topicIds()));
     } finally {
       Thread.interrupted(); // Closing must not be cut short by the interrupt that asked for it.
       consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 
-  private void seekToLedger(KafkaConsumer<byte[], byte[]> consumer, TopicLayout layout) {
-    consumer.assign(layout.partitions());
-    ledger.write(
-        batch -> {
-          for (TopicPartition partition : layout.partitions()) {
-            batch
-                .nextOffset(layout.topicId(partition), partition.partition())
-                .ifPresent(offset -> consumer.seek(partition, offset));
-          }
-        });
-  }
-
-  private void readFor(Duration time, KafkaConsumer<byte[], byte[]> consumer, TopicLayout layout) {
-    var intake = new RecordIntake(ledger, status);
+  private void readFor(Duration time, KafkaConsumer<byte[], byte[]> consumer, RecordIntake intake) {
     long endNanos = System.nanoTime() + time.toNanos();
-    while (isOpen() && System.nanoTime() - endNanos < 0) {
+    while (open && System.nanoTime() - endNanos < 0) {
       ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
       if (!records.isEmpty()) {
-        intake.commit(records, layout);
+        intake.commit(records);
       }
-      List<Long> lags = new ArrayList<>();
-      layout.partitions().forEach(each -> consumer.currentLag(each).ifPresent(lags::add));
-      long left = lags.stream().mapToLong(Long::longValue).sum();
-      if (!records.isEmpty() || (left == 0 && lags.size() == layout.partitions().size())) {
+      List<OptionalLong> lags = consumer.assignment().stream().map(consumer::currentLag).toList();
+      long left = lags.stream().flatMapToLong(OptionalLong::stream).sum();
+      if (!records.isEmpty() || (left == 0 && lags.stream().allMatch(OptionalLong::isPresent))) {
         status.progressed(left);
       }
     }
   }
 
   private void fail(String sentence, Throwable cause) {
-    if (isOpen()) {
+    if (open) {
       if (!status.isFailing()) {
         LOG.warn("{} Trying again.", sentence);
         LOG.debug("The cause", cause);
@@ -120,19 +106,15 @@ public final class Feed implements AutoCloseable {
 
   private void pause(Duration time) {
     try {
-      closing.await(time.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      closing.countDown();
+      Thread.sleep(time.toMillis());
+    } catch (InterruptedException closing) {
+      open = false;
     }
-  }
-
-  private boolean isOpen() {
-    return closing.getCount() > 0;
   }
 
   @Override
   public void close() {
-    closing.countDown();
+    open = false;
     thread.interrupt();
     try {
       thread.join();

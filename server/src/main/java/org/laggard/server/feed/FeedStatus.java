@@ -58,10 +58,6 @@ public final class FeedStatus {
     return new Exporter.Health(startedAt, backlogRecords, failure != null, ledgerBytes);
   }
 
-  public Instant startedAt() {
-    return startedAt;
-  }
-
   /** The broker's time of a heartbeat that has been stored. */
   public synchronized void heard(Instant heardAt) {
     Instant latest = lastHeartbeat;

@@ -1,7 +1,7 @@
 package org.laggard.server.feed;
 
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -13,6 +13,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -49,7 +50,7 @@ public final class KafkaConnection implements AutoCloseable {
     try {
       var broker = new KafkaConnection(site);
       try {
-        broker.existingTopics();
+        broker.topicIds();
         return broker;
       } catch (KafkaException e) {
         broker.close();
@@ -87,11 +88,15 @@ public final class KafkaConnection implements AutoCloseable {
     }
   }
 
-  List<TopicDescription> existingTopics() {
-    List<TopicDescription> existing = new ArrayList<>();
+  /** The partitions that exist, each with the id of its topic. */
+  Map<TopicPartition, String> topicIds() {
+    Map<TopicPartition, String> existing = new HashMap<>();
     for (var described : admin.describeTopics(TOPICS).topicNameValues().values()) {
       try {
-        existing.add(await(described));
+        TopicDescription topic = await(described);
+        for (int number = 0; number < topic.partitions().size(); number++) {
+          existing.put(new TopicPartition(topic.name(), number), topic.topicId().toString());
+        }
       } catch (UnknownTopicOrPartitionException notYet) {
         // The pipeline creates it when it first starts.
       }
@@ -106,15 +111,15 @@ public final class KafkaConnection implements AutoCloseable {
             Map.of(
                 // Each poll is one transaction, so let the broker gather records for a moment.
                 "fetch.min.bytes",
-                Integer.toString(1 << 20),
+                1 << 20,
                 "fetch.max.wait.ms",
-                "200",
+                200,
                 "fetch.max.bytes",
-                Integer.toString(16 << 20),
+                16 << 20,
                 "max.partition.fetch.bytes",
-                Integer.toString(4 << 20),
+                4 << 20,
                 "max.poll.records",
-                "5000",
+                5000,
                 "isolation.level",
                 "read_committed"));
     settings.remove("group.id");
@@ -124,7 +129,7 @@ public final class KafkaConnection implements AutoCloseable {
     return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
 
-  private Properties with(Map<String, String> defaults) {
+  private Properties with(Map<String, ?> defaults) {
     var settings = new Properties();
     settings.putAll(defaults);
     settings.putAll(site);

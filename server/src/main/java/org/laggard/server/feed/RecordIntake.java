@@ -1,12 +1,17 @@
 package org.laggard.server.feed;
 
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.metrics.Counter;
 import org.laggard.schemas.Codec;
 import org.laggard.schemas.NodeHeard;
@@ -26,81 +31,89 @@ final class RecordIntake {
 
   private final Ledger ledger;
   private final FeedStatus status;
+  private final Map<TopicPartition, String> topicIds;
 
-  RecordIntake(Ledger ledger, FeedStatus status) {
+  /** The record that is being added, which is to blame for any failure but the ledger's own. */
+  private @Nullable ConsumerRecord<byte[], byte[]> current;
+
+  RecordIntake(Ledger ledger, FeedStatus status, Map<TopicPartition, String> topicIds) {
     this.ledger = ledger;
     this.status = status;
+    this.topicIds = topicIds;
   }
 
-  void commit(ConsumerRecords<byte[], byte[]> records, TopicLayout layout) {
-    List<ConsumerRecord<byte[], byte[]>> unusable = new ArrayList<>();
-    List<NodeHeard> heartbeats = new ArrayList<>();
+  void seekToLedger(KafkaConsumer<?, ?> consumer) {
+    ledger.write(
+        batch ->
+            topicIds.forEach(
+                (partition, id) ->
+                    batch
+                        .nextOffset(id, partition.partition())
+                        .ifPresent(offset -> consumer.seek(partition, offset))));
+  }
+
+  /** After a record has failed half-way, the transaction is made again without it. */
+  void commit(ConsumerRecords<byte[], byte[]> records) {
+    Set<ConsumerRecord<?, ?>> unusable = new HashSet<>();
     while (true) {
+      List<Instant> heartbeats = new ArrayList<>();
+      current = null;
       try {
         ledger.write(
             batch -> {
               for (ConsumerRecord<byte[], byte[]> record : records) {
+                current = record;
                 if (unusable.contains(record)) {
                   batch.countRejected(Counter.Stage.SERVER);
                 } else {
-                  add(batch, record, heartbeats::add);
+                  add(batch, record, heartbeats);
                 }
               }
-              advance(batch, records, layout);
+              current = null;
+              advance(batch, records);
             });
-        heartbeats.forEach(heard -> status.heard(heard.getHeardAt()));
+        heartbeats.forEach(status::heard);
         return;
-      } catch (HalfWritten failure) {
-        unusable.add(failure.record);
+      } catch (RuntimeException e) {
+        if (e instanceof LedgerException || current == null) {
+          throw e;
+        }
+        LOG.warn("Passed over {}, which cannot be stored", place(current), e);
+        unusable.add(current);
       }
     }
   }
 
   private static void add(
-      Batch batch, ConsumerRecord<byte[], byte[]> record, Consumer<NodeHeard> heartbeats) {
+      Batch batch, ConsumerRecord<byte[], byte[]> record, List<Instant> heartbeats) {
     if (record.topic().equals(Topics.REJECTS)) {
       batch.countRejected(Counter.Stage.PIPELINE);
     } else if (record.value() != null) {
       try {
         SpecificRecord decoded = Codec.decode(record.value());
-        batch.add(decoded, record.value());
+        batch.add(decoded);
         if (decoded instanceof NodeHeard heard) {
-          heartbeats.accept(heard);
+          heartbeats.add(heard.getHeardAt());
         }
       } catch (Codec.UndecodableException e) {
         LOG.warn("Passed over {}: {}", place(record), e.getMessage());
         batch.countRejected(Counter.Stage.SERVER);
-      } catch (LedgerException e) {
-        throw e;
-      } catch (RuntimeException e) {
-        LOG.warn("Passed over {}, which cannot be stored", place(record), e);
-        throw new HalfWritten(record);
       }
     }
   }
 
-  private static void advance(
-      Batch batch, ConsumerRecords<byte[], byte[]> records, TopicLayout layout) {
-    for (TopicPartition partition : records.partitions()) {
-      List<ConsumerRecord<byte[], byte[]>> read = records.records(partition);
-      batch.countRead(partition.topic(), read.size());
-      batch.setNextOffset(
-          layout.topicId(partition), partition.partition(), read.get(read.size() - 1).offset() + 1);
-    }
+  private void advance(Batch batch, ConsumerRecords<byte[], byte[]> records) {
+    topicIds.forEach(
+        (partition, id) -> {
+          List<ConsumerRecord<byte[], byte[]>> read = records.records(partition);
+          if (!read.isEmpty()) {
+            batch.countRead(partition.topic(), read.size());
+            batch.setNextOffset(id, partition.partition(), read.get(read.size() - 1).offset() + 1);
+          }
+        });
   }
 
   private static String place(ConsumerRecord<?, ?> record) {
     return "offset " + record.offset() + " of " + record.topic() + "-" + record.partition();
-  }
-
-  /** Rolls the transaction back, so that it can be made again without this record. */
-  private static final class HalfWritten extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    private final transient ConsumerRecord<byte[], byte[]> record;
-
-    HalfWritten(ConsumerRecord<byte[], byte[]> record) {
-      this.record = record;
-    }
   }
 }

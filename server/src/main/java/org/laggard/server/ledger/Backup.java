@@ -3,6 +3,8 @@ package org.laggard.server.ledger;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 import org.laggard.schemas.UserError;
 import org.laggard.schemas.UserFiles;
 
@@ -22,16 +24,17 @@ public final class Backup {
     }
     try {
       Path partial = Files.createTempFile(copy.toAbsolutePath().getParent(), ".laggard", ".part");
-      try (Sql sql = Ledger.connect(ledger, true)) {
-        sql.update("VACUUM INTO ?", partial.toString());
+      try (Handle sql = Connections.open(ledger, true)) {
+        sql.execute("VACUUM INTO ?", partial.toString());
         Files.move(partial, copy);
       } finally {
         Files.deleteIfExists(partial);
       }
     } catch (IOException e) {
       throw UserError.failed("Cannot write " + copy + ": " + UserFiles.cause(e) + ".");
-    } catch (LedgerException e) {
-      throw UserError.failed("Cannot copy " + ledger + " to " + copy + ": " + e.getMessage() + ".");
+    } catch (JdbiException e) {
+      String reason = new LedgerException(e).getMessage();
+      throw UserError.failed("Cannot copy " + ledger + " to " + copy + ": " + reason + ".");
     }
   }
 }

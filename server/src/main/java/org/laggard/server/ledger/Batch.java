@@ -2,10 +2,10 @@ package org.laggard.server.ledger;
 
 import java.time.Instant;
 import java.util.Collection;
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.apache.avro.specific.SpecificRecord;
+import org.jdbi.v3.core.Handle;
 import org.laggard.alerts.metrics.Counter;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.NodeHeard;
@@ -14,35 +14,30 @@ import org.laggard.schemas.state.NodeDigest;
 
 /** One transaction. Adding a record twice, or an older one after a newer, changes nothing. */
 public final class Batch {
-  private final Sql sql;
+  private final Handle sql;
   private final Counters counters = new Counters();
   private final DailyTotals daily = new DailyTotals();
   private final FindingWriter findings;
   private final RunWriter runs;
   private final HostWriter nodes;
 
-  Batch(Sql sql, Instant now) {
+  Batch(Handle sql, Instant now, LateRecords late) {
     this.sql = sql;
     this.findings = new FindingWriter(sql, counters);
-    this.runs =
-        new RunWriter(sql, now, findings, daily, new RunCounters(new Labels(sql), counters));
+    this.runs = new RunWriter(sql, now, late, findings, daily, counters);
     this.nodes = new HostWriter(sql, daily, counters);
   }
 
+  /** Records for the topics' other readers are passed over. */
   public void add(SpecificRecord record) {
-    add(record, Codec.encode(record));
-  }
-
-  /** With the bytes that it came in. Records for the topics' other readers are passed over. */
-  public void add(SpecificRecord record, byte[] encoded) {
     if (record instanceof RunSnapshot snapshot) {
-      runs.add(snapshot, encoded);
+      runs.add(snapshot);
     } else if (record instanceof NodeDetail detail) {
-      runs.add(detail, encoded);
+      runs.add(detail);
     } else if (record instanceof NodeDigest digest) {
-      runs.add(digest, encoded);
+      runs.add(digest);
     } else if (record instanceof NodeHeard heard) {
-      nodes.add(heard, encoded);
+      nodes.add(heard);
     } else if (record instanceof FleetSnapshot fleet) {
       findings.add(fleet);
     }
@@ -58,27 +53,21 @@ public final class Batch {
 
   /** Topics go by id, so that one made anew under an old name is read from its start. */
   public void setNextOffset(String topicId, int partition, long offset) {
-    sql.update("INSERT OR REPLACE INTO offsets VALUES (?, ?, ?)", topicId, partition, offset);
+    sql.execute("INSERT OR REPLACE INTO offsets VALUES (?, ?, ?)", topicId, partition, offset);
   }
 
-  public OptionalLong nextOffset(String topicId, int partition) {
-    return sql
-        .numbers(
-            "SELECT next_offset FROM offsets WHERE topic_id = ? AND partition_number = ?",
-            topicId,
-            partition)
-        .stream()
-        .mapToLong(Long::longValue)
-        .findFirst();
+  public Optional<Long> nextOffset(String topicId, int partition) {
+    String query = "SELECT next_offset FROM offsets WHERE topic_id = ? AND partition_number = ?";
+    return sql.select(query, topicId, partition).mapTo(Long.class).findOne();
   }
 
   public void setDrained(Collection<String> hosts) {
-    sql.update("DELETE FROM drained");
-    hosts.forEach(host -> sql.update("INSERT OR IGNORE INTO drained VALUES (?)", host));
+    sql.execute("DELETE FROM drained");
+    hosts.forEach(host -> sql.execute("INSERT OR IGNORE INTO drained VALUES (?)", host));
   }
 
   public void retire(String host) {
-    sql.update("DELETE FROM nodes WHERE host = ?", host);
+    sql.execute("DELETE FROM nodes WHERE host = ?", host);
   }
 
   /** Ends the runs, and resolves the findings, of which the pipeline has said nothing since. */

@@ -4,39 +4,39 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.laggard.report.api.Capacity;
 import org.laggard.report.api.CapacityQuery;
 import org.laggard.schemas.CoreHours;
+import org.laggard.schemas.RecordJson;
 
 /** Adds up the daily totals. */
 final class CapacityReader {
   private static final double MILLIS_PER_HOUR = 3.6e6;
   private static final String SUMS =
+      String.join(", ", DailyTotals.RUN_COLUMNS).replaceAll("\\w+", "total($0) AS $0");
+  private static final String FILTERED =
       """
-      , total(runs), total(useful), total(imbalance), total(communication), total(startup),
-      total(stall), total(io), total(suspended)
+      SELECT %s AS name, %s FROM daily WHERE day BETWEEN :from AND :to
+      AND (:partition IS NULL OR partition_name = :partition)
+      AND (:account IS NULL OR account = :account) AND (:user IS NULL OR user = :user)
+      AND (:application IS NULL OR application = :application) GROUP BY 1
       """;
-  private static final String FILTERS =
+  private static final String UNFILTERED =
       """
-      FROM daily WHERE day BETWEEN ?1 AND ?2
-      AND (?3 IS NULL OR partition_name = ?3) AND (?4 IS NULL OR account = ?4)
-      AND (?5 IS NULL OR application = ?5) AND (?6 IS NULL OR user = ?6)
-      GROUP BY 1
+      SELECT %s AS name, %s FROM daily_by
+      WHERE day BETWEEN :from AND :to AND dimension = :dimension GROUP BY 1
       """;
-  private static final String BY_ONE_NAME =
-      "FROM daily_by WHERE day BETWEEN ? AND ? AND dimension = ? GROUP BY 1";
 
-  private final Sql sql;
+  private final Handle sql;
   private final CapacityQuery query;
-  private final long from;
-  private final long to;
 
   private record NodeHours(double offered, double busy) {
     static final NodeHours NONE = new NodeHours(0, 0);
@@ -46,11 +46,9 @@ final class CapacityReader {
     }
   }
 
-  CapacityReader(Sql sql, CapacityQuery query) {
+  CapacityReader(Handle sql, CapacityQuery query) {
     this.sql = sql;
     this.query = query;
-    this.from = query.from().toEpochDay();
-    this.to = query.to().toEpochDay();
   }
 
   Capacity read() {
@@ -92,48 +90,34 @@ final class CapacityReader {
         || query.user() != null;
   }
 
-  /** Sums by {@code day}, or by the column of one of the four names. */
-  private void forEachSum(String column, boolean filtered, Sql.Visitor visitor) {
-    if (filtered) {
-      sql.forEach(
-          "SELECT " + column + SUMS + FILTERS,
-          visitor,
-          from,
-          to,
-          query.partition(),
-          query.account(),
-          query.application(),
-          query.user());
-    } else if (column.equals("day")) {
-      // Any one dimension holds all the hours, and this one has the fewest rows.
-      sql.forEach("SELECT day" + SUMS + BY_ONE_NAME, visitor, from, to, "partition_name");
-    } else {
-      sql.forEach("SELECT name" + SUMS + BY_ONE_NAME, visitor, from, to, column);
-    }
+  private Query inPeriod(String select) {
+    return sql.createQuery(select)
+        .bind("from", query.from().toEpochDay())
+        .bind("to", query.to().toEpochDay());
   }
 
   private Map<Long, Capacity.Usage> usageByDay(boolean filtered) {
-    Map<Long, Capacity.Usage> days = new HashMap<>();
-    forEachSum("day", filtered, row -> days.put(row.getLong(1), usage(row)));
-    return days;
+    // Any one dimension holds all the hours, and this one has the fewest rows.
+    return sums("day", "partition_name", filtered)
+        .map((row, context) -> Map.entry(row.getLong("name"), usage(row)))
+        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+  }
+
+  /** By {@code day}, or by the dimension, which is the column of one of the four names. */
+  private Query sums(String by, String dimension, boolean filtered) {
+    return filtered
+        ? inPeriod(FILTERED.formatted(by, SUMS)).bindMethods(query)
+        : inPeriod(UNFILTERED.formatted(by.equals(dimension) ? "name" : by, SUMS))
+            .bind("dimension", dimension);
   }
 
   private List<Capacity.Group> groups() {
     String column =
-        switch (query.by()) {
-          case PARTITION -> "partition_name";
-          case ACCOUNT -> "account";
-          case APPLICATION -> "application";
-          case USER -> "user";
-        };
-    List<Capacity.Group> groups = new ArrayList<>();
-    forEachSum(
-        column,
-        isFiltered(),
-        row -> {
-          String name = row.getString(1);
-          groups.add(new Capacity.Group(name.isEmpty() ? null : name, usage(row)));
-        });
+        query.by() == CapacityQuery.Group.PARTITION
+            ? "partition_name"
+            : RecordJson.name(query.by());
+    List<Capacity.Group> groups =
+        sums(column, column, isFiltered()).map(CapacityReader::group).list();
     // A run that learned its application's name late has left a row of zeros behind.
     groups.removeIf(group -> group.usage().runs() == 0 && group.usage().efficiency() == null);
     groups.sort(
@@ -142,14 +126,18 @@ final class CapacityReader {
     return groups;
   }
 
+  private static Capacity.Group group(ResultSet row, StatementContext context) throws SQLException {
+    String name = row.getString("name");
+    return new Capacity.Group(name.isEmpty() ? null : name, usage(row));
+  }
+
   private Map<Long, NodeHours> nodeHoursByDay() {
-    Map<Long, NodeHours> days = new HashMap<>();
-    sql.forEach(
-        "SELECT day, offered, busy FROM daily_nodes WHERE day BETWEEN ? AND ?",
-        row -> days.put(row.getLong(1), new NodeHours(hours(row, 2), hours(row, 3))),
-        from,
-        to);
-    return days;
+    return inPeriod("SELECT day, offered, busy FROM daily_nodes WHERE day BETWEEN :from AND :to")
+        .map(
+            (row, context) ->
+                Map.entry(
+                    row.getLong("day"), new NodeHours(hours(row, "offered"), hours(row, "busy"))))
+        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
   }
 
   /** Ranks that share cores can use more than the nodes offer, and all of it was observed. */
@@ -161,33 +149,32 @@ final class CapacityReader {
   }
 
   private static Capacity.Usage usage(ResultSet row) throws SQLException {
-    double[] parts = new double[Cause.values().length];
-    for (int i = 0; i < parts.length; i++) {
-      parts[i] = hours(row, 3 + i);
+    var hours = new CoreHours();
+    for (String cause : Causes.NAMES) {
+      hours.put(cause, hours(row, cause));
     }
-    return usage(row.getLong(2), parts);
+    return usage(row.getLong("runs"), hours);
   }
 
   private static Capacity.Usage sum(Collection<Capacity.Usage> all) {
-    double[] parts = new double[Cause.values().length];
-    for (Capacity.Usage usage : all) {
-      int i = 0;
-      for (Cause cause : Cause.values()) {
-        parts[i++] += cause.coreSeconds(usage.coreHours()) / 3600;
-      }
+    var hours = new CoreHours();
+    for (String cause : Causes.NAMES) {
+      hours.put(
+          cause,
+          all.stream()
+              .map(usage -> Causes.coreSeconds(usage.coreHours(), cause) / 3600)
+              .reduce(0.0, Double::sum));
     }
-    return usage(all.stream().mapToLong(Capacity.Usage::runs).sum(), parts);
+    return usage(all.stream().mapToLong(Capacity.Usage::runs).sum(), hours);
   }
 
-  private static Capacity.Usage usage(long runs, double[] parts) {
-    double used = Arrays.stream(parts).sum();
-    return new Capacity.Usage(
-        runs,
-        new CoreHours(used, parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[6]),
-        used > 0 ? parts[0] / used : null);
+  private static Capacity.Usage usage(long runs, CoreHours hours) {
+    double used = Causes.NAMES.stream().mapToDouble(cause -> (Double) hours.get(cause)).sum();
+    hours.setUsed(used);
+    return new Capacity.Usage(runs, hours, used > 0 ? hours.getUseful() / used : null);
   }
 
-  private static double hours(ResultSet row, int column) throws SQLException {
+  private static double hours(ResultSet row, String column) throws SQLException {
     return row.getDouble(column) / MILLIS_PER_HOUR;
   }
 }

@@ -2,6 +2,8 @@ package org.laggard.server.ledger;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
 import org.laggard.alerts.metrics.Counter;
 
 /** What one transaction adds to the counters, gathered so that each row is written once. */
@@ -16,16 +18,14 @@ final class Counters {
     added.merge(new Key(counter, String.join(SEPARATOR, labelValues)), amount, Double::sum);
   }
 
-  void flush(Sql sql) {
-    added.forEach(
-        (key, amount) ->
-            sql.update(
-                """
-                INSERT INTO counters (name, labels, value) VALUES (?, ?, ?)
-                ON CONFLICT DO UPDATE SET value = value + excluded.value
-                """,
-                key.counter().seriesName(),
-                key.labels(),
-                amount));
+  void flush(Handle sql) {
+    PreparedBatch rows =
+        sql.prepareBatch(
+            """
+            INSERT INTO counters (name, labels, value) VALUES (?, ?, ?)
+            ON CONFLICT DO UPDATE SET value = value + excluded.value
+            """);
+    added.forEach((key, amount) -> rows.add(key.counter().seriesName(), key.labels(), amount));
+    rows.execute();
   }
 }

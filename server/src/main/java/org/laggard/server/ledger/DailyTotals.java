@@ -7,7 +7,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
 import org.laggard.schemas.JobReport;
 
 /**
@@ -16,129 +19,91 @@ import org.laggard.schemas.JobReport;
  * reports.
  */
 final class DailyTotals {
-  static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
+  /** The count of runs, then core-milliseconds for each cause. */
+  static final List<String> RUN_COLUMNS =
+      Stream.concat(Stream.of("runs"), Causes.NAMES.stream()).toList();
 
+  private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
   private static final long LONGEST_RUN_MILLIS = 1000 * DAY_MILLIS;
-  private static final String OR_ADD =
-      """
-      ON CONFLICT DO UPDATE SET
-        runs = runs + excluded.runs,
-        useful = useful + excluded.useful,
-        imbalance = imbalance + excluded.imbalance,
-        communication = communication + excluded.communication,
-        startup = startup + excluded.startup,
-        stall = stall + excluded.stall,
-        io = io + excluded.io,
-        suspended = suspended + excluded.suspended
-      """;
 
-  private record Key(long day, String partition, String account, String application, String user) {
-    List<Object> columns() {
-      return List.of(day, partition, account, application, user);
-    }
+  private final Sums byAllNames =
+      new Sums("daily", "day, partition_name, account, application, user", RUN_COLUMNS);
+  private final Sums byOneName = new Sums("daily_by", "day, dimension, name", RUN_COLUMNS);
+  private final Sums nodes = new Sums("daily_nodes", "day", List.of("offered", "busy"));
 
-    List<List<Object>> byOneName() {
-      return List.of(
-          List.of("partition_name", partition, day),
-          List.of("account", account, day),
-          List.of("application", application, day),
-          List.of("user", user, day));
-    }
-  }
-
-  /** The count of runs, then core-milliseconds for each {@link Cause}. */
-  private final Map<Key, long[]> runs = new HashMap<>();
-
-  /** Core-milliseconds offered, and busy. */
-  private final Map<Long, long[]> nodes = new HashMap<>();
-
-  private interface DayShare {
-    void accept(long day, double share);
-  }
-
-  void add(JobReport report) {
-    change(report, 1);
-  }
-
-  void remove(JobReport report) {
-    change(report, -1);
+  /** A sign of -1 takes back what the report once added. */
+  void addRun(JobReport report, int sign) {
+    String partition = requireNonNullElse(report.getIdentity().getPartition(), "");
+    String account = requireNonNullElse(report.getIdentity().getAccount(), "");
+    String application = requireNonNullElse(report.getApplication(), "");
+    String user = RunColumns.user(report.getIdentity());
+    long start = report.getStartedAt().toEpochMilli();
+    spread(
+        start,
+        Math.round(1000 * Causes.amount(report.getWallSeconds())),
+        (day, share) -> {
+          long[] amounts = new long[RUN_COLUMNS.size()];
+          amounts[0] = day == Math.floorDiv(start, DAY_MILLIS) ? sign : 0;
+          for (int column = 1; column < amounts.length; column++) {
+            double seconds = Causes.coreSeconds(report.getCoreHours(), RUN_COLUMNS.get(column));
+            amounts[column] = sign * Math.round(1000 * share * seconds);
+          }
+          byAllNames.add(List.of(day, partition, account, application, user), amounts);
+          byOneName.add(List.of(day, "partition_name", partition), amounts);
+          byOneName.add(List.of(day, "account", account), amounts);
+          byOneName.add(List.of(day, "application", application), amounts);
+          byOneName.add(List.of(day, "user", user), amounts);
+        });
   }
 
   void addNodeTime(long fromMillis, long millis, double offeredSeconds, double busySeconds) {
     spread(
         fromMillis,
         millis,
-        (day, share) -> {
-          long[] sums = nodes.computeIfAbsent(day, unused -> new long[2]);
-          sums[0] += Math.round(1000 * share * offeredSeconds);
-          sums[1] += Math.round(1000 * share * busySeconds);
-        });
+        (day, share) ->
+            nodes.add(
+                List.of(day),
+                Math.round(1000 * share * offeredSeconds),
+                Math.round(1000 * share * busySeconds)));
   }
 
-  private void change(JobReport report, int sign) {
-    long start = report.getStartedAt().toEpochMilli();
-    sums(report, Math.floorDiv(start, DAY_MILLIS))[0] += sign;
-    spread(
-        start,
-        Math.round(1000 * Cause.amount(report.getWallSeconds())),
-        (day, share) -> {
-          long[] sums = sums(report, day);
-          int column = 1;
-          for (Cause cause : Cause.values()) {
-            sums[column++] +=
-                sign * Math.round(1000 * share * cause.coreSeconds(report.getCoreHours()));
-          }
-        });
-  }
-
-  private long[] sums(JobReport report, long day) {
-    var key =
-        new Key(
-            day,
-            requireNonNullElse(report.getIdentity().getPartition(), ""),
-            requireNonNullElse(report.getIdentity().getAccount(), ""),
-            requireNonNullElse(report.getApplication(), ""),
-            RunColumns.user(report.getIdentity()));
-    return runs.computeIfAbsent(key, unused -> new long[1 + Cause.values().length]);
-  }
-
-  private static void spread(long start, long millis, DayShare each) {
+  private static void spread(long start, long millis, BiConsumer<Long, Double> dayAndShare) {
     long length = Math.max(1, Math.min(millis, LONGEST_RUN_MILLIS));
     long end = start + length;
     for (long day = Math.floorDiv(start, DAY_MILLIS); day * DAY_MILLIS < end; day++) {
       long overlap = Math.min(end, (day + 1) * DAY_MILLIS) - Math.max(start, day * DAY_MILLIS);
-      each.accept(day, (double) overlap / length);
+      dayAndShare.accept(day, (double) overlap / length);
     }
   }
 
-  void flush(Sql sql) {
-    Map<List<Object>, long[]> byOneName = new HashMap<>();
-    runs.forEach(
-        (key, sums) -> {
-          addTo(sql, "daily", key.columns(), sums);
-          for (List<Object> single : key.byOneName()) {
-            long[] total = byOneName.computeIfAbsent(single, unused -> new long[sums.length]);
-            Arrays.setAll(total, column -> total[column] + sums[column]);
-          }
-        });
-    byOneName.forEach((key, sums) -> addTo(sql, "daily_by", key, sums));
-    nodes.forEach(
-        (day, sums) ->
-            sql.update(
-                """
-                INSERT INTO daily_nodes VALUES (?, ?, ?)
-                ON CONFLICT DO UPDATE SET
-                  offered = offered + excluded.offered, busy = busy + excluded.busy
-                """,
-                day,
-                sums[0],
-                sums[1]));
+  void flush(Handle sql) {
+    List.of(byAllNames, byOneName, nodes).forEach(table -> table.flush(sql));
   }
 
-  private static void addTo(Sql sql, String table, List<Object> key, long[] sums) {
-    Object[] values = Stream.concat(key.stream(), Arrays.stream(sums).boxed()).toArray();
-    sql.update(
-        "INSERT INTO " + table + " VALUES (?" + ", ?".repeat(values.length - 1) + ") " + OR_ADD,
-        values);
+  /** Additions to one table, gathered so that each row is written once. */
+  private static final class Sums {
+    private final String upsert;
+    private final Map<List<Object>, long[]> rows = new HashMap<>();
+
+    Sums(String table, String keyColumns, List<String> sumColumns) {
+      String columns = keyColumns + ", " + String.join(", ", sumColumns);
+      String additions = String.join(", ", sumColumns).replaceAll("\\w+", "$0 = $0 + excluded.$0");
+      upsert =
+          "INSERT INTO %s (%s) VALUES (%s) ON CONFLICT DO UPDATE SET %s"
+              .formatted(table, columns, columns.replaceAll("\\w+", "?"), additions);
+    }
+
+    void add(List<Object> key, long... amounts) {
+      long[] sums = rows.computeIfAbsent(key, unused -> new long[amounts.length]);
+      Arrays.setAll(sums, column -> sums[column] + amounts[column]);
+    }
+
+    void flush(Handle sql) {
+      PreparedBatch batch = sql.prepareBatch(upsert);
+      rows.forEach(
+          (key, sums) ->
+              batch.add(Stream.concat(key.stream(), Arrays.stream(sums).boxed()).toArray()));
+      batch.execute();
+    }
   }
 }

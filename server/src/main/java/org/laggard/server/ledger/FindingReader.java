@@ -4,15 +4,14 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNullElse;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.RowView;
 import org.laggard.alerts.metrics.Readings;
 import org.laggard.report.api.JobFinding;
 import org.laggard.schemas.Explained;
@@ -28,38 +27,48 @@ final class FindingReader {
               comparingDouble(finding -> -requireNonNullElse(finding.getCoreHoursLost(), 0.0)))
           .thenComparing(Finding::getId);
 
-  private static final String COLUMNS = "SELECT findings.finding, run_id, job, user, job_id ";
+  private static final String OPEN =
+      """
+      SELECT finding, run_id, job, user, coalesce(job_id, '') AS job_id
+      FROM findings INDEXED BY findings_open LEFT JOIN runs ON runs.id = run
+      WHERE resolved_at IS NULL
+      """;
+  private static final String OF_HOST =
+      """
+      SELECT findings.finding, run_id, job, user
+      FROM finding_hosts JOIN findings ON findings.id = finding_hosts.finding
+      LEFT JOIN runs ON runs.id = run
+      WHERE host = ? ORDER BY finding_hosts.finding DESC LIMIT ?
+      """;
   private static final int LATEST_OF_HOST = 100;
 
-  private final Sql sql;
+  private final Handle sql;
   private final Map<List<String>, String> explainedBy = new HashMap<>();
 
-  FindingReader(Sql sql) {
+  FindingReader(Handle sql) {
     this.sql = sql;
     for (Explained link : fleet(sql).map(FleetSnapshot::getExplained).orElse(List.of())) {
       explainedBy.put(List.of(link.getRunId(), link.getFindingId()), link.getFleetFindingId());
     }
   }
 
-  static Optional<FleetSnapshot> fleet(Sql sql) {
-    return sql.first(
-        "SELECT fleet_snapshot FROM cluster WHERE fleet_snapshot IS NOT NULL",
-        row -> Sql.decode(row.getBytes(1), FleetSnapshot.class));
+  static Optional<FleetSnapshot> fleet(Handle sql) {
+    return sql.select("SELECT fleet_snapshot FROM cluster WHERE fleet_snapshot IS NOT NULL")
+        .mapTo(FleetSnapshot.class)
+        .findOne();
   }
 
   /** The time up to which the pipeline's results have been stored. */
-  static Optional<Instant> pipelineTime(Sql sql) {
+  static Optional<Instant> pipelineTime(Handle sql) {
     return fleet(sql).map(FleetSnapshot::getAsOf);
   }
 
   /** Worst first, and at one severity those that span jobs before the others. */
   List<Readings.OpenFinding> open() {
     List<Readings.OpenFinding> open =
-        sql.list(
-            COLUMNS
-                + "FROM findings INDEXED BY findings_open LEFT JOIN runs ON runs.id = run "
-                + "WHERE resolved_at IS NULL",
-            row -> new Readings.OpenFinding(read(row), requireNonNullElse(row.getString(5), "")));
+        sql.select(OPEN)
+            .map(row -> new Readings.OpenFinding(read(row), row.getColumn("job_id", String.class)))
+            .list();
     open.sort(
         comparing(
             Readings.OpenFinding::about,
@@ -70,17 +79,7 @@ final class FindingReader {
   }
 
   List<JobFinding> latestOf(String host) {
-    List<JobFinding> latest =
-        sql.list(
-            COLUMNS
-                + """
-                FROM finding_hosts JOIN findings ON findings.id = finding_hosts.finding
-                LEFT JOIN runs ON runs.id = run
-                WHERE host = ? ORDER BY finding_hosts.finding DESC LIMIT ?
-                """,
-            this::read,
-            host,
-            LATEST_OF_HOST);
+    List<JobFinding> latest = sql.select(OF_HOST, host, LATEST_OF_HOST).map(this::read).list();
     latest.sort(
         comparing(
                 (JobFinding about) ->
@@ -89,14 +88,14 @@ final class FindingReader {
     return latest;
   }
 
-  private JobFinding read(ResultSet row) throws SQLException {
-    Finding finding = Sql.decode(row.getBytes(1), Finding.class);
-    @Nullable String runId = row.getString(2);
+  private JobFinding read(RowView row) {
+    Finding finding = row.getColumn("finding", Finding.class);
+    String runId = row.getColumn("run_id", String.class);
     return new JobFinding(
         finding,
         runId,
-        row.getString(3),
-        row.getString(4),
+        row.getColumn("job", String.class),
+        row.getColumn("user", String.class),
         runId == null ? null : explainedBy.get(List.of(runId, finding.getId())));
   }
 }

@@ -5,19 +5,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.metrics.Counter;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.RecordJson;
 
 /** Makes the stored findings match a snapshot: what it no longer holds is resolved. */
 final class FindingWriter {
-  private final Sql sql;
+  private static final String UPSERT =
+      """
+      INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+        severity = excluded.severity, resolved_at = excluded.resolved_at, finding = excluded.finding
+      RETURNING id
+      """;
+
+  private final Handle sql;
   private final Counters counters;
 
-  FindingWriter(Sql sql, Counters counters) {
+  FindingWriter(Handle sql, Counters counters) {
     this.sql = sql;
     this.counters = counters;
   }
@@ -28,7 +35,7 @@ final class FindingWriter {
     if (stored.isEmpty()
         || fleet.getVersion() > stored.get().getVersion()
         || fleet.getAsOf().isAfter(stored.get().getAsOf())) {
-      sql.update("UPDATE cluster SET fleet_snapshot = ?", (Object) Codec.encode(fleet));
+      sql.execute("UPDATE cluster SET fleet_snapshot = ?", fleet);
       reconcile(
           null,
           stored.map(FleetSnapshot::getFindings).orElse(List.of()),
@@ -68,30 +75,25 @@ final class FindingWriter {
   }
 
   private long store(@Nullable Long run, Finding finding) {
-    List<Long> known =
-        sql.numbers(
-            "SELECT id FROM findings WHERE run IS ? AND finding_id = ?", run, finding.getId());
-    if (known.isEmpty()) {
+    Long known =
+        sql.select(
+                "SELECT id FROM findings WHERE run IS ? AND finding_id = ?", run, finding.getId())
+            .mapTo(Long.class)
+            .findFirst()
+            .orElse(null);
+    if (known == null) {
       counters.add(Counter.FINDINGS, 1, RecordJson.name(finding.getKind()));
     }
-    Instant resolvedAt = finding.getResolvedAt();
-    return sql.number(
-        """
-        INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET severity = ?4, resolved_at = ?5, finding = ?6
-        RETURNING id
-        """,
-        known.isEmpty() ? null : known.get(0),
-        run,
-        finding.getId(),
-        finding.getSeverity().name(),
-        resolvedAt == null ? null : resolvedAt.toEpochMilli(),
-        Codec.encode(finding));
+    String severity = finding.getSeverity().name();
+    return sql.select(
+            UPSERT, known, run, finding.getId(), severity, finding.getResolvedAt(), finding)
+        .mapTo(long.class)
+        .one();
   }
 
   private void storeHosts(long id, List<String> hosts) {
-    sql.update("DELETE FROM finding_hosts WHERE finding = ?", id);
+    sql.execute("DELETE FROM finding_hosts WHERE finding = ?", id);
     hosts.forEach(
-        host -> sql.update("INSERT OR IGNORE INTO finding_hosts VALUES (?, ?)", id, host));
+        host -> sql.execute("INSERT OR IGNORE INTO finding_hosts VALUES (?, ?)", id, host));
   }
 }

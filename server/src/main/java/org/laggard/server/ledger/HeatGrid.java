@@ -2,10 +2,10 @@ package org.laggard.server.ledger;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.HeatMap;
@@ -59,37 +59,27 @@ final class HeatGrid {
   }
 
   private HeatMap.Row fold(int index, List<Strip> strips, int columns) {
-    long[] sum = new long[columns];
-    int[] count = new int[columns];
-    int[] highest = new int[columns];
-    Set<String> hosts = new LinkedHashSet<>();
+    var percents = new IntSummaryStatistics[columns];
+    Arrays.setAll(percents, column -> new IntSummaryStatistics());
     for (Strip strip : strips) {
-      hosts.add(strip.host());
-      int[] cells = cells(strip, columns);
-      for (int column = 0; column < columns; column++) {
-        if (cells[column] >= 0) {
-          sum[column] += cells[column];
-          count[column]++;
-          highest[column] = Math.max(highest[column], cells[column]);
-        }
-      }
+      addRank(strip, percents);
     }
     List<@Nullable Integer> mean = new ArrayList<>();
     List<@Nullable Integer> max = new ArrayList<>();
-    for (int column = 0; column < columns; column++) {
-      boolean known = count[column] > 0;
-      mean.add(known ? (int) Math.round((double) sum[column] / count[column]) : null);
-      max.add(known ? highest[column] : null);
+    for (IntSummaryStatistics column : percents) {
+      mean.add(column.getCount() > 0 ? (int) Math.round(column.getAverage()) : null);
+      max.add(column.getCount() > 0 ? column.getMax() : null);
     }
+    List<String> hosts = strips.stream().map(Strip::host).distinct().limit(HOSTS_PER_ROW).toList();
     int first = firstRank + index * ranksPerRow;
     int last = (int) Math.min(lastRank, (long) first + ranksPerRow - 1);
-    return new HeatMap.Row(first, last, hosts.stream().limit(HOSTS_PER_ROW).toList(), mean, max);
+    return new HeatMap.Row(first, last, hosts, mean, max);
   }
 
-  /** One rank at the common width; -1 is unknown. */
-  private int[] cells(Strip strip, int columns) {
-    int[] cells = new int[columns];
-    int[] count = new int[columns];
+  /** Adds one figure to each column in which the rank's is known. */
+  private void addRank(Strip strip, IntSummaryStatistics[] columns) {
+    int[] cells = new int[columns.length];
+    int[] count = new int[columns.length];
     ByteBuffer heat = strip.heat();
     for (int i = 0; i < heat.remaining(); i++) {
       int percent = Byte.toUnsignedInt(heat.get(heat.position() + i));
@@ -99,10 +89,11 @@ final class HeatGrid {
         count[column]++;
       }
     }
-    for (int column = 0; column < columns; column++) {
-      cells[column] = count[column] == 0 ? -1 : cells[column] / count[column];
+    for (int column = 0; column < columns.length; column++) {
+      if (count[column] > 0) {
+        columns[column].accept(cells[column] / count[column]);
+      }
     }
-    return cells;
   }
 
   private int column(Strip strip, int cell) {

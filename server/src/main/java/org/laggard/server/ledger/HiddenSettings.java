@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.jdbi.v3.core.Handle;
 import org.laggard.report.content.SetUp;
 import org.laggard.schemas.Codec;
 import org.laggard.schemas.JobReport;
@@ -26,8 +27,8 @@ final class HiddenSettings {
 
   private HiddenSettings() {}
 
-  /** The bytes to store: {@code encoded} itself, if the snapshot has nothing to hide. */
-  static byte[] hide(Sql sql, RunSnapshot snapshot, byte[] encoded) {
+  /** The snapshot to store: a copy, if this one has something to hide. */
+  static RunSnapshot hide(Handle sql, RunSnapshot snapshot) {
     JobReport report = snapshot.getReport();
     Map<String, String> given = report.getSoftware().getSettings();
     Map<String, String> settings = Secrets.scrub(given);
@@ -39,7 +40,7 @@ final class HiddenSettings {
           }
         });
     if (settings.values().stream().noneMatch(Secrets::isDigest)) {
-      return encoded;
+      return snapshot;
     }
     Mac mac = mac(sql);
     long uid = report.getIdentity().getUid();
@@ -47,20 +48,19 @@ final class HiddenSettings {
         (name, value) -> Secrets.isDigest(value) ? mark(mac, uid + " " + name + value) : value);
     RunSnapshot copy = RunSnapshot.newBuilder(snapshot).build();
     copy.getReport().getSoftware().setSettings(settings);
-    return Codec.encode(copy);
+    return copy;
   }
 
   /** For a ledger of release 0.1.0, which stored every value. */
-  @SuppressWarnings("ReferenceEquality")
-  static void hideInAllReports(Sql sql) {
-    for (long run : sql.numbers("SELECT run FROM reports")) {
-      byte[] stored =
-          sql.list("SELECT snapshot FROM reports WHERE run = ?", row -> row.getBytes(1), run)
-              .get(0);
+  static void hideInAllReports(Handle sql) {
+    for (long run : sql.select("SELECT run FROM reports").mapTo(long.class).list()) {
+      byte[] blob =
+          sql.select("SELECT snapshot FROM reports WHERE run = ?", run).mapTo(byte[].class).one();
       try {
-        byte[] hidden = hide(sql, Codec.decode(stored, RunSnapshot.class), stored);
-        if (hidden != stored) {
-          sql.update("UPDATE reports SET snapshot = ? WHERE run = ?", hidden, run);
+        RunSnapshot stored = Codec.decode(blob, RunSnapshot.class);
+        RunSnapshot hidden = hide(sql, stored);
+        if (!hidden.equals(stored)) {
+          sql.execute("UPDATE reports SET snapshot = ? WHERE run = ?", hidden, run);
         }
       } catch (Codec.UndecodableException damaged) {
         // No reader can be shown it either, and it must not keep the other runs from opening.
@@ -73,8 +73,8 @@ final class HiddenSettings {
     return SetUp.HIDDEN + HexFormat.of().formatHex(code, 0, MARK_BYTES) + ")";
   }
 
-  private static Mac mac(Sql sql) {
-    byte[] key = sql.list("SELECT settings_key FROM cluster", row -> row.getBytes(1)).get(0);
+  private static Mac mac(Handle sql) {
+    byte[] key = sql.select("SELECT settings_key FROM cluster").mapTo(byte[].class).one();
     try {
       Mac mac = Mac.getInstance(ALGORITHM);
       mac.init(new SecretKeySpec(key, ALGORITHM));

@@ -1,12 +1,12 @@
 package org.laggard.server.ledger;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
+import org.jdbi.v3.core.result.RowView;
 import org.laggard.alerts.metrics.Readings;
 import org.laggard.report.api.Node;
 import org.laggard.schemas.NodeHeard;
@@ -14,60 +14,62 @@ import org.laggard.schemas.NodeHeard;
 /** Hosts, and the state of each at a given time. */
 final class HostReader {
   /** A scheduler lists short names, where a node may give its full one. */
-  private static final String STATE =
+  private static final String WITH_STATES =
       """
-      CASE
-        WHEN host IN drained OR substr(host, 1, instr(host, '.') - 1) IN drained THEN 'DRAINED'
-        WHEN leaving THEN 'STOPPED'
-        WHEN silent_after < ?1 THEN 'SILENT'
-        ELSE 'REPORTING'
-      END
+      WITH hosts AS (
+        SELECT *, CASE
+          WHEN host IN drained OR substr(host, 1, instr(host, '.') - 1) IN drained THEN 'DRAINED'
+          WHEN leaving THEN 'STOPPED'
+          WHEN silent_after < ? THEN 'SILENT'
+          ELSE 'REPORTING'
+        END AS state FROM nodes)
       """;
 
-  private static final String HOSTS = "SELECT heard, dropped_at, " + STATE + " FROM nodes ";
+  private static final String HOSTS = WITH_STATES + "SELECT heard, dropped_at, state FROM hosts ";
+  private static final String TOTALS =
+      WITH_STATES
+          + """
+          SELECT state, count(*) AS hosts, sum(cores) AS cores,
+            sum(observed_cores) AS observed_cores FROM hosts GROUP BY state
+          """;
 
-  private final Sql sql;
-  private final long asOfMillis;
+  private final Handle sql;
+  private final Instant asOf;
 
-  record Totals(int hosts, long cores, long observedCores) {
+  public record Totals(int hosts, long cores, long observedCores) {
     static final Totals NONE = new Totals(0, 0, 0);
   }
 
-  HostReader(Sql sql, Instant asOf) {
+  HostReader(Handle sql, Instant asOf) {
     this.sql = sql;
-    this.asOfMillis = asOf.toEpochMilli();
+    this.asOf = asOf;
   }
 
   List<Readings.Host> all() {
-    return sql.list(HOSTS + "ORDER BY host", HostReader::read, asOfMillis);
+    return sql.select(HOSTS + "ORDER BY host", asOf).map(HostReader::read).list();
   }
 
   Optional<Readings.Host> one(String host) {
-    return sql.first(HOSTS + "WHERE host = ?2", HostReader::read, asOfMillis, host);
+    return sql.select(HOSTS + "WHERE host = ?", asOf, host).map(HostReader::read).findOne();
   }
 
   Optional<NodeHeard> lastHeard() {
-    return sql.first(
-        "SELECT heard FROM nodes WHERE heard_at = (SELECT max(heard_at) FROM nodes) LIMIT 1",
-        row -> Sql.decode(row.getBytes(1), NodeHeard.class));
+    return sql.select("SELECT heard FROM nodes WHERE heard_at = (SELECT max(heard_at) FROM nodes)")
+        .mapTo(NodeHeard.class)
+        .findFirst();
   }
 
   Map<Node.State, Totals> totals() {
-    Map<Node.State, Totals> totals = new EnumMap<>(Node.State.class);
-    sql.forEach(
-        "SELECT " + STATE + ", count(*), sum(cores), sum(observed_cores) FROM nodes GROUP BY 1",
-        row ->
-            totals.put(
-                Node.State.valueOf(row.getString(1)),
-                new Totals(row.getInt(2), row.getLong(3), row.getLong(4))),
-        asOfMillis);
-    return totals;
+    return sql.select(TOTALS, asOf)
+        .registerRowMapper(ConstructorMapper.factory(Totals.class))
+        .map(row -> Map.entry(row.getColumn("state", Node.State.class), row.getRow(Totals.class)))
+        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
   }
 
-  private static Readings.Host read(ResultSet row) throws SQLException {
+  private static Readings.Host read(RowView row) {
     return new Readings.Host(
-        Sql.decode(row.getBytes(1), NodeHeard.class),
-        Node.State.valueOf(row.getString(3)),
-        Instant.ofEpochMilli(row.getLong(2)));
+        row.getColumn("heard", NodeHeard.class),
+        row.getColumn("state", Node.State.class),
+        Instant.ofEpochMilli(row.getColumn("dropped_at", Long.class)));
   }
 }

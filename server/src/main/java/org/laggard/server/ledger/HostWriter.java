@@ -2,6 +2,7 @@ package org.laggard.server.ledger;
 
 import java.time.Duration;
 import java.util.function.ToLongFunction;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.metrics.Counter;
 import org.laggard.schemas.Heartbeat;
@@ -12,22 +13,21 @@ final class HostWriter {
   private static final Duration LEAST_SILENCE = Duration.ofSeconds(30);
   private static final int MISSED_INTERVALS = 3;
 
-  private final Sql sql;
+  private final Handle sql;
   private final DailyTotals daily;
   private final Counters counters;
 
-  HostWriter(Sql sql, DailyTotals daily, Counters counters) {
+  HostWriter(Handle sql, DailyTotals daily, Counters counters) {
     this.sql = sql;
     this.daily = daily;
     this.counters = counters;
   }
 
-  void add(NodeHeard heard, byte[] encoded) {
+  void add(NodeHeard heard) {
     NodeHeard previous =
-        sql.first(
-                "SELECT heard FROM nodes WHERE host = ?",
-                row -> Sql.decode(row.getBytes(1), NodeHeard.class),
-                heard.getHost())
+        sql.select("SELECT heard FROM nodes WHERE host = ?", heard.getHost())
+            .mapTo(NodeHeard.class)
+            .findOne()
             .orElse(null);
     if (previous != null && !heard.getHeardAt().isAfter(previous.getHeardAt())) {
       return;
@@ -40,19 +40,19 @@ final class HostWriter {
     counters.add(
         Counter.REFUSED_FILES, (double) growth(previous, heard, Heartbeat::getRefusedFiles));
     counters.add(Counter.FAILED_STEPS, (double) growth(previous, heard, Heartbeat::getFailedSteps));
-    store(heard, encoded, dropped > 0);
+    store(heard, dropped > 0);
   }
 
-  private void store(NodeHeard heard, byte[] encoded, boolean dropped) {
+  private void store(NodeHeard heard, boolean dropped) {
     long heardAt = heard.getHeardAt().toEpochMilli();
     long patienceMillis =
         Math.max(LEAST_SILENCE.toMillis(), (long) MISSED_INTERVALS * heard.getIntervalMillis());
-    sql.update(
+    sql.execute(
         """
-        INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET
-          (heard_at, dropped_at, silent_after, leaving, cores, observed_cores, heard)
-          = (?2, max(dropped_at, ?3), ?4, ?5, ?6, ?7, ?8)
+        INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+          heard_at = excluded.heard_at, dropped_at = max(dropped_at, excluded.dropped_at),
+          silent_after = excluded.silent_after, leaving = excluded.leaving, cores = excluded.cores,
+          observed_cores = excluded.observed_cores, heard = excluded.heard
         """,
         heard.getHost(),
         heardAt,
@@ -61,19 +61,19 @@ final class HostWriter {
         heard.getHeartbeat().getLeaving(),
         heard.getHeartbeat().getNode().getCores(),
         heard.getHeartbeat().getObservedCores(),
-        encoded);
+        heard);
   }
 
   /** A silence counts as time offered and not observed. Time after a goodbye does not count. */
   private void countNodeTime(NodeHeard previous, NodeHeard heard) {
     long millis = Duration.between(previous.getHeardAt(), heard.getHeardAt()).toMillis();
-    double offered = Cause.amount(millis / 1e3 * heard.getHeartbeat().getNode().getCores());
+    double offered = Causes.amount(millis / 1e3 * heard.getHeartbeat().getNode().getCores());
     Long busyBefore = previous.getHeartbeat().getNode().getBusyCpuNanos();
     Long busyNow = heard.getHeartbeat().getNode().getBusyCpuNanos();
     double busy =
         busyBefore == null || busyNow == null
             ? 0
-            : Math.min(offered, Cause.amount((busyNow - busyBefore) / 1e9));
+            : Math.min(offered, Causes.amount((busyNow - busyBefore) / 1e9));
     counters.add(Counter.NODE_CORE_SECONDS, offered);
     counters.add(Counter.NODE_BUSY_CORE_SECONDS, busy);
     daily.addNodeTime(previous.getHeardAt().toEpochMilli(), millis, offered, busy);

@@ -4,6 +4,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Job;
 import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.JobSummary;
@@ -18,9 +20,9 @@ final class JobReader {
   private static final int SHORTEST_PREFIX = 6;
   private static final int COMPARABLE_CANDIDATES = 50;
 
-  private final Sql sql;
+  private final Handle sql;
 
-  JobReader(Sql sql) {
+  JobReader(Handle sql) {
     this.sql = sql;
   }
 
@@ -33,7 +35,9 @@ final class JobReader {
   }
 
   Optional<String> runId(String reference) {
-    return find(reference).map(id -> sql.texts("SELECT run_id FROM runs WHERE id = ?", id).get(0));
+    return find(reference)
+        .map(
+            id -> sql.select("SELECT run_id FROM runs WHERE id = ?", id).mapTo(String.class).one());
   }
 
   /** Of the latest earlier runs, one that finished, then one of the same size, then of one name. */
@@ -42,8 +46,7 @@ final class JobReader {
   }
 
   private Optional<JobSummary> lastComparable(JobReport run) {
-    return sql
-        .numbers(
+    return ids(
             """
             SELECT id FROM runs INDEXED BY runs_user
             WHERE active = 0 AND user = ? AND application IS ? AND started_at < ?
@@ -51,7 +54,7 @@ final class JobReader {
             """,
             RunColumns.user(run.getIdentity()),
             run.getApplication(),
-            run.getStartedAt().toEpochMilli(),
+            run.getStartedAt(),
             COMPARABLE_CANDIDATES)
         .stream()
         .map(this::report)
@@ -64,14 +67,14 @@ final class JobReader {
   }
 
   private Optional<Long> find(String reference) {
-    return sql.numbers("SELECT id FROM runs WHERE run_id = ?", reference).stream()
+    return ids("SELECT id FROM runs WHERE run_id = ?", reference).stream()
         .findFirst()
         .or(() -> latest(reference).stream().findFirst())
         .or(() -> onlyRunStartingWith(reference));
   }
 
   private List<Long> latest(String alias) {
-    return sql.numbers(
+    return ids(
         "SELECT run FROM aliases WHERE alias = ? ORDER BY started_at DESC, run DESC LIMIT ?",
         alias,
         OTHER_RUNS + 1);
@@ -79,12 +82,17 @@ final class JobReader {
 
   private Optional<Long> onlyRunStartingWith(String prefix) {
     List<Long> ids =
-        sql.numbers(
-            "SELECT id FROM runs WHERE run_id > ?1 AND run_id < ?1 || char(1114111) LIMIT 2",
+        ids(
+            "SELECT id FROM runs WHERE run_id > ? AND run_id < ? || char(1114111) LIMIT 2",
+            prefix,
             prefix);
     return prefix.length() >= SHORTEST_PREFIX && ids.size() == 1
         ? Optional.of(ids.get(0))
         : Optional.empty();
+  }
+
+  private List<Long> ids(String query, @Nullable Object... values) {
+    return sql.select(query, values).mapTo(Long.class).list();
   }
 
   private Job job(long id, String reference, int firstRank) {
@@ -103,17 +111,17 @@ final class JobReader {
         report,
         page,
         ranks.firstRankAfterPage(firstRank),
-        sql.texts("SELECT host FROM run_hosts WHERE run = ? ORDER BY host", id),
+        sql.select("SELECT host FROM run_hosts WHERE run = ? ORDER BY host", id)
+            .mapTo(String.class)
+            .list(),
         others);
   }
 
   private JobReport report(long id) {
     JobReport report =
-        sql.first(
-                "SELECT snapshot FROM reports WHERE run = ?",
-                row -> Sql.decode(row.getBytes(1), RunSnapshot.class),
-                id)
-            .orElseThrow()
+        sql.select("SELECT snapshot FROM reports WHERE run = ?", id)
+            .mapTo(RunSnapshot.class)
+            .one()
             .getReport();
     report.setComplete(
         report.getComplete() && new RankReader(sql, report.getRunId()).areFinal(report));
@@ -139,7 +147,7 @@ final class JobReader {
         report.getWallSeconds(),
         report.getComplete(),
         report.getEfficiency(),
-        Cause.amount(report.getCoreHours().getUsed()),
+        Causes.amount(report.getCoreHours().getUsed()),
         RunColumns.coreHoursLost(report),
         report.getFindings().stream().sorted(FindingReader.WORST_FIRST).toList());
   }

@@ -1,7 +1,10 @@
 package org.laggard.server.ledger;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.metrics.LabelText;
 import org.laggard.schemas.JobReport;
@@ -22,8 +25,8 @@ final class Labels {
   private static final double WEIGHTY_CORE_HOURS = 100;
   private static final int MAX_CHARACTERS = 64;
 
-  private final Sql sql;
-  private final Map<String, Long> placesTaken = new HashMap<>();
+  private final Handle sql;
+  private final Map<String, Set<String>> admitted = new HashMap<>();
 
   /** The label values that a run is counted under. */
   record Group(String partition, String account, String application) {
@@ -32,7 +35,7 @@ final class Labels {
     }
   }
 
-  Labels(Sql sql) {
+  Labels(Handle sql) {
     this.sql = sql;
   }
 
@@ -55,28 +58,21 @@ final class Labels {
 
   /** Admits nothing, for readers. */
   String partitionLabel(@Nullable String partition) {
-    return isAdmitted("partition", value(partition)) ? value(partition) : OTHER;
+    return admitted("partition").contains(value(partition)) ? value(partition) : OTHER;
   }
 
   private String admit(String label, String value, int places, boolean weighty) {
-    if (isAdmitted(label, value)) {
-      return value;
+    Set<String> values = admitted(label);
+    if (values.size() < (weighty ? places : places / 2) && values.add(value)) {
+      sql.execute("INSERT INTO admitted_labels VALUES (?, ?)", label, value);
     }
-    long taken =
-        placesTaken.computeIfAbsent(
-            label,
-            unused -> sql.number("SELECT count(*) FROM admitted_labels WHERE label = ?", label));
-    if (taken >= (weighty ? places : places / 2)) {
-      return OTHER;
-    }
-    sql.update("INSERT INTO admitted_labels VALUES (?, ?)", label, value);
-    placesTaken.put(label, taken + 1);
-    return value;
+    return values.contains(value) ? value : OTHER;
   }
 
-  private boolean isAdmitted(String label, String value) {
-    return !sql.numbers("SELECT 1 FROM admitted_labels WHERE label = ? AND value = ?", label, value)
-        .isEmpty();
+  Set<String> admitted(String label) {
+    String query = "SELECT value FROM admitted_labels WHERE label = ?";
+    return admitted.computeIfAbsent(
+        label, unused -> sql.select(query, label).mapTo(String.class).toCollection(HashSet::new));
   }
 
   private static String value(@Nullable String name) {

@@ -9,15 +9,17 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Clock;
 import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 import org.laggard.schemas.UserError;
 import org.laggard.schemas.UserFiles;
-import org.sqlite.SQLiteConfig;
 
 /**
  * The SQLite database that holds all the server knows. There is one writer at a time; readers never
@@ -26,30 +28,29 @@ import org.sqlite.SQLiteConfig;
 public final class Ledger implements AutoCloseable {
   public static final String FILE_NAME = "ledger.db";
 
+  private static final List<String> LOG_SETTINGS =
+      List.of("journal_mode = WAL", "wal_autocheckpoint = 16384", "journal_size_limit = 134217728");
+
   private final Path file;
   private final Clock clock;
+  private final LateRecords lateRecords;
   private final FileChannel lock;
-  private final Sql writer;
-  private final Deque<Sql> idleReaders = new ConcurrentLinkedDeque<>();
+  private final Handle writer;
+  private final Deque<Handle> idleReaders = new ConcurrentLinkedDeque<>();
 
-  private Ledger(Path file, Clock clock, FileChannel lock, Sql writer) {
-    this.file = file;
+  public Ledger(Path folder, Clock clock, LateRecords lateRecords) {
+    this.file = folder.resolve(FILE_NAME);
     this.clock = clock;
-    this.lock = lock;
-    this.writer = writer;
-  }
-
-  public static Ledger open(Path folder, Clock clock) {
-    Path file = folder.resolve(FILE_NAME);
-    FileChannel lock = lock(folder);
+    this.lateRecords = lateRecords;
+    this.lock = lock(folder);
     try {
-      return new Ledger(file, clock, lock, openWriter(file));
-    } catch (LedgerException e) {
+      this.writer = openWriter(file);
+    } catch (RuntimeException e) {
       release(lock);
-      throw UserError.failed("Cannot open " + file + ": " + e.getMessage() + ".");
-    } catch (UserError e) {
-      release(lock);
-      throw e;
+      throw e instanceof JdbiException failure
+          ? UserError.failed(
+              "Cannot open " + file + ": " + new LedgerException(failure).getMessage() + ".")
+          : e;
     }
   }
 
@@ -57,7 +58,7 @@ public final class Ledger implements AutoCloseable {
   public void write(Consumer<Batch> work) {
     transact(
         sql -> {
-          var batch = new Batch(sql, clock.instant());
+          var batch = new Batch(sql, clock.instant(), lateRecords);
           work.accept(batch);
           batch.finish();
           return batch;
@@ -65,68 +66,44 @@ public final class Ledger implements AutoCloseable {
   }
 
   public long sizeBytes() {
-    return read(sql -> sql.number("PRAGMA page_count") * sql.number("PRAGMA page_size"));
+    return read(
+        sql ->
+            sql.select("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+                .mapTo(long.class)
+                .one());
   }
 
   Clock clock() {
     return clock;
   }
 
-  synchronized <T> T transact(Function<Sql, T> work) {
-    writer.script("BEGIN IMMEDIATE");
+  synchronized <T> T transact(Function<Handle, T> work) {
     try {
-      T result = work.apply(writer);
-      writer.script("COMMIT");
-      return result;
-    } catch (RuntimeException e) {
-      try {
-        writer.script("ROLLBACK");
-      } catch (LedgerException alreadyRolledBack) {
-        e.addSuppressed(alreadyRolledBack);
-      }
-      throw e;
-    }
-  }
-
-  <T> T read(Function<Sql, T> work) {
-    Sql idle = idleReaders.poll();
-    Sql sql = idle != null ? idle : connect(file, true);
-    sql.script("BEGIN");
-    try {
-      return work.apply(sql);
-    } finally {
-      sql.script("COMMIT");
-      idleReaders.push(sql);
-    }
-  }
-
-  static Sql connect(Path file, boolean readOnly) {
-    var config = new SQLiteConfig();
-    config.setReadOnly(readOnly);
-    config.enforceForeignKeys(true);
-    config.setBusyTimeout(10_000);
-    config.setGetGeneratedKeys(false);
-    config.setTempStore(SQLiteConfig.TempStore.MEMORY);
-    config.setCacheSize(readOnly ? -8 * 1024 : -64 * 1024); // Negative means KiB.
-    try {
-      return new Sql(config.createConnection("jdbc:sqlite:" + file.toAbsolutePath().toUri()));
-    } catch (SQLException e) {
+      return Connections.inTransaction(writer, "BEGIN IMMEDIATE", work);
+    } catch (JdbiException e) {
       throw new LedgerException(e);
     }
   }
 
-  private static Sql openWriter(Path file) {
-    Sql sql = connect(file, false);
+  <T> T read(Function<Handle, T> work) {
+    Handle reader = idleReaders.poll();
+    try {
+      reader = reader != null ? reader : Connections.open(file, true);
+      return Connections.inTransaction(reader, "BEGIN", work);
+    } catch (JdbiException e) {
+      throw new LedgerException(e);
+    } finally {
+      Optional.ofNullable(reader).ifPresent(idleReaders::push);
+    }
+  }
+
+  private static Handle openWriter(Path file) {
+    Handle sql = Connections.open(file, false);
     try {
       Migrations.apply(sql, file, Migrations.STEPS);
-      // FULL, because a counter that Prometheus has seen must not fall after a power cut.
-      sql.script(
-          """
-          PRAGMA journal_mode = WAL;
-          PRAGMA synchronous = FULL;
-          PRAGMA wal_autocheckpoint = 16384;
-          PRAGMA journal_size_limit = 134217728;
-          """);
+      for (String setting : LOG_SETTINGS) {
+        sql.select("PRAGMA " + setting).mapTo(String.class).one();
+      }
       return sql;
     } catch (RuntimeException e) {
       sql.close();
@@ -166,7 +143,7 @@ public final class Ledger implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    idleReaders.forEach(Sql::close);
+    idleReaders.forEach(Handle::close);
     idleReaders.clear();
     writer.close();
     release(lock);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
 import org.laggard.alerts.metrics.Readings;
 import org.laggard.report.api.Capacity;
 import org.laggard.report.api.CapacityQuery;
@@ -26,6 +27,7 @@ import org.laggard.report.api.Queries;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.Severity;
+import org.laggard.report.api.Parameters;
 
 /** Answers from the ledger, each from one moment of it. */
 public final class LedgerQueries implements Queries {
@@ -101,7 +103,7 @@ public final class LedgerQueries implements Queries {
     return ledger.read(sql -> new CapacityReader(sql, query).read());
   }
 
-  private Cluster cluster(Sql sql) {
+  private Cluster cluster(Handle sql) {
     HostReader nodes = nodeReader(sql);
     Map<Node.State, HostReader.Totals> totals = nodes.totals();
     HostReader.Totals reporting = totals.getOrDefault(Node.State.REPORTING, HostReader.Totals.NONE);
@@ -129,24 +131,22 @@ public final class LedgerQueries implements Queries {
         countOpen(sql, Severity.INFO));
   }
 
-  private static int countOpen(Sql sql, Severity severity) {
-    return (int)
-        sql.number(
-            "SELECT count(*) FROM findings WHERE resolved_at IS NULL AND severity = ?",
-            severity.name());
+  private static int countOpen(Handle sql, Severity severity) {
+    String query = "SELECT count(*) FROM findings WHERE resolved_at IS NULL AND severity = ?";
+    return sql.select(query, severity.name()).mapTo(int.class).one();
   }
 
-  private HostReader nodeReader(Sql sql) {
+  private HostReader nodeReader(Handle sql) {
     Instant atLeast = ledger.clock().instant().minus(TOLERATED_LAG);
     return new HostReader(
         sql, FindingReader.pipelineTime(sql).filter(atLeast::isBefore).orElse(atLeast));
   }
 
-  private static List<JobFinding> openFindings(Sql sql) {
+  private static List<JobFinding> openFindings(Handle sql) {
     return new FindingReader(sql).open().stream().map(Readings.OpenFinding::about).toList();
   }
 
-  private static Map<String, List<JobFinding>> openFindingsByHost(Sql sql) {
+  private static Map<String, List<JobFinding>> openFindingsByHost(Handle sql) {
     Map<String, List<JobFinding>> byHost = new HashMap<>();
     for (JobFinding about : openFindings(sql)) {
       for (String host : about.finding().getHosts()) {
@@ -156,23 +156,10 @@ public final class LedgerQueries implements Queries {
     return byHost;
   }
 
-  private static NodeHistory history(Sql sql, Readings.Host host) {
+  private static NodeHistory history(Handle sql, Readings.Host host) {
     String name = host.heard().getHost();
-    var onHost =
-        new JobFilter(
-            null,
-            null,
-            null,
-            null,
-            null,
-            name,
-            null,
-            null,
-            null,
-            false,
-            JobFilter.Order.NEWEST,
-            0,
-            JOBS_OF_HOST);
+    JobFilter onHost =
+        Parameters.jobFilter(Map.of("host", name, "order", "newest", "limit", "" + JOBS_OF_HOST));
     return new NodeHistory(
         node(host, openFindingsByHost(sql)),
         host.heard().getHeartbeat().getNode(),

@@ -2,6 +2,8 @@ package org.laggard.server.ledger;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 import org.laggard.schemas.Resources;
 import org.laggard.schemas.UserError;
 import org.slf4j.Logger;
@@ -21,10 +23,10 @@ final class Migrations {
 
   private Migrations() {}
 
-  static void apply(Sql sql, Path file, List<String> steps) {
-    int version = (int) sql.number("PRAGMA user_version");
-    if (sql.number("PRAGMA application_id") != APPLICATION_ID
-        && sql.number("SELECT count(*) FROM sqlite_schema") > 0) {
+  static void apply(Handle sql, Path file, List<String> steps) {
+    int version = number(sql, "PRAGMA user_version");
+    if (number(sql, "PRAGMA application_id") != APPLICATION_ID
+        && number(sql, "SELECT count(*) FROM sqlite_schema") > 0) {
       throw UserError.failed(file + " is a database of some other program.");
     }
     if (version > steps.size()) {
@@ -33,36 +35,50 @@ final class Migrations {
               .formatted(file, version, steps.size()));
     }
     for (int step = version; step < steps.size(); step++) {
-      sql.script("BEGIN IMMEDIATE");
-      sql.script(steps.get(step));
+      sql.execute("BEGIN IMMEDIATE");
+      sql.createScript(steps.get(step)).execute();
       if (step + 1 == STEP_THAT_HIDES_SETTINGS) {
         HiddenSettings.hideInAllReports(sql);
       }
-      sql.script("PRAGMA application_id = " + APPLICATION_ID);
-      sql.script("PRAGMA user_version = " + (step + 1));
-      sql.script("COMMIT");
+      sql.execute("PRAGMA application_id = " + APPLICATION_ID);
+      sql.execute("PRAGMA user_version = " + (step + 1));
+      sql.execute("COMMIT");
     }
-    if (sql.number("SELECT needs_rewrite FROM cluster") == 1) {
+    if (number(sql, "SELECT needs_rewrite FROM cluster") == 1) {
       rewrite(sql, file);
     }
   }
 
   /** Replaced bytes linger in free pages and in the log. The ledger works even if this fails. */
-  private static void rewrite(Sql sql, Path file) {
-    String folder = file.toAbsolutePath().resolveSibling("").toString().replace("'", "''");
+  private static void rewrite(Handle sql, Path file) {
+    String folder = file.toAbsolutePath().resolveSibling("").toString();
     try {
       // The copy is as large as the ledger, so it goes beside it, and not into memory or /tmp.
-      sql.script("PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '" + folder + "'");
-      sql.script("VACUUM");
-      if (sql.number("PRAGMA wal_checkpoint(TRUNCATE)") == 0) {
-        sql.script("UPDATE cluster SET needs_rewrite = 0");
+      setTempStore(sql, "FILE", folder);
+      sql.execute("VACUUM");
+      if (number(sql, "PRAGMA wal_checkpoint(TRUNCATE)") == 0) {
+        sql.execute("UPDATE cluster SET needs_rewrite = 0");
       } else {
         LOG.warn("Another program is reading {}, so its old pages go at the next start.", file);
       }
-    } catch (LedgerException e) {
-      LOG.warn("The old pages of {} go at the next start: {}.", file, e.getMessage());
+    } catch (JdbiException e) {
+      LOG.warn(
+          "The old pages of {} go at the next start: {}.",
+          file,
+          new LedgerException(e).getMessage());
     } finally {
-      sql.script("PRAGMA temp_store_directory = ''; PRAGMA temp_store = MEMORY");
+      setTempStore(sql, "MEMORY", "");
     }
+  }
+
+  private static void setTempStore(Handle sql, String store, String folder) {
+    sql.createBatch()
+        .add("PRAGMA temp_store = " + store)
+        .add("PRAGMA temp_store_directory = '" + folder.replace("'", "''") + "'")
+        .execute();
+  }
+
+  private static int number(Handle sql, String query) {
+    return sql.select(query).mapTo(int.class).one();
   }
 }

@@ -1,9 +1,9 @@
 package org.laggard.server.ledger;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterable;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.HeatMap;
 import org.laggard.report.api.Job;
@@ -15,10 +15,10 @@ import org.laggard.schemas.RunState;
 
 /** The ranks of one run, which are stored by node. */
 final class RankReader {
-  private final Sql sql;
+  private final Handle sql;
   private final String runId;
 
-  RankReader(Sql sql, String runId) {
+  RankReader(Handle sql, String runId) {
     this.sql = sql;
     this.runId = runId;
   }
@@ -30,43 +30,35 @@ final class RankReader {
     int expected = report.getRanks() == null || someMayBeMissing ? 0 : report.getRanks();
     // Without a single call, the processes may not have been MPI ranks at all.
     int least = report.getCalls().isEmpty() ? 0 : Math.max(1, expected);
-    return sql.number(
-            """
-            SELECT total(ended_ranks) = total(ranks) AND total(ranks) >= ?
-            FROM details WHERE run_id = ?
-            """,
-            least,
-            runId)
-        == 1;
+    String query =
+        """
+        SELECT total(ended_ranks) = total(ranks) AND total(ranks) >= ? FROM details WHERE run_id = ?
+        """;
+    return sql.select(query, least, runId).mapTo(boolean.class).one();
   }
 
   List<Job.Rank> page(int firstRank) {
     long lastRank = lastOfPage(firstRank);
-    List<Job.Rank> page = new ArrayList<>();
-    forEachNode(
-        firstRank,
-        lastRank,
-        node ->
-            node.getRanks().stream()
-                .filter(row -> row.getRank() >= firstRank && row.getRank() <= lastRank)
-                .forEach(row -> page.add(rank(row))));
-    page.sort(Comparator.comparingInt(Job.Rank::rank));
-    return page;
+    return nodes(firstRank, lastRank).list().stream()
+        .flatMap(node -> node.getRanks().stream())
+        .filter(row -> row.getRank() >= firstRank && row.getRank() <= lastRank)
+        .map(RankReader::rank)
+        .sorted(Comparator.comparingInt(Job.Rank::rank))
+        .toList();
   }
 
   @Nullable Integer firstRankAfterPage(int firstRank) {
-    long next =
-        sql.number(
-            "SELECT max(?1, min(first_rank)) FROM details WHERE run_id = ?2 AND last_rank >= ?1",
-            lastOfPage(firstRank) + 1,
-            runId);
-    return next == 0 ? null : (int) next;
+    String query =
+        "SELECT max(?, min(first_rank)) FROM details WHERE run_id = ? AND last_rank >= ?";
+    long after = lastOfPage(firstRank) + 1;
+    return sql.select(query, after, runId, after).mapTo(Integer.class).one();
   }
 
   HeatMap heatMap(int firstRank, int lastRank, int maxRows) {
-    long highest = sql.number("SELECT max(last_rank) FROM details WHERE run_id = ?", runId);
-    var grid = new HeatGrid(firstRank, (int) Math.min(lastRank, highest), maxRows);
-    forEachNode(firstRank, lastRank, grid::add);
+    String query = "SELECT max(last_rank) FROM details WHERE run_id = ?";
+    int highest = sql.select(query, runId).mapTo(int.class).one();
+    var grid = new HeatGrid(firstRank, Math.min(lastRank, highest), maxRows);
+    nodes(firstRank, lastRank).forEach(grid::add);
     return grid.toHeatMap();
   }
 
@@ -74,13 +66,10 @@ final class RankReader {
     return (long) firstRank + Queries.RANKS_PER_PAGE - 1;
   }
 
-  private void forEachNode(long firstRank, long lastRank, Consumer<NodeDetail> action) {
-    sql.forEach(
-        "SELECT detail FROM details WHERE run_id = ? AND last_rank >= ? AND first_rank <= ?",
-        row -> action.accept(Sql.decode(row.getBytes(1), NodeDetail.class)),
-        runId,
-        firstRank,
-        lastRank);
+  private ResultIterable<NodeDetail> nodes(long firstRank, long lastRank) {
+    String query =
+        "SELECT detail FROM details WHERE run_id = ? AND last_rank >= ? AND first_rank <= ?";
+    return sql.select(query, runId, firstRank, lastRank).mapTo(NodeDetail.class);
   }
 
   private static Job.Rank rank(RankRow row) {

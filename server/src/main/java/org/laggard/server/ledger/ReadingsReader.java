@@ -1,14 +1,20 @@
 package org.laggard.server.ledger;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.metrics.Counter;
 import org.laggard.alerts.metrics.Readings;
 import org.laggard.alerts.metrics.Readings.Running;
@@ -19,6 +25,14 @@ public final class ReadingsReader {
   private static final Map<String, Counter> COUNTERS =
       Arrays.stream(Counter.values())
           .collect(Collectors.toMap(Counter::seriesName, Function.identity()));
+
+  private static final String RUNNING =
+      """
+      SELECT partition_name, count(*) AS jobs, total(ranks) AS ranks, total(cores) AS cores,
+        total(cores * (recent_efficiency IS NOT NULL)) AS measured_cores,
+        total(cores * recent_efficiency) AS useful_cores
+      FROM runs WHERE active = 1 GROUP BY partition_name
+      """;
 
   private ReadingsReader() {}
 
@@ -35,45 +49,41 @@ public final class ReadingsReader {
         });
   }
 
-  private static List<Series> counters(Sql sql) {
-    List<Series> all = new ArrayList<>();
-    sql.forEach(
-        "SELECT id, name, labels, value FROM counters ORDER BY id",
-        row -> {
-          Counter counter = COUNTERS.get(row.getString(2));
-          if (counter != null) {
-            List<String> labelValues =
-                counter.labelNames().isEmpty()
-                    ? List.of()
-                    : List.of(row.getString(3).split(Counters.SEPARATOR, -1));
-            all.add(new Series(row.getLong(1), counter, labelValues, row.getDouble(4)));
-          }
-        });
-    return all;
+  private static List<Series> counters(Handle sql) {
+    return sql.select("SELECT id, name, labels, value FROM counters ORDER BY id")
+        .map(ReadingsReader::series)
+        .filter(Objects::nonNull)
+        .list();
+  }
+
+  /** Null for a counter that this release does not have. */
+  private static @Nullable Series series(ResultSet row, StatementContext context)
+      throws SQLException {
+    Counter counter = COUNTERS.get(row.getString("name"));
+    if (counter == null) {
+      return null;
+    }
+    List<String> labelValues =
+        counter.labelNames().isEmpty()
+            ? List.of()
+            : List.of(row.getString("labels").split(Counters.SEPARATOR, -1));
+    return new Series(row.getLong("id"), counter, labelValues, row.getDouble("value"));
   }
 
   /** A partition with no job left reads zero, and does not vanish. */
-  static Map<String, Running> running(Sql sql) {
-    Map<String, Running> running = new TreeMap<>();
-    sql.texts("SELECT value FROM admitted_labels WHERE label = 'partition'")
-        .forEach(partition -> running.put(partition, Running.NOTHING));
+  static Map<String, Running> running(Handle sql) {
     var labels = new Labels(sql);
-    sql.forEach(
-        """
-        SELECT partition_name, count(*), total(ranks), total(cores),
-          total(cores * (recent_efficiency IS NOT NULL)), total(cores * recent_efficiency)
-        FROM runs WHERE active = 1 GROUP BY partition_name
-        """,
-        row ->
-            running.merge(
-                labels.partitionLabel(row.getString(1)),
-                new Running(
-                    row.getInt(2),
-                    row.getLong(3),
-                    row.getLong(4),
-                    row.getLong(5),
-                    row.getDouble(6)),
-                Running::plus));
+    Map<String, Running> running = new TreeMap<>();
+    labels.admitted("partition").forEach(partition -> running.put(partition, Running.NOTHING));
+    sql.select(RUNNING)
+        .registerRowMapper(ConstructorMapper.factory(Running.class))
+        .map(
+            row ->
+                Map.entry(
+                    labels.partitionLabel(row.getColumn("partition_name", String.class)),
+                    row.getRow(Running.class)))
+        .forEach(
+            partition -> running.merge(partition.getKey(), partition.getValue(), Running::plus));
     return running;
   }
 }

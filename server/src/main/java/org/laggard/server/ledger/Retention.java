@@ -2,6 +2,7 @@ package org.laggard.server.ledger;
 
 import java.time.Duration;
 import java.time.Instant;
+import org.jdbi.v3.core.Handle;
 
 /** Deletes what has grown old. Daily totals and counters stay. */
 public final class Retention {
@@ -25,21 +26,22 @@ public final class Retention {
               Math.min(
                   ledger.clock().millis(),
                   FindingReader.pipelineTime(sql).orElse(Instant.EPOCH).toEpochMilli());
-          sql.update("DELETE FROM nodes WHERE heard_at < ?", now - NODE_RETIRES_AFTER.toMillis());
+          sql.execute("DELETE FROM nodes WHERE heard_at < ?", now - NODE_RETIRES_AFTER.toMillis());
           return deleteBefore(sql, now - retention.toMillis());
         });
   }
 
-  private static boolean deleteBefore(Sql sql, long horizon) {
-    sql.update("UPDATE cluster SET expired_before = max(expired_before, ?)", horizon);
-    sql.update("DELETE FROM findings WHERE run IS NULL AND resolved_at < ?", horizon);
+  private static boolean deleteBefore(Handle sql, long horizon) {
+    sql.execute("UPDATE cluster SET expired_before = max(expired_before, ?)", horizon);
+    sql.execute("DELETE FROM findings WHERE run IS NULL AND resolved_at < ?", horizon);
     int runs =
-        sql.update(
+        sql.execute(
             """
             DELETE FROM runs WHERE id IN (
               SELECT id FROM runs INDEXED BY runs_newest
-              WHERE active = 0 AND started_at < ?1 AND updated_at < ?1 LIMIT ?2)
+              WHERE active = 0 AND started_at < ? AND updated_at < ? LIMIT ?)
             """,
+            horizon,
             horizon,
             ROWS_PER_STEP);
     int details = deleteRunless(sql, "details", horizon);
@@ -47,8 +49,8 @@ public final class Retention {
     return runs == ROWS_PER_STEP || details == ROWS_PER_STEP || digests == ROWS_PER_STEP;
   }
 
-  private static int deleteRunless(Sql sql, String table, long horizon) {
-    return sql.update(
+  private static int deleteRunless(Handle sql, String table, long horizon) {
+    return sql.execute(
         """
         DELETE FROM %1$s WHERE rowid IN (
           SELECT rowid FROM %1$s

@@ -63,7 +63,7 @@ final class RunColumns {
   }
 
   static double coreHoursLost(JobReport report) {
-    return Cause.amount(report.getCoreHours().getUsed() - report.getCoreHours().getUseful());
+    return Causes.amount(report.getCoreHours().getUsed() - report.getCoreHours().getUseful());
   }
 
   /** Sorts by open findings, then by past ones, then running before ended, then by time lost. */
@@ -97,20 +97,9 @@ final class RunColumns {
     return kinds;
   }
 
-  /** Stored, so spelled out: the order of the schema's symbols may change. */
+  /** Stored, so a new kind goes at the end of the schema's list. A test holds it to that. */
+  @SuppressWarnings("EnumOrdinal")
   static long bit(FindingKind kind) {
-    return switch (kind) {
-      case UNKNOWN -> 1;
-      case IMBALANCE -> 1 << 1;
-      case STRAGGLER -> 1 << 2;
-      case STALL -> 1 << 3;
-      case CPU_CONTENTION -> 1 << 4;
-      case SLOW_LAUNCH -> 1 << 5;
-      case SLOW_INIT -> 1 << 6;
-      case SLOW_TRANSFER -> 1 << 7;
-      case POLLING -> 1 << 8;
-      case SLOW_IO -> 1 << 9;
-      case BAD_NODE -> 1 << 10;
-    };
+    return 1L << kind.ordinal();
   }
 }

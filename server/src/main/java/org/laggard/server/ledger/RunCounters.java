@@ -2,6 +2,7 @@ package org.laggard.server.ledger;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,6 @@ import org.laggard.alerts.metrics.Counter;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RecordJson;
-import org.laggard.schemas.RunState;
 import org.laggard.schemas.Startup;
 import org.laggard.schemas.TransferRow;
 
@@ -18,23 +18,20 @@ final class RunCounters {
   private static final List<String> STARTUP_BOUNDS =
       List.of("0.25", "0.5", "1", "2.5", "5", "10", "20", "40", "80", "160", "320", "+Inf");
 
-  private final Labels labels;
   private final Counters counters;
+  private final Labels.Group group;
+  private final Counted counted;
 
-  RunCounters(Labels labels, Counters counters) {
-    this.labels = labels;
+  RunCounters(Counters counters, Labels.Group group, Counted counted) {
     this.counters = counters;
+    this.group = group;
+    this.counted = counted;
   }
 
-  void count(JobReport report, Counted counted) {
-    if (report.getState() == RunState.LAUNCHING) {
-      labels.admitPartition(report);
-      return; // Its application and size may not be known yet.
-    }
-    Labels.Group group = labels.admit(report);
-    countCoreSeconds(report.getCoreHours(), group, counted);
-    countTransfers(report.getTransfers(), group, counted);
-    countStartup(report.getStartup(), sizeLabel(report.getNodes()), group, counted);
+  void count(JobReport report) {
+    countCoreSeconds(report.getCoreHours());
+    countTransfers(report.getTransfers());
+    countStartup(report.getStartup(), sizeLabel(report.getNodes()));
     if (!RunColumns.isActive(report) && counted.once("ended")) {
       counters.add(Counter.RUNS_ENDED, 1, group.partition(), RecordJson.name(report.getState()));
     }
@@ -45,24 +42,25 @@ final class RunCounters {
    * the growth of the whole is handed out, to the causes that have fallen behind. The sum is always
    * exact, and the split catches up as the run goes on.
    */
-  private void countCoreSeconds(CoreHours hours, Labels.Group group, Counted counted) {
+  private void countCoreSeconds(CoreHours hours) {
     double growth = 0;
     double allBehind = 0;
-    for (Cause cause : Cause.values()) {
-      double behind = cause.coreSeconds(hours) - counted.amount(cause.name());
+    for (String cause : Causes.NAMES) {
+      double behind =
+          Causes.coreSeconds(hours, cause) - counted.amount(cause.toUpperCase(Locale.ROOT));
       growth += behind;
       allBehind += Math.max(0, behind);
     }
-    for (Cause cause : Cause.values()) {
-      double before = counted.amount(cause.name());
-      double behind = Math.max(0, cause.coreSeconds(hours) - before);
+    for (String cause : Causes.NAMES) {
+      double before = counted.amount(cause.toUpperCase(Locale.ROOT));
+      double behind = Math.max(0, Causes.coreSeconds(hours, cause) - before);
       double share = growth > 0 ? behind * growth / allBehind : 0;
-      counted.raise(cause.name(), before + share);
-      counters.add(Counter.CORE_SECONDS, share, group.joined(), RecordJson.name(cause));
+      counted.raise(cause.toUpperCase(Locale.ROOT), before + share);
+      counters.add(Counter.CORE_SECONDS, share, group.joined(), cause);
     }
   }
 
-  private void countTransfers(List<TransferRow> rows, Labels.Group group, Counted counted) {
+  private void countTransfers(List<TransferRow> rows) {
     Map<String, Double> seconds = new HashMap<>();
     Map<String, Double> counts = new HashMap<>();
     for (TransferRow row : rows) {
@@ -74,8 +72,8 @@ final class RunCounters {
           };
       if (kind != null) {
         String key = kind + Counters.SEPARATOR + messageLabel(row.getMinBytes());
-        seconds.merge(key, Cause.amount(row.getSecondsSummed()), Double::sum);
-        counts.merge(key, Cause.amount((double) row.getCount()), Double::sum);
+        seconds.merge(key, Causes.amount(row.getSecondsSummed()), Double::sum);
+        counts.merge(key, Causes.amount((double) row.getCount()), Double::sum);
       }
     }
     seconds.forEach(
@@ -87,24 +85,23 @@ final class RunCounters {
             counters.add(Counter.TRANSFERS, counted.raise("n" + key, total), group.joined(), key));
   }
 
-  private void countStartup(Startup startup, String size, Labels.Group group, Counted counted) {
-    observe("launch", startup.getLaunchSeconds(), size, group, counted);
-    observe("init", startup.getInitSeconds(), size, group, counted);
+  private void countStartup(Startup startup, String size) {
+    observe("launch", startup.getLaunchSeconds(), size);
+    observe("init", startup.getInitSeconds(), size);
     if (startup.getInitSeconds() != null && counted.once("started")) {
       double seconds =
-          Cause.amount(Objects.requireNonNullElse(startup.getLaunchSeconds(), 0.0))
-              + Cause.amount(startup.getInitSeconds());
+          Causes.amount(Objects.requireNonNullElse(startup.getLaunchSeconds(), 0.0))
+              + Causes.amount(startup.getInitSeconds());
       counters.add(Counter.JOB_STARTUP_SECONDS, seconds, group.joined(), size);
       counters.add(Counter.JOB_STARTUPS, 1, group.joined(), size);
     }
   }
 
-  private void observe(
-      String phase, @Nullable Double took, String size, Labels.Group group, Counted counted) {
+  private void observe(String phase, @Nullable Double took, String size) {
     if (took == null || !counted.once(phase)) {
       return;
     }
-    double seconds = Cause.amount(took);
+    double seconds = Causes.amount(took);
     for (String bound : STARTUP_BOUNDS) {
       boolean within = bound.equals("+Inf") || seconds <= Double.parseDouble(bound);
       counters.add(Counter.STARTUP_BUCKET, within ? 1 : 0, group.partition(), size, phase, bound);

@@ -1,15 +1,14 @@
 package org.laggard.server.ledger;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.run.Recount;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.NodeDetail;
@@ -26,111 +25,114 @@ final class RunWriter {
   private static final Set<RankPhase> ENDED =
       EnumSet.of(RankPhase.FINALIZED, RankPhase.EXITED, RankPhase.ABORTED, RankPhase.DIED);
 
-  private final Sql sql;
+  private static final String FIND =
+      "SELECT id, snapshot, counted FROM runs JOIN reports ON run = id WHERE run_id = ?";
+  private static final String DIGESTS = "SELECT digest FROM digests WHERE run_id = ?";
+  private static final String ORPHANS =
+      """
+      SELECT run_id FROM runs WHERE received_at < ? AND id IN (
+        SELECT id FROM runs WHERE active = 1
+        UNION SELECT run FROM findings INDEXED BY findings_open WHERE resolved_at IS NULL)
+      """;
+
+  private static final String RUN_COLUMNS =
+      """
+      active, job, job_id, user, account, partition_name, application, ranks, cores,
+      recent_efficiency, started_at, updated_at, received_at, finding_kinds, badness
+      """;
+  private static final String UPSERT_RUN =
+      "INSERT INTO runs (run_id, %1$s) VALUES (?, %2$s) ON CONFLICT (run_id) DO UPDATE SET (%1$s) = (%3$s) RETURNING id"
+          .formatted(
+              RUN_COLUMNS,
+              RUN_COLUMNS.replaceAll("\\w+", "?"),
+              RUN_COLUMNS.replaceAll("\\w+", "excluded.$0"));
+
+  private final Handle sql;
   private final Instant now;
+  private final LateRecords late;
   private final FindingWriter findings;
   private final DailyTotals daily;
-  private final RunCounters counters;
+  private final Counters counters;
+  private final Labels labels;
 
   private record Stored(long id, RunSnapshot snapshot, Counted counted) {}
 
-  RunWriter(Sql sql, Instant now, FindingWriter findings, DailyTotals daily, RunCounters counters) {
+  RunWriter(
+      Handle sql,
+      Instant now,
+      LateRecords late,
+      FindingWriter findings,
+      DailyTotals daily,
+      Counters counters) {
     this.sql = sql;
     this.now = now;
+    this.late = late;
     this.findings = findings;
     this.daily = daily;
     this.counters = counters;
+    this.labels = new Labels(sql);
   }
 
-  void add(RunSnapshot snapshot, byte[] encoded) {
+  void add(RunSnapshot snapshot) {
     Stored stored = find(snapshot.getReport().getRunId()).orElse(null);
     if (stored == null && hasExpired(snapshot.getReport())) {
       return; // A replay must not count again what retention has deleted.
     }
-    long id =
-        stored == null ? storeIncoming(snapshot, encoded, null) : update(stored, snapshot, encoded);
+    long id = stored == null ? store(snapshot, null) : update(stored, snapshot);
     for (String host : snapshot.getHosts()) {
-      sql.update("INSERT OR IGNORE INTO run_hosts VALUES (?, ?)", id, host);
+      sql.execute("INSERT OR IGNORE INTO run_hosts VALUES (?, ?)", id, host);
     }
   }
 
-  private long storeIncoming(RunSnapshot snapshot, byte[] encoded, @Nullable Stored stored) {
-    return store(snapshot.getReport(), HiddenSettings.hide(sql, snapshot, encoded), stored);
-  }
-
-  private long update(Stored stored, RunSnapshot snapshot, byte[] encoded) {
+  private long update(Stored stored, RunSnapshot snapshot) {
     if (snapshot.getVersion() <= stored.snapshot().getVersion()) {
       return stored.id();
     }
-    if (!Recount.isDue(stored.snapshot(), snapshot)) {
-      return storeIncoming(snapshot, encoded, stored);
-    }
-    return Recount.of(stored.snapshot(), snapshot, () -> digests(snapshot.getReport().getRunId()))
-        .map(whole -> storeIncoming(whole, Codec.encode(whole), stored))
-        .orElse(stored.id());
+    Supplier<List<NodeDigest>> digests =
+        () -> sql.select(DIGESTS, snapshot.getReport().getRunId()).mapTo(NodeDigest.class).list();
+    late.merger()
+        .merge(stored.snapshot(), snapshot, digests)
+        .ifPresent(kept -> store(kept, stored));
+    return stored.id();
   }
 
-  private List<NodeDigest> digests(String runId) {
-    List<NodeDigest> digests = new ArrayList<>();
-    sql.forEach(
-        "SELECT digest FROM digests WHERE run_id = ?",
-        row -> digests.add(Sql.decode(row.getBytes(1), NodeDigest.class)),
-        runId);
-    return digests;
-  }
-
-  void add(NodeDigest digest, byte[] encoded) {
+  void add(NodeDigest digest) {
     String runId = digest.getIdentity().getRunId();
+    String host = digest.getHost();
     Optional<NodeDigest> known =
-        sql.first(
-            "SELECT digest FROM digests WHERE run_id = ? AND host = ?",
-            row -> Sql.decode(row.getBytes(1), NodeDigest.class),
-            runId,
-            digest.getHost());
-    if (known.isEmpty() || Recount.supersedes(digest, known.get())) {
-      sql.update(
-          "INSERT OR REPLACE INTO digests VALUES (?, ?, ?, ?)",
-          runId,
-          digest.getHost(),
-          now.toEpochMilli(),
-          encoded);
+        sql.select(DIGESTS + " AND host = ?", runId, host).mapTo(NodeDigest.class).findOne();
+    if (known.isEmpty() || late.supersedes().test(digest, known.get())) {
+      sql.execute("INSERT OR REPLACE INTO digests VALUES (?, ?, ?, ?)", runId, host, now, digest);
     }
   }
 
-  void add(NodeDetail detail, byte[] encoded) {
+  void add(NodeDetail detail) {
     List<RankRow> rows = detail.getRanks();
     IntSummaryStatistics ranks = rows.stream().mapToInt(RankRow::getRank).summaryStatistics();
-    sql.update(
+    sql.execute(
         """
-        INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET
-          (agent_start, sequence, received_at, first_rank, last_rank, ranks, ended_ranks, detail)
-          = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
-        WHERE (?3, ?4) > (agent_start, sequence)
+        INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+          agent_start = excluded.agent_start, sequence = excluded.sequence,
+          received_at = excluded.received_at, first_rank = excluded.first_rank,
+          last_rank = excluded.last_rank, ranks = excluded.ranks,
+          ended_ranks = excluded.ended_ranks, detail = excluded.detail
+        WHERE (excluded.agent_start, excluded.sequence) > (agent_start, sequence)
         """,
         detail.getRunId(),
         detail.getHost(),
         detail.getAgentStartMillis(),
         detail.getSequence(),
-        now.toEpochMilli(),
+        now,
         ranks.getMin(),
         ranks.getMax(),
         rows.size(),
         rows.stream().filter(row -> ENDED.contains(row.getPhase())).count(),
-        encoded);
+        detail);
   }
 
   /** The version stays, so the pipeline's next word on such a run, if any comes, takes over. */
   void closeOrphans(Instant receivedBefore) {
-    List<String> orphans =
-        sql.texts(
-            """
-            SELECT run_id FROM runs WHERE received_at < ? AND id IN (
-              SELECT id FROM runs WHERE active = 1
-              UNION SELECT run FROM findings INDEXED BY findings_open WHERE resolved_at IS NULL)
-            """,
-            receivedBefore.toEpochMilli());
-    for (String runId : orphans) {
+    for (String runId : sql.select(ORPHANS, receivedBefore).mapTo(String.class).list()) {
       Stored stored = find(runId).orElseThrow();
       RunSnapshot closed = RunSnapshot.newBuilder(stored.snapshot()).build();
       JobReport report = closed.getReport();
@@ -141,38 +143,48 @@ final class RunWriter {
       report.getFindings().stream()
           .filter(finding -> finding.getResolvedAt() == null)
           .forEach(finding -> finding.setResolvedAt(now));
-      store(report, Codec.encode(closed), stored);
+      store(closed, stored);
     }
   }
 
   private Optional<Stored> find(String runId) {
-    return sql.first(
-        "SELECT id, snapshot, counted FROM runs JOIN reports ON run = id WHERE run_id = ?",
-        row ->
-            new Stored(
-                row.getLong(1),
-                Sql.decode(row.getBytes(2), RunSnapshot.class),
-                Counted.from(row.getBytes(3))),
-        runId);
+    return sql.select(FIND, runId)
+        .map(
+            row ->
+                new Stored(
+                    row.getColumn("id", Long.class),
+                    row.getColumn("snapshot", RunSnapshot.class),
+                    Counted.from(row.getColumn("counted", byte[].class))))
+        .findOne();
   }
 
   private boolean hasExpired(JobReport report) {
-    return report.getUpdatedAt().toEpochMilli() < sql.number("SELECT expired_before FROM cluster");
+    return sql.select("SELECT ? < expired_before FROM cluster", report.getUpdatedAt())
+        .mapTo(boolean.class)
+        .one();
   }
 
-  private long store(JobReport report, byte[] snapshot, @Nullable Stored stored) {
+  private long store(RunSnapshot snapshot, @Nullable Stored stored) {
+    JobReport report = snapshot.getReport();
     JobReport previous = stored == null ? null : stored.snapshot().getReport();
     Counted counted = stored == null ? new Counted() : stored.counted();
     long id = storeColumns(report);
-    counters.count(report, counted);
-    sql.update(
-        "INSERT INTO reports VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET counted = ?2, snapshot = ?3",
+    if (report.getState() == RunState.LAUNCHING) {
+      labels.admitPartition(report); // Its application and size may not be known yet.
+    } else {
+      new RunCounters(counters, labels.admit(report), counted).count(report);
+    }
+    sql.execute(
+        """
+        INSERT INTO reports VALUES (?, ?, ?)
+        ON CONFLICT DO UPDATE SET counted = excluded.counted, snapshot = excluded.snapshot
+        """,
         id,
         counted.toBytes(),
-        snapshot);
-    daily.add(report);
+        HiddenSettings.hide(sql, snapshot));
+    daily.addRun(report, 1);
     if (previous != null) {
-      daily.remove(previous);
+      daily.addRun(previous, -1);
     }
     if (previous == null
         || !previous.getStartedAt().equals(report.getStartedAt())
@@ -189,38 +201,32 @@ final class RunWriter {
 
   private long storeColumns(JobReport report) {
     Efficiency recent = report.getRecentEfficiency();
-    return sql.number(
-        """
-        INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT (run_id) DO UPDATE SET
-          (active, job, job_id, user, account, partition_name, application, ranks, cores,
-           recent_efficiency, started_at, updated_at, received_at, finding_kinds, badness)
-          = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)
-        RETURNING id
-        """,
-        report.getRunId(),
-        RunColumns.isActive(report),
-        report.getJob(),
-        RunColumns.jobId(report),
-        RunColumns.user(report.getIdentity()),
-        report.getIdentity().getAccount(),
-        report.getIdentity().getPartition(),
-        report.getApplication(),
-        report.getRanks(),
-        report.getCores(),
-        recent == null ? null : recent.getParallel(),
-        report.getStartedAt().toEpochMilli(),
-        report.getUpdatedAt().toEpochMilli(),
-        now.toEpochMilli(),
-        RunColumns.findingKinds(report),
-        RunColumns.badness(report));
+    return sql.select(
+            UPSERT_RUN,
+            report.getRunId(),
+            RunColumns.isActive(report),
+            report.getJob(),
+            RunColumns.jobId(report),
+            RunColumns.user(report.getIdentity()),
+            report.getIdentity().getAccount(),
+            report.getIdentity().getPartition(),
+            report.getApplication(),
+            report.getRanks(),
+            report.getCores(),
+            recent == null ? null : recent.getParallel(),
+            report.getStartedAt(),
+            report.getUpdatedAt(),
+            now,
+            RunColumns.findingKinds(report),
+            RunColumns.badness(report))
+        .mapTo(long.class)
+        .one();
   }
 
   private void storeAliases(long id, JobReport report) {
-    sql.update("DELETE FROM aliases WHERE run = ?", id);
+    sql.execute("DELETE FROM aliases WHERE run = ?", id);
     for (String alias : RunColumns.aliases(report)) {
-      sql.update(
-          "INSERT INTO aliases VALUES (?, ?, ?)", id, alias, report.getStartedAt().toEpochMilli());
+      sql.execute("INSERT INTO aliases VALUES (?, ?, ?)", id, alias, report.getStartedAt());
     }
   }
 }

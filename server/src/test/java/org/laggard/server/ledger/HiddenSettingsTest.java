@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.report.api.Job;
@@ -97,13 +98,13 @@ class HiddenSettingsTest extends WithLedger {
   void aMigrationWhoseOldPagesAReaderHoldsIsFinishedAtTheNextStart() throws IOException {
     replaceWithLedgerOfAKilledEarlierServer();
     Path file = folder.resolve(Ledger.FILE_NAME);
-    try (Sql backup = Ledger.connect(file, false);
-        Sql server = Ledger.connect(file, false)) {
-      backup.script("BEGIN");
-      backup.number("SELECT count(*) FROM reports");
-      server.script("PRAGMA busy_timeout = 0");
+    try (Handle backup = Connections.open(file, false);
+        Handle server = Connections.open(file, false)) {
+      backup.execute("BEGIN");
+      backup.select("SELECT count(*) FROM reports").mapTo(long.class).one();
+      server.select("PRAGMA busy_timeout = 0").mapTo(String.class).one();
       Migrations.apply(server, file, Migrations.STEPS);
-      backup.script("COMMIT");
+      backup.execute("COMMIT");
       assertThat(filesWithSecret()).isNotEmpty();
 
       open();
@@ -124,10 +125,10 @@ class HiddenSettingsTest extends WithLedger {
     }
     String store =
         "UPDATE reports SET snapshot = ? WHERE run = (SELECT id FROM runs WHERE run_id = 'done')";
-    try (Sql sql = Ledger.connect(file, false)) {
-      sql.update(store, (Object) Codec.encode(run("done", 1000, SECRET.repeat(100_000))));
-      sql.script("PRAGMA journal_mode = WAL");
-      sql.update(store, (Object) Codec.encode(run("done", 1000, SECRET)));
+    try (Handle sql = Connections.open(file, false)) {
+      sql.execute(store, (Object) Codec.encode(run("done", 1000, SECRET.repeat(100_000))));
+      sql.select("PRAGMA journal_mode = WAL").mapTo(String.class).one();
+      sql.execute(store, (Object) Codec.encode(run("done", 1000, SECRET)));
       for (Path part : files(earlier)) {
         Files.copy(part, folder.resolve(part.getFileName()), StandardCopyOption.REPLACE_EXISTING);
       }

@@ -87,7 +87,8 @@ class LateRecordsTest extends WithLedger {
   }
 
   private long digestsKept() {
-    return ledger.transact(sql -> sql.number("SELECT count(*) FROM digests"));
+    return ledger.transact(
+        sql -> sql.select("SELECT count(*) FROM digests").mapTo(long.class).one());
   }
 
   private void assertCounted(double coreHours) {

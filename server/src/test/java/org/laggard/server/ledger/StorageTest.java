@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.schemas.RankPhase;
@@ -50,19 +51,19 @@ class StorageTest extends WithLedger {
         .isInstanceOf(IllegalStateException.class);
 
     assertThat(runIds(Map.of())).isEmpty();
-    ledger.write(batch -> assertThat(batch.nextOffset("topic", 0)).hasValue(7));
+    ledger.write(batch -> assertThat(batch.nextOffset("topic", 0)).hasValue(7L));
   }
 
   @Test
   void goesOnAfterAFullDisk() {
-    ledger.transact(sql -> sql.number("PRAGMA max_page_count = 1"));
+    ledger.transact(sql -> sql.select("PRAGMA max_page_count = 1").mapTo(long.class).one());
     var large = detail("a", "n1", 1, 0, 5000, RankPhase.RUNNING);
 
     assertThatThrownBy(() -> add(snapshot(1, running("a")), large))
         .isInstanceOf(LedgerException.class)
         .hasMessage("database or disk is full");
 
-    ledger.transact(sql -> sql.number("PRAGMA max_page_count = 1000000"));
+    ledger.transact(sql -> sql.select("PRAGMA max_page_count = 1000000").mapTo(long.class).one());
     add(snapshot(1, running("a")), large);
     assertThat(sum("mpi_core_seconds_total")).isEqualTo(4 * 3600);
   }
@@ -84,7 +85,8 @@ class StorageTest extends WithLedger {
     assertThat(capacity(Map.of()).total().coreHours().getUsed()).isEqualTo(8);
     assertThat(sum("mpi_core_seconds_total")).isEqualTo(8 * 3600);
     for (String table : List.of("details", "findings", "finding_hosts", "run_hosts")) {
-      long rows = ledger.read(sql -> sql.number("SELECT count(*) FROM " + table));
+      long rows =
+          ledger.read(sql -> sql.select("SELECT count(*) FROM " + table).mapTo(long.class).one());
       assertThat(rows).as(table).isZero();
     }
   }
@@ -109,7 +111,7 @@ class StorageTest extends WithLedger {
     Backup.write(folder, copy);
 
     assertThatThrownBy(() -> Backup.write(folder, copy)).hasMessageContaining("exists already");
-    try (Ledger restored = Ledger.open(copy.getParent(), clock)) {
+    try (Ledger restored = new Ledger(copy.getParent(), clock, LATE_RECORDS)) {
       assertThat(new LedgerQueries(restored, Optional::empty).job("a", 0)).isPresent();
     }
   }
@@ -122,10 +124,11 @@ class StorageTest extends WithLedger {
     List<String> later = new ArrayList<>(Migrations.STEPS);
     later.add("ALTER TABLE runs ADD COLUMN note TEXT DEFAULT 'kept'");
 
-    try (Sql sql = Ledger.connect(file, false)) {
+    try (Handle sql = Connections.open(file, false)) {
       Migrations.apply(sql, file, later);
       Migrations.apply(sql, file, later);
-      assertThat(sql.texts("SELECT note FROM runs")).containsExactly("kept");
+      assertThat(sql.select("SELECT note FROM runs").mapTo(String.class).list())
+          .containsExactly("kept");
     }
 
     assertThatThrownBy(this::open).isInstanceOf(UserError.class).hasMessageContaining("newer");
@@ -135,7 +138,7 @@ class StorageTest extends WithLedger {
   void aFileThatIsNoLedgerIsRefusedAndLeftAlone() throws IOException {
     Path file = Files.writeString(elsewhere.resolve(Ledger.FILE_NAME), "someone's notes");
 
-    assertThatThrownBy(() -> Ledger.open(elsewhere, clock))
+    assertThatThrownBy(() -> new Ledger(elsewhere, clock, LATE_RECORDS))
         .isInstanceOf(UserError.class)
         .hasMessageEndingWith("file is not a database.");
     assertThat(file).hasContent("someone's notes");
@@ -143,6 +146,7 @@ class StorageTest extends WithLedger {
 
   @Test
   void aSecondServerIsRefused() {
-    assertThatThrownBy(() -> Ledger.open(folder, clock)).hasMessageContaining("Another laggard");
+    assertThatThrownBy(() -> new Ledger(folder, clock, LATE_RECORDS))
+        .hasMessageContaining("Another laggard");
   }
 }

@@ -64,7 +64,7 @@ class StoredLedgersTest extends WithLedger {
         .containsExactly(50);
     assertThat(queries.openFindings()).hasSize(2);
     assertThat(queries.nodes()).extracting(Node::state).containsExactly(Node.State.DRAINED);
-    ledger.write(batch -> assertThat(batch.nextOffset("topic", 0)).hasValue(42));
+    ledger.write(batch -> assertThat(batch.nextOffset("topic", 0)).hasValue(42L));
   }
 
   private void assertCarriesOn() {

@@ -170,7 +170,7 @@ class TotalsTest extends WithLedger {
     add(spent("large", 1, hours(1000, 0, 0)));
 
     assertThat(series(CORE_SECONDS))
-        .hasSize((Labels.APPLICATIONS / 2 + 2) * Cause.values().length)
+        .hasSize((Labels.APPLICATIONS / 2 + 2) * Causes.NAMES.size())
         .anyMatch(line -> line.contains("application=\"other\""))
         .anyMatch(line -> line.contains("application=\"wrf\""));
     assertThat(sum(CORE_SECONDS)).isEqualTo((300 * 4 + 1000) * 3600);
