@@ -47,7 +47,8 @@ final class Connections {
             () -> config.createConnection("jdbc:sqlite:" + file.toAbsolutePath().toUri()))
         .setTemplateEngine(TemplateEngine.NOP)
         .setStatementBuilderFactory(connection -> new KeptStatements())
-        .registerArgument((ArgumentFactory) (type, value, unused) -> Optional.of(argument(value)))
+        .registerArgument(
+            (ArgumentFactory.Preparable) (type, unused) -> Optional.of(Connections::argument))
         .registerColumnMapper((ColumnMapperFactory) (type, unused) -> recordMapper(type))
         .open();
   }

@@ -23,11 +23,11 @@ import org.laggard.report.api.JobFinding;
 import org.laggard.report.api.JobSummary;
 import org.laggard.report.api.Node;
 import org.laggard.report.api.NodeHistory;
+import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.Severity;
-import org.laggard.report.api.Parameters;
 
 /** Answers from the ledger, each from one moment of it. */
 public final class LedgerQueries implements Queries {
