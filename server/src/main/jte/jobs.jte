@@ -1,6 +1,6 @@
 @import org.laggard.server.pages.*
 @import org.laggard.schemas.FindingKind
-@import org.laggard.schemas.RecordJson
+@import org.laggard.schemas.codec.RecordJson
 @param JobsPage page
 !{var frame = page.frame(); var query = page.query();}
 @template.parts.layout(frame = frame, title = "Jobs", content = @`

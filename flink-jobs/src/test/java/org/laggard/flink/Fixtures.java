@@ -3,7 +3,6 @@ package org.laggard.flink;
 import java.util.List;
 import org.apache.avro.specific.SpecificRecord;
 import org.laggard.flink.kafka.Message;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -12,6 +11,7 @@ import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Software;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** A run of two hosts, n0 and n1, with one rank each, sampled once a second. */
 public final class Fixtures {

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 import org.laggard.agent.node.KernelFiles;
 import org.laggard.agent.send.Delivery;
 import org.laggard.agent.send.Outlet;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
+import org.laggard.schemas.codec.Codec;
 
 /** A sampler on a real directory, with a clock and an outlet in the test's hands. */
 public final class FakeNode implements Outlet, AutoCloseable {

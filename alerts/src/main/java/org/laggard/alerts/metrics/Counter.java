@@ -1,7 +1,7 @@
 package org.laggard.alerts.metrics;
 
 import java.util.List;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** The series that only ever grow, and so are kept in the ledger across restarts. */
 public enum Counter {

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.laggard.report.api.JobFinding;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.Severity;
+import org.laggard.schemas.codec.RecordJson;
 
 /**
  * Open findings, one series for each culprit host. What changes while a finding is open stays out

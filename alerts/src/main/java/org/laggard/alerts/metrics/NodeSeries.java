@@ -13,7 +13,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.laggard.report.api.Node;
 import org.laggard.schemas.Heartbeat;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Totals over all hosts. A host has series of its own only while something is wrong with it. */
 public final class NodeSeries {

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** One alert for each kind of finding about a job, named after it: slow_io is MpiSlowIo. */
 final class JobAlerts {

@@ -13,7 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.laggard.schemas.Resources;
@@ -37,13 +39,19 @@ class DashboardsTest {
   }
 
   /** Runs when -Dgrafana.schema names dashboard.jsonschema.json of Grafana's foundation SDK. */
-  @ParameterizedTest
-  @FieldSource(ALL)
-  @EnabledIfSystemProperty(named = "grafana.schema", matches = ".+")
-  void areValidAgainstGrafanasSchema(String name) throws IOException {
+  @TestFactory
+  Stream<DynamicTest> areValidAgainstGrafanasSchema() {
+    return Stream.ofNullable(System.getProperty("grafana.schema"))
+        .flatMap(
+            file ->
+                MonitoringFiles.DASHBOARDS.stream()
+                    .map(name -> DynamicTest.dynamicTest(name, () -> validate(name, file))));
+  }
+
+  private static void validate(String name, String file) throws IOException {
     JsonSchema schema =
         JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
-            .getSchema(Files.readString(Path.of(System.getProperty("grafana.schema"))));
+            .getSchema(Files.readString(Path.of(file)));
     JsonNode dashboard = read(name);
 
     assertThat(schema.validate(dashboard)).isEmpty();

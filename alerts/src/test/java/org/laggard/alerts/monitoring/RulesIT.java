@@ -18,8 +18,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.Resources;
+import org.laggard.schemas.codec.RecordJson;
 
 /** The shipped files, tried with Prometheus's and Alertmanager's own tools. */
 class RulesIT {

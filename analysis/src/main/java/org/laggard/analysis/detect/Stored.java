@@ -12,8 +12,8 @@ import org.apache.avro.message.SchemaStore;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
-import org.laggard.schemas.Codec;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.Codec;
+import org.laggard.schemas.codec.RecordJson;
 import org.laggard.schemas.state.RunWatchMemory;
 
 /**

@@ -7,7 +7,7 @@ import java.util.HexFormat;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Ids that a replay makes again: no time goes into them. */
 public final class FindingIds {

@@ -89,7 +89,9 @@ public final class Recount {
     var census = new Census(nodes, 0, nowMillis);
     Software software = Descriptions.software(nodes);
     Map<String, String> settings = late.getSoftware().getSettings();
-    software.setSettings(settings.isEmpty() ? before.getSoftware().getSettings() : settings);
+    software
+        .getSettings()
+        .putAll(settings.isEmpty() ? before.getSoftware().getSettings() : settings);
     var view =
         new RunView(
             Descriptions.identity(nodes),

@@ -12,10 +12,10 @@ import org.laggard.agent.support.Mpi;
 import org.laggard.cli.local.Ports;
 import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.flink.kafka.TopicSetup;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
+import org.laggard.schemas.codec.Codec;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 

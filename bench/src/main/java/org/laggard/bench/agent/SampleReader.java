@@ -9,11 +9,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** Reads a samples topic of one partition from its start. */
 final class SampleReader implements AutoCloseable {

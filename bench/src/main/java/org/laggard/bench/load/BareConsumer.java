@@ -5,11 +5,11 @@ import java.util.Properties;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** The yardstick: one tuned consumer that decodes every sample, and does nothing with it. */
 final class BareConsumer {

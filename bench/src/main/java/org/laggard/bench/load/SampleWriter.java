@@ -9,11 +9,11 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.laggard.flink.kafka.Message;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Tick;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /**
  * Stands in for every agent of a fleet. Its times only count on a topic that keeps the sender's.

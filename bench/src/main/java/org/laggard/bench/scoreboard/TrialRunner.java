@@ -16,7 +16,7 @@ import org.laggard.bench.scoreboard.Scenario.Program;
 import org.laggard.bench.support.Stack;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Runs one job, and watches its report through the server as an operator would. */
 final class TrialRunner {

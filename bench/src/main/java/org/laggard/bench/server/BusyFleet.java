@@ -10,7 +10,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.JobReport;
@@ -19,6 +18,7 @@ import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** Publishes what the Flink jobs would for 10,000 full nodes that run 5,000 jobs. */
 final class BusyFleet implements AutoCloseable {

@@ -8,10 +8,10 @@ import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** Looks at what has been published. */
 public final class TopicReader {

@@ -29,9 +29,9 @@ import org.laggard.agent.support.Mpi;
 import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.bench.cluster.TestCluster;
 import org.laggard.bench.support.Stack;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** From a fault in a real job to a webhook and the dashboards, with every part real. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)

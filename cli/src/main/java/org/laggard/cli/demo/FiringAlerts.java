@@ -8,7 +8,7 @@ import java.net.Proxy;
 import java.net.URI;
 import java.util.Optional;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Asks Prometheus itself what is firing. */
 record FiringAlerts(URI prometheus) {

@@ -19,8 +19,8 @@ import org.laggard.report.terminal.Terminal;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.JobReport;
-import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Runs one of the demo's jobs, and prints its findings and their alerts as they come. */
 final class Performance {

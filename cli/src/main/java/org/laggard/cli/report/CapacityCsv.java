@@ -12,7 +12,7 @@ import org.laggard.report.api.Capacity;
 import org.laggard.report.content.CapacityText;
 import org.laggard.report.content.TimeSpent;
 import org.laggard.report.terminal.Harmless;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Capacity for a spreadsheet. There is no total row, so that columns can be summed. */
 final class CapacityCsv {

@@ -33,7 +33,6 @@ import org.laggard.analysis.model.Settings;
 import org.laggard.flink.PipelineJob;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.KafkaSettings;
@@ -41,6 +40,7 @@ import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** What the jobs rely on in any Kafka. Each subclass supplies a broker. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

@@ -23,8 +23,8 @@ import org.laggard.explain.judge.Explanation;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.HostTimeline;
-import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.Startup;
+import org.laggard.schemas.codec.RecordJson;
 
 /** An answer as JSON. One run and several have the same shape; several also list each by itself. */
 public final class AnswerJson {

@@ -1,7 +1,7 @@
 package org.laggard.explain.model;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** The kinds of file that can be explained. */
 public enum Format {

@@ -12,8 +12,8 @@ import org.laggard.flink.kafka.Message;
 import org.laggard.flink.kafka.Rejects;
 import org.laggard.flink.state.Records;
 import org.laggard.schemas.Baseline;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 import org.laggard.schemas.state.BaselineUpdate;
 
 /**

@@ -14,11 +14,11 @@ import org.laggard.flink.kafka.Message;
 import org.laggard.flink.kafka.Rejects;
 import org.laggard.flink.state.Records;
 import org.laggard.flink.time.Schedule;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.NodeCleared;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Tick;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 import org.laggard.schemas.state.FleetMemory;
 
 /** Under one key: feeds the fleet's analysis, and publishes its snapshot every second. */

@@ -10,9 +10,9 @@ import org.laggard.analysis.fleet.Baselines;
 import org.laggard.analysis.fleet.FleetAnalysis;
 import org.laggard.flink.kafka.Message;
 import org.laggard.flink.state.Records;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.codec.Codec;
 import org.laggard.schemas.state.BaselineUpdate;
 import org.laggard.schemas.state.NodeDigest;
 

@@ -19,9 +19,9 @@ import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** Flink's Kafka sources and sinks, tuned, and passing {@link Message}s unread. */
 public final class Connectors {

@@ -2,7 +2,7 @@ package org.laggard.flink.kafka;
 
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
-import org.laggard.schemas.Codec;
+import org.laggard.schemas.codec.Codec;
 
 /**
  * A Kafka record, still or already as bytes: those cross the network more cheaply than objects.

@@ -3,7 +3,7 @@ package org.laggard.flink.kafka;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.metrics.Counter;
 import org.jspecify.annotations.Nullable;
-import org.laggard.schemas.Codec;
+import org.laggard.schemas.codec.Codec;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

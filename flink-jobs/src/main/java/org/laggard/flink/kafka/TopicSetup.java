@@ -15,10 +15,10 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.codec.Codec;
 
 /** Creates the topics that are missing, and checks those that a site made itself. */
 public final class TopicSetup {

@@ -19,11 +19,11 @@ import org.laggard.analysis.run.NodeReducer;
 import org.laggard.flink.kafka.Message;
 import org.laggard.flink.kafka.Rejects;
 import org.laggard.flink.state.Records;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Tick;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.NodeMemory;
 

@@ -23,9 +23,9 @@ import org.laggard.flink.kafka.Rejects;
 import org.laggard.flink.state.Records;
 import org.laggard.flink.time.Schedule;
 import org.laggard.schemas.Baseline;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.RunMemory;
 

@@ -11,7 +11,7 @@ import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.formats.avro.typeutils.AvroSerializer;
-import org.laggard.schemas.Codec;
+import org.laggard.schemas.codec.Codec;
 
 /**
  * Flink's types for Avro records. A savepoint stores their schemas, so later releases can read it.

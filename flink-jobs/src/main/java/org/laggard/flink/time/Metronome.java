@@ -22,10 +22,10 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.laggard.flink.kafka.Message;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.Tick;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -6,8 +6,8 @@ import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.laggard.flink.kafka.Message;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.Tick;
+import org.laggard.schemas.codec.Codec;
 
 /** How each topic moves time. No node's clock and no Flink machine's clock takes part. */
 public final class Watermarks {

@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.log.Complaints;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
+import org.laggard.schemas.codec.Codec;
 
 /**
  * Notes on runs that outlast the agent's process, kept beside the probe's files.

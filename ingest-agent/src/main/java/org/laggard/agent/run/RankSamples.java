@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.RankFile.ThreadRow;
 import org.laggard.schemas.CallInProgress;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
+import org.laggard.schemas.codec.Codec;
 
 /** Turns the counters in a rank's file into its sample. */
 final class RankSamples {

@@ -8,9 +8,9 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.log.Complaints;
 import org.laggard.agent.node.NodeClock;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Units;
+import org.laggard.schemas.codec.Codec;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -22,11 +22,11 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.codec.Codec;
 
 /** Sends to the samples topic, and gives up within seconds, as the spool is the place to wait. */
 public final class KafkaBroker implements Broker, AutoCloseable {

@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import org.laggard.agent.send.Delivery.Parcel;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
+import org.laggard.schemas.codec.Codec;
 
 /** Runs delivery on a thread of its own, so that an absent broker does not delay sampling. */
 public final class Outbox implements Outlet, AutoCloseable {

@@ -9,11 +9,11 @@ import org.laggard.agent.FakeRank;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.node.ProcessFacts;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
+import org.laggard.schemas.codec.Codec;
 
 /** What must hold whatever a rank's file contains. Property tests and the fuzzer both check it. */
 final class AnyRankFile {

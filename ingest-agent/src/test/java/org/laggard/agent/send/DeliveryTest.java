@@ -18,10 +18,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.agent.FakeClock;
 import org.laggard.agent.send.Delivery.Parcel;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.Sample;
+import org.laggard.schemas.codec.Codec;
 
 class DeliveryTest {
   private static final long LIMIT_BYTES = 4 << 20;

@@ -16,11 +16,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.laggard.agent.FakeNode;
 import org.laggard.schemas.CallTotal;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.MpiFamily;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
+import org.laggard.schemas.codec.Codec;
 
 /**
  * Running jobs and a spool outlive an upgrade, so every build must open those of every release. The

@@ -32,7 +32,7 @@ import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.NodeFacts;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** The results of {@link Queries} as the routes spell them, and back. */
 public final class Json {

@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Reads queries from the parameters of a URL. A bad value is a {@link UserError#usage}. */
 public final class Parameters {

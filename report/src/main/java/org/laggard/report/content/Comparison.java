@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Job;
 import org.laggard.schemas.CallRow;
 import org.laggard.schemas.JobReport;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /**
  * Two runs side by side, as figures. Differences are from {@code a} to {@code b}.

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Objects;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Finding;
-import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.Units;
+import org.laggard.schemas.codec.RecordJson;
 
 /** The words around a finding's own summary and advice. */
 public record FindingText(Finding finding) {

@@ -20,10 +20,10 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.NodeCleared;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.codec.Codec;
 
 /** The server's Kafka clients. Their failures are {@link KafkaException}s. */
 public final class KafkaConnection implements AutoCloseable {

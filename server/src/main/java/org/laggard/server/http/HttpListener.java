@@ -44,7 +44,6 @@ public final class HttpListener implements AutoCloseable {
 
   private static final int BACKLOG = 1024;
   private static final long IDLE_MILLIS = 20_000;
-  private static final int SLOWEST_BYTES_PER_SECOND = 16 << 10;
   private static final int MAX_HEADER_BYTES = 64 << 10;
   private static final int WORTH_COMPRESSING_BYTES = 4096;
 
@@ -103,7 +102,6 @@ public final class HttpListener implements AutoCloseable {
     // A job's name in a path may hold any character, and no path is ever taken for a file's.
     http.setUriCompliance(UriCompliance.UNSAFE);
     http.setRequestHeaderSize(MAX_HEADER_BYTES);
-    http.setMinResponseDataRate(SLOWEST_BYTES_PER_SECOND);
     SslContextFactory.Server secure = null;
     if (tls != null) {
       secure = new SslContextFactory.Server();

@@ -15,7 +15,7 @@ import org.jdbi.v3.core.statement.StatementContext;
 import org.laggard.report.api.Capacity;
 import org.laggard.report.api.CapacityQuery;
 import org.laggard.schemas.CoreHours;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Adds up the daily totals. */
 final class CapacityReader {

@@ -23,7 +23,7 @@ import org.jdbi.v3.core.statement.DefaultStatementBuilder;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jspecify.annotations.Nullable;
-import org.laggard.schemas.Codec;
+import org.laggard.schemas.codec.Codec;
 import org.sqlite.SQLiteConfig;
 
 /**

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.metrics.Counter;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FleetSnapshot;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Makes the stored findings match a snapshot: what it no longer holds is resolved. */
 final class FindingWriter {

@@ -10,10 +10,10 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jdbi.v3.core.Handle;
 import org.laggard.report.content.SetUp;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Secrets;
+import org.laggard.schemas.codec.Codec;
 
 /**
  * Keeps secrets out of stored reports. A setting's digest is replaced by a mark made from the

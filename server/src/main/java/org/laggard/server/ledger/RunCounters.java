@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.metrics.Counter;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.JobReport;
-import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.Startup;
 import org.laggard.schemas.TransferRow;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Adds to the counters what a run's report holds beyond all its earlier ones. */
 final class RunCounters {

@@ -20,9 +20,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.laggard.report.api.Job;
 import org.laggard.report.content.Comparison;
 import org.laggard.report.content.SetUp;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.codec.Codec;
 import org.laggard.server.fixtures.WithLedger;
 
 /** Release 0.1.0 stored and published the value of every setting. */

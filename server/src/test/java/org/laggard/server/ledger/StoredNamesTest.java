@@ -19,7 +19,7 @@ class StoredNamesTest {
     Path released =
         Path.of(
             System.getProperty("laggard.root"),
-            "schemas/src/main/resources/org/laggard/schemas/released-schemas.jsonl");
+            "schemas/src/main/resources/org/laggard/schemas/codec/released-schemas.jsonl");
     List<List<String>> kindsByRelease =
         Files.readAllLines(released).stream()
             .map(line -> new Schema.Parser().parse(line))

@@ -1,4 +1,4 @@
-package org.laggard.schemas;
+package org.laggard.schemas.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -23,7 +23,7 @@ public final class StoredRecords {
   private static final Path MODULE = Path.of(System.getProperty("laggard.root"), "schemas");
   private static final Path FOLDER = MODULE.resolve("src/test/resources/stored");
   private static final Path BUNDLE =
-      MODULE.resolve("src/main/resources/org/laggard/schemas/released-schemas.jsonl");
+      MODULE.resolve("src/main/resources/org/laggard/schemas/codec/released-schemas.jsonl");
 
   private StoredRecords() {}
 

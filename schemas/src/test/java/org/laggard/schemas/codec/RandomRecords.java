@@ -1,4 +1,4 @@
-package org.laggard.schemas;
+package org.laggard.schemas.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package org.laggard.schemas;
+package org.laggard.schemas.codec;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;

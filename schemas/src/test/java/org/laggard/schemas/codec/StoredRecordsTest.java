@@ -1,4 +1,4 @@
-package org.laggard.schemas;
+package org.laggard.schemas.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

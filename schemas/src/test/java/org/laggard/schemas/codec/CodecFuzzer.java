@@ -1,4 +1,4 @@
-package org.laggard.schemas;
+package org.laggard.schemas.codec;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

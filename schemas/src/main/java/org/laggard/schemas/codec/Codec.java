@@ -1,4 +1,4 @@
-package org.laggard.schemas;
+package org.laggard.schemas.codec;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,6 +23,16 @@ import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.util.ClassSecurityValidator;
+import org.laggard.schemas.Baseline;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.FleetSnapshot;
+import org.laggard.schemas.NodeCleared;
+import org.laggard.schemas.NodeDetail;
+import org.laggard.schemas.NodeHeard;
+import org.laggard.schemas.Resources;
+import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.Sample;
+import org.laggard.schemas.Tick;
 import org.laggard.schemas.state.NodeDigest;
 
 /**
@@ -173,7 +183,7 @@ public final class Codec {
 
     private static Map<Long, DatumReader<SpecificRecord>> load() {
       var readers = new HashMap<Long, DatumReader<SpecificRecord>>();
-      for (String line : Resources.text("schemas/released-schemas.jsonl").lines().toList()) {
+      for (String line : Resources.text("schemas/codec/released-schemas.jsonl").lines().toList()) {
         Schema written = new Schema.Parser().parse(line);
         WIRE_SCHEMAS.stream()
             .filter(current -> current.getFullName().equals(written.getFullName()))
