@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>org.laggard</groupId>
-      <artifactId>laggard-alerts</artifactId>
+      <artifactId>laggard-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -65,6 +65,12 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.0</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>

@@ -9,7 +9,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.bench.support.Command;
+import org.laggard.agent.support.Command;
 import org.laggard.bench.support.Stack;
 
 /** The full archive, unpacked under a path with a space and run by a user who is not root. */
@@ -79,7 +79,7 @@ class ArchiveIT {
     assertThat(laggard("--version").run().orThrow().out())
         .isEqualTo("laggard " + materials.at("/metadata/component/version").asText() + "\n");
     assertThat(materials.path("components").findValuesAsText("name"))
-        .contains("kafka-clients", "flink-runtime")
+        .contains("kafka-clients", "flink-runtime", "javalin", "jetty-server")
         .doesNotContain("junit-jupiter");
   }
 

@@ -1,7 +1,7 @@
 package org.laggard.flink;
 
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "laggard-job.jar")
 public final class JobMain {
   @Parameters(paramLabel = "run|fleet", description = "Which job to submit.")
-  private Job job = Job.RUN;
+  private PipelineJob job = PipelineJob.RUN;
 
   @Mixin private JobOptions options = new JobOptions();
 

@@ -1,6 +1,6 @@
 package org.laggard.flink;
 
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaOptions;
 import org.laggard.schemas.KafkaSettings;
@@ -18,7 +18,7 @@ public final class JobOptions {
       names = "--partitions",
       paramLabel = "N",
       description =
-          "Of the samples and runs topics, if they are created (default: ${DEFAULT-VALUE}).")
+          "Partitions of the samples and runs topics, if they are created (default: ${DEFAULT-VALUE}).")
   private int partitions = 12;
 
   @Mixin private SettingsOption config = new SettingsOption();

@@ -1,12 +1,19 @@
 package org.laggard.analysis.launch;
 
 import java.util.List;
-import org.laggard.analysis.config.Threshold;
-import org.laggard.analysis.config.Thresholds;
+import org.laggard.analysis.model.Threshold;
+import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.Lesson;
 
 /** How long the start of a job of this size may take, absolutely and by what earlier ones took. */
 public final class StartupLimits {
+  public static final Threshold LAUNCH_LIMIT =
+      new Threshold("startup.launch_seconds", 2.5, 0.1, 86_400);
+  public static final Threshold INIT_LIMIT = new Threshold("startup.init_seconds", 3, 0.1, 86_400);
+  public static final Threshold LATE = new Threshold("startup.late_seconds", 1.5, 0.1, 86_400);
+  public static final Threshold RATIO = new Threshold("startup.ratio", 3, 1.1, 1000);
+  public static final Threshold STUCK = new Threshold("startup.stuck_seconds", 10, 1, 86_400);
+
   private static final String LAUNCH = "launchSeconds";
   private static final String INIT = "initSeconds";
   private static final int FEWEST_EARLIER_RUNS = 3;
@@ -18,10 +25,8 @@ public final class StartupLimits {
   private final Thresholds thresholds;
   private final int hosts;
 
-  /**
-   * @param usualSeconds what earlier runs took; NaN where there were too few
-   */
-  record Limit(double seconds, double usualSeconds) {}
+  /** {@code usualSeconds} is what earlier runs took; NaN where there were too few. */
+  public record Limit(double seconds, double usualSeconds) {}
 
   StartupLimits(Launch launch) {
     this.launch = launch;
@@ -31,7 +36,7 @@ public final class StartupLimits {
 
   /** The longest launch on this many hosts that is not slow, when no earlier one is known. */
   public static double launchSeconds(Thresholds thresholds, int hosts) {
-    return thresholds.get(Threshold.LAUNCH_LIMIT) * growth(hosts);
+    return thresholds.get(LAUNCH_LIMIT) * growth(hosts);
   }
 
   /** 1 on one host, 1.7 on 20, 7 on 1,000 and 21 on 10,000. */
@@ -39,45 +44,48 @@ public final class StartupLimits {
     return 1 + (Math.sqrt(Math.max(1, hosts)) - 1) / 5;
   }
 
-  Limit forLaunch() {
+  public Limit forLaunch() {
     return againstEarlierRuns(LAUNCH, launchSeconds(thresholds, hosts));
   }
 
-  Limit forInit() {
+  public Limit forInit() {
     double localRanks = Seconds.most(launch.hosts, host -> host.launch.getProcesses());
     return againstEarlierRuns(
         INIT,
-        thresholds.get(Threshold.INIT_LIMIT) * growth(hosts)
-            + INIT_SECONDS_PER_LOCAL_RANK * localRanks);
+        thresholds.get(INIT_LIMIT) * growth(hosts) + INIT_SECONDS_PER_LOCAL_RANK * localRanks);
   }
 
   /** The least lateness that counts. Among more hosts, the last is later by chance alone. */
   double lateSeconds() {
-    return thresholds.get(Threshold.STARTUP_LATE) * (1 + (Math.sqrt(hosts) - 1) / 20);
+    return thresholds.get(LATE) * (1 + (Math.sqrt(hosts) - 1) / 20);
   }
 
   /**
    * Whether a step took too long. Where no peer gives a norm (NaN), it is held to a whole launch's
    * limit.
    */
-  boolean isLate(double seconds, double usualSeconds) {
+  public boolean isLate(double seconds, double usualSeconds) {
     return seconds > Seconds.either(beyond(usualSeconds), launchSeconds(thresholds, hosts));
   }
 
-  boolean isStuck(double seconds) {
-    return seconds >= thresholds.get(Threshold.STARTUP_STUCK);
+  public boolean isStuck(double seconds) {
+    return seconds >= thresholds.get(STUCK);
   }
 
-  List<Lesson> lessons(double launchSeconds, double initSeconds) {
-    return List.of(new Lesson(key(), LAUNCH, launchSeconds), new Lesson(key(), INIT, initSeconds))
-        .stream()
-        .filter(lesson -> lesson.getValue() >= 0)
-        .toList();
+  public List<Lesson> launchLesson() {
+    return lesson(LAUNCH, launch.launchSeconds());
+  }
+
+  public List<Lesson> initLesson() {
+    return lesson(INIT, launch.initSeconds());
+  }
+
+  private List<Lesson> lesson(String measure, double seconds) {
+    return seconds >= 0 ? List.of(new Lesson(key(), measure, seconds)) : List.of();
   }
 
   private double beyond(double usualSeconds) {
-    return Math.max(
-        usualSeconds + lateSeconds(), usualSeconds * thresholds.get(Threshold.STARTUP_RATIO));
+    return Math.max(usualSeconds + lateSeconds(), usualSeconds * thresholds.get(RATIO));
   }
 
   private Limit againstEarlierRuns(String measure, double absoluteSeconds) {

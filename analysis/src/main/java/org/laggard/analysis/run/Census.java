@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.launch.Awaited;
+import org.laggard.analysis.model.Freshness;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.LauncherProcess;

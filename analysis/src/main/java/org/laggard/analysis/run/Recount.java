@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.laggard.analysis.config.Thresholds;
-import org.laggard.analysis.launch.LaunchAnalysis;
+import org.laggard.analysis.launch.TimedLaunch;
+import org.laggard.analysis.model.RunView;
+import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
@@ -47,13 +48,16 @@ public final class Recount {
   }
 
   /** Whether the later snapshot was made with no memory of the earlier one. */
-  public static boolean isDue(RunSnapshot earlier, RunSnapshot later) {
+  static boolean isDue(RunSnapshot earlier, RunSnapshot later) {
     return later.getFirstHeardMillis() > earlier.getFirstHeardMillis();
   }
 
   /** The snapshot to keep in place of the earlier one, or none if that says more. */
   public static Optional<RunSnapshot> of(
       RunSnapshot earlier, RunSnapshot later, Supplier<List<NodeDigest>> digests) {
+    if (!isDue(earlier, later)) {
+      return Optional.of(later);
+    }
     JobReport before = earlier.getReport();
     JobReport late = later.getReport();
     if (isLive(late) && hasEnded(before)) {
@@ -85,7 +89,9 @@ public final class Recount {
     var census = new Census(nodes, 0, nowMillis);
     Software software = Descriptions.software(nodes);
     Map<String, String> settings = late.getSoftware().getSettings();
-    software.setSettings(settings.isEmpty() ? before.getSoftware().getSettings() : settings);
+    software
+        .getSettings()
+        .putAll(settings.isEmpty() ? before.getSoftware().getSettings() : settings);
     var view =
         new RunView(
             Descriptions.identity(nodes),
@@ -99,11 +105,7 @@ public final class Recount {
             Thresholds.defaults(),
             key -> null);
     return Reports.of(
-        view,
-        census,
-        LaunchAnalysis.assess(view).startup(),
-        findings,
-        StallAccount.newBuilder().build());
+        view, census, TimedLaunch.of(view).timeline(), findings, StallAccount.newBuilder().build());
   }
 
   /** The later ones, and those that were forgotten, which nothing holds open any more. */

@@ -8,18 +8,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.laggard.analysis.config.Settings;
-import org.laggard.analysis.detect.Arbiter;
-import org.laggard.analysis.detect.RunWatch;
-import org.laggard.analysis.launch.LaunchAnalysis;
-import org.laggard.analysis.launch.LaunchAssessment;
+import org.laggard.analysis.detect.Runner;
+import org.laggard.analysis.detect.Upgrade;
+import org.laggard.analysis.launch.TimedLaunch;
+import org.laggard.analysis.model.Names;
+import org.laggard.analysis.model.RunView;
+import org.laggard.analysis.model.Settings;
 import org.laggard.schemas.Baseline;
 import org.laggard.schemas.Finding;
-import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.Lesson;
 import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
@@ -28,6 +26,7 @@ import org.laggard.schemas.state.BookEntry;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.RunMemory;
 import org.laggard.schemas.state.RunWatchMemory;
+import org.laggard.schemas.state.RunnerMemory;
 import org.laggard.schemas.state.StallAccount;
 
 /**
@@ -137,8 +136,7 @@ public final class RunAnalysis implements Serializable {
       return null;
     }
     RunView view = view(memory, nodes, census, nowMillis, baselines);
-    LaunchAssessment launch = LaunchAnalysis.assess(view);
-    news |= withdraw(memory, launch.disproved());
+    TimedLaunch launch = TimedLaunch.of(view);
     if (!judge(memory, view, launch) && !news) {
       return null;
     }
@@ -146,26 +144,16 @@ public final class RunAnalysis implements Serializable {
     memory.setVersion(Math.max(memory.getVersion() + 1, nowMillis));
     return new RunSnapshot(
         memory.getVersion(),
-        Reports.of(view, census, launch.startup(), findings(memory), memory.getStalls()),
-        lessons(memory, view, launch),
+        Reports.of(view, census, launch.timeline(), findings(memory), memory.getStalls()),
+        memory.getComplete() && view.state() == RunState.FINISHED
+            ? Detectors.RUNNER.lessons(memory.getRunner(), view, launch)
+            : List.of(),
         hostsIfDue(memory, view),
         memory.getFindings().stream()
             .filter(BookEntry::getAgainstHosts)
             .map(entry -> entry.getFinding().getId())
             .toList(),
         memory.getFirstHeardMillis());
-  }
-
-  /** A wait that proves to have been none leaves no finding behind. Returns whether one went. */
-  private static boolean withdraw(RunMemory memory, Set<FindingKind> disproved) {
-    var kept = new ArrayList<>(memory.getFindings());
-    boolean any =
-        kept.removeIf(
-            entry ->
-                entry.getFinding().getResolvedAt() == null
-                    && disproved.contains(entry.getFinding().getKind()));
-    memory.setFindings(kept);
-    return any;
   }
 
   /** Whether a record has come, or the passing of time has changed the run's standing. */
@@ -204,15 +192,19 @@ public final class RunAnalysis implements Serializable {
   }
 
   /** Brings the findings up to date, and says whether they changed. */
-  private static boolean judge(RunMemory memory, RunView view, LaunchAssessment launch) {
-    var suspicions = new ArrayList<>(launch.suspicions());
-    suspicions.addAll(RunWatch.assess(memory.getWatch(), view));
-    suspicions.replaceAll(suspicion -> Escalation.of(suspicion, view));
+  private static boolean judge(RunMemory memory, RunView view, TimedLaunch launch) {
+    RunWatchMemory released = memory.getWatch();
+    if (released != null) {
+      memory.setRunner(Upgrade.of(released));
+      memory.setWatch(null);
+    }
+    Runner.Outcome outcome = Detectors.RUNNER.assess(memory.getRunner(), view, launch);
+    outcome.suspicions().replaceAll(suspicion -> Escalation.of(suspicion, view));
     // Copied, as the list that Avro restores from a checkpoint cannot compare timestamps.
     List<BookEntry> before = List.copyOf(memory.getFindings());
     memory.setFindings(
         new FindingBook(view.identity().getRunId(), view.nowMillis(), isOver(view.state()))
-            .reconcile(before, Arbiter.decide(suspicions)));
+            .reconcile(before, outcome));
     return !before.equals(memory.getFindings());
   }
 
@@ -222,15 +214,6 @@ public final class RunAnalysis implements Serializable {
 
   private static List<Finding> findings(RunMemory memory) {
     return memory.getFindings().stream().map(BookEntry::getFinding).toList();
-  }
-
-  private static List<Lesson> lessons(RunMemory memory, RunView view, LaunchAssessment launch) {
-    var lessons = new ArrayList<Lesson>();
-    if (memory.getComplete() && view.state() == RunState.FINISHED) {
-      lessons.addAll(launch.lessons());
-      lessons.addAll(RunWatch.lessons(memory.getWatch(), view));
-    }
-    return lessons;
   }
 
   private static List<String> hostsIfDue(RunMemory memory, RunView view) {
@@ -250,7 +233,8 @@ public final class RunAnalysis implements Serializable {
       memory.setNodes(new HashMap<>());
       memory.setStalls(StallAccount.newBuilder().build());
       memory.setFindings(List.of());
-      memory.setWatch(RunWatchMemory.newBuilder().build());
+      memory.setRunner(RunnerMemory.newBuilder().build());
+      memory.setWatch(null);
     }
   }
 }

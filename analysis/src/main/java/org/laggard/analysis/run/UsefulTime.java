@@ -3,6 +3,8 @@ package org.laggard.analysis.run;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.model.FileTimes;
+import org.laggard.analysis.model.Pop;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.state.NodeMemory;
@@ -28,11 +30,6 @@ final class UsefulTime {
   static double stoppedSeconds(RankSample rank) {
     return Math.max(
         0, Math.min(elapsedSeconds(rank) - mpiSeconds(rank), rank.getStoppedNanos() / 1e9));
-  }
-
-  static double cores(RankSample rank) {
-    Double share = rank.getCoreShare();
-    return share != null ? share : rank.getCores();
   }
 
   static double elapsedSeconds(RankSample rank) {
@@ -62,7 +59,8 @@ final class UsefulTime {
     TimeSums sums = since(null, run.getRanks());
     for (RankSample rank : run.getRanks()) {
       sums.setStoppedRankSeconds(sums.getStoppedRankSeconds() + stoppedSeconds(rank));
-      sums.setStoppedCoreSeconds(sums.getStoppedCoreSeconds() + cores(rank) * stoppedSeconds(rank));
+      sums.setStoppedCoreSeconds(
+          sums.getStoppedCoreSeconds() + Pop.cores(rank) * stoppedSeconds(rank));
     }
     memory.setFileCoreSeconds(Math.max(memory.getFileCoreSeconds(), FileTimes.coreSeconds(run)));
     sums.setFileCoreSeconds(memory.getFileCoreSeconds());
@@ -84,7 +82,7 @@ final class UsefulTime {
     var sums = new TimeSums();
     for (int i = 0; i < ranks.size(); i++) {
       RankSample rank = ranks.get(i);
-      Pop.add(sums, cores(rank), usefulSince(mark, i, rank), elapsedSince(mark, i, rank));
+      Pop.add(sums, Pop.cores(rank), usefulSince(mark, i, rank), elapsedSince(mark, i, rank));
     }
     return sums;
   }

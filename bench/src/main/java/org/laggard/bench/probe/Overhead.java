@@ -5,9 +5,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
+import org.laggard.agent.support.Application;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
+import org.laggard.agent.support.ProbedJob;
 
 /** What the probe costs a call, a real program, and a process that is not MPI. */
 public final class Overhead {
@@ -23,9 +25,9 @@ public final class Overhead {
   /** Medians and quartiles over pairs of runs. */
   private record Comparison(double bare, double added, double lowAdded, double highAdded) {}
 
-  private final Job job;
+  private final ProbedJob job;
 
-  private Overhead(Job job) {
+  private Overhead(ProbedJob job) {
     this.job = job;
   }
 
@@ -34,7 +36,7 @@ public final class Overhead {
         arguments.length > 0 ? List.of(arguments) : List.of("calls", "applications", "start");
     Path directory = Files.createTempDirectory("laggard-overhead");
     try {
-      var overhead = new Overhead(Job.in(directory));
+      var overhead = new Overhead(ProbedJob.in(directory));
       for (String part : parts) {
         switch (part) {
           case "calls" -> overhead.calls();

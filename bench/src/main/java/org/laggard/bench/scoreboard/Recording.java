@@ -14,8 +14,8 @@ import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
-import org.laggard.analysis.config.Settings;
-import org.laggard.analysis.run.Replay;
+import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.simulation.Replay;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Topics;
@@ -51,12 +51,12 @@ record Recording(List<Trial> trials, List<Sample> samples) {
 
   /** The trials as today's detectors judge them, had the agents sent every so many seconds. */
   List<Trial> replay(int intervalSeconds) {
-    Map<String, Map<String, Verdict>> verdicts = new HashMap<>();
+    Map<String, Map<String, Sighting>> verdicts = new HashMap<>();
     var replay =
         new Replay(
             Settings.defaults(),
             snapshot ->
-                Verdict.note(
+                Sighting.note(
                     verdicts.computeIfAbsent(
                         snapshot.getReport().getJob(), job -> new LinkedHashMap<>()),
                     snapshot.getReport().getFindings(),

@@ -8,15 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.bench.cluster.TestCluster;
 import org.laggard.bench.scoreboard.Scenario.Interference;
 import org.laggard.bench.scoreboard.Scenario.Program;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
 import org.laggard.bench.support.Stack;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.RecordJson;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Runs one job, and watches its report through the server as an operator would. */
 final class TrialRunner {
@@ -30,7 +30,7 @@ final class TrialRunner {
   private final List<String> hosts;
   private final String job;
   private final Scenario scenario;
-  private final Map<String, Verdict> verdicts = new LinkedHashMap<>();
+  private final Map<String, Sighting> verdicts = new LinkedHashMap<>();
   private long startMillis;
 
   TrialRunner(Stack stack, TestCluster cluster, List<String> hosts, String job, Scenario scenario) {
@@ -41,7 +41,7 @@ final class TrialRunner {
     this.scenario = scenario;
   }
 
-  Trial run(Programs programs, String application) throws IOException, InterruptedException {
+  Trial run(Workloads programs, String application) throws IOException, InterruptedException {
 
     Path folder = programs.folder(application);
     Command mpirun =
@@ -123,7 +123,7 @@ final class TrialRunner {
     Stack.fetch(stack.url().resolve("/api/jobs/" + job))
         .map(report -> Stack.parse(report).path("findings").valueStream())
         .map(findings -> findings.map(json -> RecordJson.fromJson(json, Finding.class)).toList())
-        .ifPresent(findings -> Verdict.note(verdicts, findings, System.currentTimeMillis()));
+        .ifPresent(findings -> Sighting.note(verdicts, findings, System.currentTimeMillis()));
   }
 
   private List<String> culpritHosts() {

@@ -10,10 +10,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.laggard.alerts.ledger.Batch;
-import org.laggard.alerts.ledger.Ledger;
+import org.laggard.cli.server.ServerOptions;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
+import org.laggard.server.ledger.Batch;
+import org.laggard.server.ledger.Ledger;
 
 /**
  * Fills a ledger with 80 days of runs. The last four days go through the server's own writer, and
@@ -53,7 +54,7 @@ final class PastRuns {
   static void store(Path folder, int runs) throws SQLException {
     int perBlock = runs / BLOCKS;
     Instant first = Instant.now().minus(BLOCK);
-    try (Ledger ledger = Ledger.open(folder, Clock.systemUTC())) {
+    try (Ledger ledger = new Ledger(folder, Clock.systemUTC(), ServerOptions.LATE_RECORDS)) {
       ledger.write(
           batch -> {
             for (int run = 0; run < perBlock; run++) {

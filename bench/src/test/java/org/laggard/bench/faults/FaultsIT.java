@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.bench.cluster.TestCluster;
 import org.laggard.bench.site.FlinkCluster;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
-import org.laggard.flink.Job;
+import org.laggard.flink.PipelineJob;
 import org.laggard.schemas.KafkaSettings;
 
 /**
@@ -78,8 +78,9 @@ class FaultsIT {
     JsonNode before = site.awaitReport(report -> !SteadyJob.openStragglers(report).isEmpty());
     JsonNode finding = SteadyJob.openStragglers(before).get(0);
 
-    Path savepoint = site.flink.stop(Job.RUN);
-    site.flink.submit(Job.RUN, site.kafka, "--parallelism", 3, "--fromSavepoint", savepoint);
+    Path savepoint = site.flink.stop(PipelineJob.RUN);
+    site.flink.submit(
+        PipelineJob.RUN, site.kafka, "--parallelism", 3, "--fromSavepoint", savepoint);
 
     assertThat(SteadyJob.openStragglers(site.awaitRecovery()))
         .anyMatch(

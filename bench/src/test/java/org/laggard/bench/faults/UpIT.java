@@ -13,11 +13,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.bench.site.Service;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
 import org.laggard.bench.support.Stack;
-import org.laggard.cli.stack.Ports;
+import org.laggard.cli.local.Ports;
 
 class UpIT {
   private static final String REPORT = "/api/jobs/" + SteadyJob.NAME;

@@ -2,9 +2,9 @@ package org.laggard.bench.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.laggard.bench.launch.Reports.onlyFinding;
-import static org.laggard.bench.launch.Reports.startupFindings;
-import static org.laggard.bench.launch.Reports.texts;
+import static org.laggard.bench.launch.LaunchReports.onlyFinding;
+import static org.laggard.bench.launch.LaunchReports.startupFindings;
+import static org.laggard.bench.launch.LaunchReports.texts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -24,10 +24,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.bench.cluster.TestCluster;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
 import org.laggard.bench.support.Stack;
 
 /** Real launchers across twenty nodes, through the whole pipeline, with the default thresholds. */

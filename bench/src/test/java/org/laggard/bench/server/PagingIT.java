@@ -23,15 +23,15 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.agent.support.Checkout;
+import org.laggard.agent.support.Command;
+import org.laggard.agent.support.Mpi;
 import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.bench.cluster.TestCluster;
-import org.laggard.bench.support.Checkout;
-import org.laggard.bench.support.Command;
-import org.laggard.bench.support.Mpi;
 import org.laggard.bench.support.Stack;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** From a fault in a real job to a webhook and the dashboards, with every part real. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)

@@ -20,22 +20,23 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.alerts.Server;
-import org.laggard.alerts.ServerSettings;
-import org.laggard.alerts.client.ServerClient;
-import org.laggard.alerts.http.HttpSettings;
-import org.laggard.bench.support.Checkout;
+import org.laggard.agent.support.Checkout;
 import org.laggard.bench.support.Stack;
+import org.laggard.cli.local.Ports;
+import org.laggard.cli.server.ServerOptions;
 import org.laggard.cli.stack.EmbeddedBroker;
-import org.laggard.cli.stack.Ports;
 import org.laggard.flink.kafka.TopicSetup;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.NodeCleared;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.codec.Codec;
+import org.laggard.server.Server;
+import org.laggard.server.ServerSettings;
+import org.laggard.server.client.ServerClient;
+import org.laggard.server.http.HttpSettings;
 
 /** The server against a real broker, with this test in the place of the Flink jobs. */
 class ServerIT {
@@ -140,7 +141,8 @@ class ServerIT {
             folder.resolve("server"),
             HttpSettings.loopback(0),
             Duration.ofDays(1),
-            expectAgent));
+            expectAgent,
+            ServerOptions.LATE_RECORDS));
   }
 
   private static ServerClient client(Server server) {

@@ -15,12 +15,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.alerts.content.Links;
-import org.laggard.alerts.http.HttpListener;
-import org.laggard.alerts.http.HttpSettings;
-import org.laggard.alerts.ledger.Ledger;
-import org.laggard.alerts.ledger.LedgerQueries;
-import org.laggard.alerts.pages.Pages;
+import org.laggard.cli.server.ServerOptions;
+import org.laggard.report.content.Links;
+import org.laggard.server.http.HttpListener;
+import org.laggard.server.http.HttpSettings;
+import org.laggard.server.ledger.Ledger;
+import org.laggard.server.ledger.LedgerQueries;
+import org.laggard.server.routes.Routes;
 
 /** The pages in Chromium, served from a real ledger that holds a made-up cluster. */
 class PagesIT {
@@ -43,9 +44,11 @@ class PagesIT {
 
   @BeforeEach
   void serve(@TempDir Path folder) {
-    ledger = Ledger.open(folder, Clock.systemUTC());
+    ledger = new Ledger(folder, Clock.systemUTC(), ServerOptions.LATE_RECORDS);
     listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("token"));
-    listener.serve(new Pages(new LedgerQueries(ledger, Optional::empty), Clock.systemUTC()));
+    var queries = new LedgerQueries(ledger, Optional::empty);
+    var routes = new Routes(queries, null, scraper -> "", Optional::empty, Clock.systemUTC());
+    listener.serve(routes.table(), routes::noRoute);
     page = chromium.open(listener.localUrl().toString(), "/");
   }
 

@@ -11,16 +11,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.laggard.alerts.api.Job;
-import org.laggard.alerts.api.Queries;
-import org.laggard.alerts.content.Tone;
-import org.laggard.cli.demo.Scenario.DemoJob;
-import org.laggard.cli.text.Terminal;
+import org.laggard.cli.demo.DemoScenario.DemoJob;
+import org.laggard.report.api.Job;
+import org.laggard.report.api.Queries;
+import org.laggard.report.content.Tone;
+import org.laggard.report.terminal.Terminal;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.JobReport;
-import org.laggard.schemas.RecordJson;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.codec.RecordJson;
 
 /** Runs one of the demo's jobs, and prints its findings and their alerts as they come. */
 final class Performance {

@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.ProbeDirectory;
+import org.laggard.cli.local.Ports;
 import org.laggard.cli.stack.LocalStack;
-import org.laggard.cli.stack.Ports;
 import org.laggard.cli.stack.UpOptions;
 import org.laggard.schemas.UserError;
 
@@ -43,7 +43,8 @@ final class Stage {
         probes = ProbeDirectory.locate();
         return stack;
       } catch (UserError taken) {
-        progress.accept(taken.getMessage() + " The demo takes its own.");
+        progress.accept(
+            taken.getMessage() + " The demo uses a free port and a directory of its own.");
       }
     }
     stack =

@@ -29,11 +29,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.analysis.config.Settings;
-import org.laggard.flink.Job;
+import org.laggard.analysis.model.Settings;
+import org.laggard.flink.PipelineJob;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.KafkaSettings;
@@ -41,6 +40,7 @@ import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Topics;
+import org.laggard.schemas.codec.Codec;
 
 /** What the jobs rely on in any Kafka. Each subclass supplies a broker. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -64,7 +64,7 @@ abstract class KafkaContract {
     TopicSetup.ensure(kafka, PARTITIONS);
     var jobs = LocalPipeline.start(folder.resolve("flink"), 2);
     pipeline = jobs;
-    jobs.run(kafka, Settings.defaults(), Job.CHECKPOINT_INTERVAL);
+    jobs.run(kafka, Settings.defaults(), PipelineJob.CHECKPOINT_INTERVAL);
   }
 
   @AfterAll

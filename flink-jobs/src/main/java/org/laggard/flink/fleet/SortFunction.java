@@ -8,11 +8,11 @@ import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 import org.laggard.analysis.fleet.Baselines;
 import org.laggard.analysis.fleet.FleetAnalysis;
-import org.laggard.flink.Records;
 import org.laggard.flink.kafka.Message;
-import org.laggard.schemas.Codec;
+import org.laggard.flink.state.Records;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.codec.Codec;
 import org.laggard.schemas.state.BaselineUpdate;
 import org.laggard.schemas.state.NodeDigest;
 

@@ -15,10 +15,10 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
-import org.laggard.schemas.Codec;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.codec.Codec;
 
 /** Creates the topics that are missing, and checks those that a site made itself. */
 public final class TopicSetup {
@@ -71,7 +71,7 @@ public final class TopicSetup {
           e.getCause() instanceof TimeoutException
               ? "Kafka at %s did not answer in time; check the address, and --kafka-config if it needs TLS or SASL."
                   .formatted(kafka)
-              : "Cannot set up the topics at %s: %s.".formatted(kafka, KafkaSettings.causeOf(e)));
+              : "Cannot set up the topics at %s: %s.".formatted(kafka, UserError.causeOf(e)));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw UserError.failed("Interrupted while setting up the topics at " + kafka + ".");

@@ -15,7 +15,7 @@ import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.laggard.analysis.config.Settings;
+import org.laggard.analysis.model.Settings;
 import org.laggard.analysis.run.NodeReducer;
 import org.laggard.flink.kafka.Message;
 import org.laggard.schemas.JobReport;
@@ -64,7 +64,7 @@ class RunFunctionTest {
     pass(600, 608);
     live(609, 630, 0, 1);
 
-    assertThat(reports()).allMatch(report -> report.getSilentHosts().isEmpty());
+    assertThat(reports()).isNotEmpty().allMatch(report -> report.getSilentHosts().isEmpty());
     assertThat(latest().getWallSeconds()).isGreaterThan(620);
   }
 

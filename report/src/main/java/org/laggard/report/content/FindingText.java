@@ -1,0 +1,87 @@
+package org.laggard.report.content;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.laggard.schemas.Evidence;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.Units;
+import org.laggard.schemas.codec.RecordJson;
+
+/** The words around a finding's own summary and advice. */
+public record FindingText(Finding finding) {
+  /** Open before resolved, then by severity, then by cost. */
+  public static final Comparator<Finding> WORST_FIRST =
+      Comparator.comparing(FindingText::isOpen)
+          .thenComparing(Finding::getSeverity)
+          .thenComparing(finding -> Objects.requireNonNullElse(finding.getCoreHoursLost(), 0.0))
+          .reversed();
+
+  public static boolean isOpen(Finding finding) {
+    return finding.getResolvedAt() == null;
+  }
+
+  /** "straggler (warning)", with the kind spelled as in alerts and filters. */
+  public String label() {
+    return RecordJson.name(finding.getKind()) + " (" + RecordJson.name(finding.getSeverity()) + ")";
+  }
+
+  public String headline() {
+    return label() + ": " + finding.getSummary();
+  }
+
+  public Tone tone() {
+    return Tone.of(finding.getSeverity());
+  }
+
+  /** Evidence, place, time, cost and advice, as labelled lines; those not known are left out. */
+  public Table details() {
+    Table details = Table.facts();
+    for (Evidence evidence : finding.getEvidence()) {
+      details.row(details.rows().isEmpty() ? "Evidence" : "", describe(evidence));
+    }
+    Double lost = finding.getCoreHoursLost();
+    return details
+        .fact("Culprit", culprits())
+        .fact("When", when())
+        .fact("Cost", lost != null && lost > 0 ? Units.coreTime(lost) : null)
+        .fact("Try", finding.getAdvice());
+  }
+
+  private Cell culprits() {
+    List<String> hosts = finding.getHosts();
+    String ranks = finding.getRanks().isEmpty() ? "" : Units.ranks(finding.getRanks());
+    Cell culprits =
+        Cell.of(ranks + (ranks.isEmpty() || hosts.isEmpty() ? "" : " on ") + Units.list(hosts));
+    return hosts.size() == 1 ? culprits.linked(Links.node(hosts.get(0))) : culprits;
+  }
+
+  private String when() {
+    Instant opened = finding.getOpenedAt();
+    Instant resolved = finding.getResolvedAt();
+    if (opened == null || resolved == null) {
+      return opened == null ? "" : "open since " + Wording.moment(opened);
+    }
+    double seconds = (double) Math.max(0, resolved.getEpochSecond() - opened.getEpochSecond());
+    return "raised %s, closed %s later".formatted(Wording.moment(opened), Units.seconds(seconds));
+  }
+
+  private static String describe(Evidence evidence) {
+    String measured = evidence.getName() + ": " + amount(evidence.getValue(), evidence.getUnit());
+    Double expected = evidence.getExpected();
+    return expected == null
+        ? measured
+        : measured + " (expected " + amount(expected, evidence.getUnit()) + ")";
+  }
+
+  private static String amount(double value, String unit) {
+    return switch (unit) {
+      case "s" -> Units.seconds(value);
+      case "B", "bytes" -> Units.bytes(value);
+      case "s/s" -> Units.percent(value) + " of the time";
+      case "", "%" -> Units.number(value) + unit;
+      default -> Units.number(value) + " " + unit;
+    };
+  }
+}
