@@ -41,6 +41,7 @@ final class Reports {
     report.setRanks(census.size());
     report.setNodes(Math.max(1, census.workingNodes()));
     report.setCores(total.getCores() > 0 ? (int) Math.max(1, Math.round(total.getCores())) : 0);
+    report.setCoreShare(total.getCores());
     report.setStartedAt(startedAt(nodes));
     report.setUpdatedAt(Instant.ofEpochMilli(run.nowMillis()));
     report.setWallSeconds(wallSeconds);

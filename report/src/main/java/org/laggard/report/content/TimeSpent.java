@@ -1,4 +1,5 @@
 package org.laggard.report.content;
+import java.util.Objects;
 
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ public enum TimeSpent {
   @Nullable Double secondsPerCore(JobReport report) {
     return report.getCores() == 0 || report.getEfficiency().getParallel() == null
         ? null
-        : of(report.getCoreHours()) * 3600 / report.getCores();
+        : of(report.getCoreHours()) * 3600 / Objects.requireNonNullElse(report.getCoreShare(), (double) report.getCores());
   }
 
   public double of(CoreHours hours) {

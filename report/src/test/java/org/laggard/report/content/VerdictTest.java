@@ -1,4 +1,5 @@
 package org.laggard.report.content;
+import org.laggard.schemas.CoreHours;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.laggard.report.content.ReportedRuns.finding;
@@ -47,6 +48,13 @@ class VerdictTest {
     assertThat(sentence(job)).endsWith("the job was suspended for 60 s of its 102 s.");
     assertThat(sentence(job.setState(RunState.RUNNING).setSuspended(true)))
         .startsWith("Suspended: ");
+  }
+
+  @Test
+  void aShareOfOneCoreDoesNotShortenTheSuspension() {
+    var hours = CoreHours.newBuilder().setUsed(0.4 * 102 / 3600).setSuspended(0.4 * 60 / 3600).build();
+
+    assertThat(sentence(healthy(2, 102).setCores(1).setCoreShare(0.4).setCoreHours(hours))).endsWith("suspended for 60 s of its 102 s.");
   }
 
   @Test
