@@ -18,6 +18,12 @@ final class StallAdvice {
         + " Slurm ends such jobs with --kill-on-bad-exit=1.";
   }
 
+  static String leftEarly() {
+    return "The job will not recover, so cancel it. Read that rank's standard error: it has probably"
+        + " met an error, and should call MPI_Abort and not MPI_Finalize. With mpi4py, `python -m"
+        + " mpi4py SCRIPT` does so for an unhandled exception.";
+  }
+
   static String deadlock(boolean amongSends, MpiFamily family) {
     String cause =
         amongSends

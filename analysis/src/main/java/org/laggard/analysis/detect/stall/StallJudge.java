@@ -72,6 +72,7 @@ final class StallJudge extends Judge {
       memory.setStoppedSeconds(0);
       return Optional.empty();
     }
+    var graph = new WaitGraph(nodes);
     Culprits stopped = culprits(Standstill::getStopped);
     Culprits died = culprits(Standstill::getDied);
     boolean seenBefore = memory.getStoppedSeconds() > 0;
@@ -89,13 +90,12 @@ final class StallJudge extends Judge {
     }
     // Launchers take a few seconds to end a job whose rank has died.
     if (memory.getDiedSeconds() - moment.seconds >= provenSeconds && !moment.isProgressing()) {
-      String summary = died.with("has", "have") + " died, and the others have been waiting";
+      String summary = died.with("has", "have") + " died, and the others have been waiting" + graph.whereOthersWait(List.of());
       return stall(died, summary, memory.getDiedSeconds(), StallAdvice.died());
     }
     if (!stopped.isEmpty() || !died.isEmpty()) {
       return Optional.empty();
     }
-    var graph = new WaitGraph(nodes);
     return cycle(graph).or(this::blocked).or(() -> standstill(graph));
   }
 
@@ -157,21 +157,21 @@ final class StallJudge extends Judge {
     int alive = moment.running + graph.inFinalize();
     double absent = each(Standstill::getAbsentCount).sum();
     if (absent > 0) {
-      return 2 * absent <= alive ? absence(seconds, 1 - absent / alive) : Optional.empty();
+      return 2 * absent <= alive ? absence(graph, seconds, 1 - absent / alive) : Optional.empty();
     }
     boolean allWaiting = each(Standstill::getWaiting).sum() >= moment.running;
     return allWaiting && alive > 0 ? allWaiting(graph, seconds) : Optional.empty();
   }
 
   /** The absent ranks may well be working, so only the others' time is lost. */
-  private Optional<Suspicion> absence(double seconds, double waitingShare) {
+  private Optional<Suspicion> absence(WaitGraph graph, double seconds, double waitingShare) {
     int patience = any(Standstill::getAbsentWriting) ? PATIENCE_WITH_WRITERS : 1;
     Culprits absent = culprits(Standstill::getAbsent);
     if (seconds < patience * suspectedSeconds || absent.isEmpty()) {
       return Optional.empty();
     }
     String summary =
-        absent.with("is", "are") + " making no MPI calls, and the others have been waiting";
+        absent.with("is", "are") + " making no MPI calls, and the others have been waiting" + graph.whereOthersWait(List.of());
     return stall(absent, summary, seconds, StallAdvice.absent(false), waitingShare * seconds);
   }
 
@@ -186,10 +186,11 @@ final class StallJudge extends Judge {
       return Optional.empty();
     }
     String advice = StallAdvice.deadlock(false, moment.family());
-    Culprits early = culprits(graph.leftEarly());
-    if (!early.isEmpty()) {
-      String summary = early.with("is", "are") + " in MPI_Finalize, and others have been waiting";
-      return stall(early, summary, seconds, advice);
+    List<Waiter> leavers = graph.leftEarly();
+    if (!leavers.isEmpty()) {
+      Culprits early = culprits(leavers);
+      String summary = early.with("has", "have") + " left early for MPI_Finalize, and the others have been waiting" + graph.whereOthersWait(leavers);
+      return stall(early, summary, seconds, StallAdvice.leftEarly());
     }
     Culprits loner = culprits(graph.loner());
     if (!loner.isEmpty()) {

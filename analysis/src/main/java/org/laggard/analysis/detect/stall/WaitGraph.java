@@ -1,4 +1,5 @@
 package org.laggard.analysis.detect.stall;
+import java.util.stream.Stream;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -119,14 +120,22 @@ final class WaitGraph {
     return meeting.size() == 1 && byRank.size() > 2 ? meeting : List.of();
   }
 
-  /** Ranks in MPI_Finalize that others still wait for by name. */
+  /** Ranks in MPI_Finalize that others wait for: by name, in a collective, or as the only one. */
   List<Waiter> leftEarly() {
-    return byRank.values().stream()
-        .map(this::awaited)
-        .filter(Objects::nonNull)
+    Stream<Waiter> named = byRank.values().stream().map(this::awaited).filter(Objects::nonNull);
+    return Stream.of(named, loner().stream(), strays().stream())
+        .flatMap(waiters -> waiters)
         .filter(waiter -> waiter.waits().getCall().equals(StandstillMeter.FINALIZE))
         .distinct()
         .toList();
+  }
+
+  /** " in MPI_Recv", for the call that most ranks but these wait in; empty if none is known. */
+  String whereOthersWait(List<Waiter> culprits) {
+    Set<Waiter> blamed = Set.copyOf(culprits);
+    Map<String, Integer> ranksByCall = new TreeMap<>();
+    byRank.values().stream().filter(waiter -> !blamed.contains(waiter)).forEach(waiter -> ranksByCall.merge(waiter.waits().getCall(), 1, Integer::sum));
+    return ranksByCall.entrySet().stream().max(Map.Entry.comparingByValue()).map(call -> " in " + call.getKey()).orElse("");
   }
 
   private boolean isRoot(Waiter waiter, Meeting main) {

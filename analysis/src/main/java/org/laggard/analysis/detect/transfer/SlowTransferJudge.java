@@ -214,6 +214,11 @@ final class SlowTransferJudge extends Judge {
     return moment.isProgressing() && silentMillis > 5_000 + 2_000 * moment.seconds;
   }
 
+  /** The histogram knows them only within a factor of two, which can put them above the mean. */
+  private static double quickest(TransferFigures figures) {
+    return Math.min(figures.getQuickSeconds(), figures.getMeanSeconds());
+  }
+
   private Suspicion blame(Series series, TransferWatch watch, double coreHoursLost) {
     TransferFigures slow = watch.getSlow();
     TransferFigures usual = usual(watch);
@@ -222,7 +227,7 @@ final class SlowTransferJudge extends Judge {
     evidence.add(
         new Evidence("time per transfer", slow.getMeanSeconds(), usual.getMeanSeconds(), "s"));
     evidence.add(
-        new Evidence("quickest transfers", slow.getQuickSeconds(), usual.getQuickSeconds(), "s"));
+        new Evidence("quickest transfers", quickest(slow), quickest(usual), "s"));
     var culprits = new Culprits();
     String cause = "no node's counters show which link is at fault";
     String advice =

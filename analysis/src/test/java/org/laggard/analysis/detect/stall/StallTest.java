@@ -48,7 +48,7 @@ class StallTest {
   void namesARankThatDied() {
     job.rank(1).sample.setPhase(RankPhase.DIED);
     job.standStill(11);
-    assertThat(only(job, STALL, 1).getSummary()).contains("died");
+    assertThat(only(job, STALL, 1).getSummary()).contains("died", "waiting in MPI_Allreduce");
   }
 
   @Test
@@ -89,7 +89,19 @@ class StallTest {
   void namesTheRankThatFinalizedEarly() {
     job.rank(3).finalizes();
     job.standStill(10);
-    only(job, STALL, 3);
+
+    Finding finding = only(job, STALL, 3);
+    assertThat(finding.getSummary()).contains("left early", "waiting in MPI_Allreduce");
+    assertThat(finding.getAdvice()).contains("standard error").doesNotContain("tags");
+  }
+
+  @Test
+  void takesARankThatIsAloneInFinalizeToHaveLeftEarly() {
+    job.all(rank -> rank.waitsFor("MPI_Waitall", null));
+    job.rank(1).finalizes();
+    job.standStill(10);
+
+    assertThat(only(job, STALL, 1).getSummary()).contains("left early", "waiting in MPI_Waitall");
   }
 
   @Test

@@ -1,4 +1,6 @@
 package org.laggard.analysis.detect.transfer;
+import java.util.List;
+import org.laggard.schemas.Evidence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.laggard.analysis.simulation.Verdicts.none;
@@ -28,6 +30,15 @@ class SlowTransferTest {
     job.transferSeconds = 0.0005;
     job.run(6);
     assertThat(job.open()).isEmpty();
+  }
+
+  @Test
+  void neverShowsTheQuickestTransfersAsSlowerThanTheMean() {
+    job.transferSeconds = 0.017; // Just above the lower edge of a histogram's bucket.
+    job.run(20);
+
+    List<Evidence> evidence = only(job, SLOW_TRANSFER).getEvidence();
+    assertThat(evidence.get(1).getValue()).isLessThanOrEqualTo(evidence.get(0).getValue());
   }
 
   @Test
