@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
-import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.cli.stack.EmbeddedBroker;
 
@@ -13,9 +12,7 @@ public final class BrokerMain {
   private BrokerMain() {}
 
   public static Command command(Path directory, InetSocketAddress listen) {
-    String classPath =
-        Checkout.path("bench/target/classes") + ":" + Checkout.path("cli/target/lib/*");
-    return Jvm.command(classPath)
+    return Jvm.command(System.getProperty("java.class.path"))
         .args(BrokerMain.class.getName(), directory, listen.getHostString(), listen.getPort());
   }
 

@@ -56,6 +56,7 @@ final class Site implements AutoCloseable {
     broker = new Service(BrokerMain.command(folder.resolve("kafka"), address));
     await()
         .atMost(PATIENCE)
+        .failFast(broker::requireAlive)
         .ignoreException(UserError.class)
         .untilAsserted(() -> TopicSetup.ensure(KafkaSettings.plain(kafka), PARTITIONS));
     server =

@@ -2,6 +2,7 @@ package org.laggard.bench.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
+import org.laggard.bench.cluster.TestCluster;
 import org.laggard.bench.support.Stack;
 
 /** Real jobs that stand still: who is told, and under which cause the hours are booked. */
@@ -27,6 +29,7 @@ class StuckJobsIT {
   private static final Map<String, Command.Running> JOBS = new HashMap<>();
 
   @TempDir static Path folder;
+  private static TestCluster cluster;
   private static Stack stack;
 
   /** The jobs run side by side, so that the tests share their waiting. */
@@ -36,7 +39,11 @@ class StuckJobsIT {
     Path config =
         Files.writeString(
             folder.resolve("laggard.toml"), "application.write.stall.suspected_seconds = 3\n");
-    stack = Stack.start(folder.resolve("stack"), "--no-prometheus", "--config", config.toString());
+    cluster = TestCluster.isPossible() ? TestCluster.start(4) : null;
+    String kafkaHost = cluster == null ? "127.0.0.1" : cluster.bridgeAddress();
+    stack =
+        Stack.startOn(
+            kafkaHost, folder.resolve("stack"), "--no-prometheus", "--config", config.toString());
     Path program =
         Mpi.OPEN_MPI_4.compile(
             Checkout.path("bench/src/test/resources/faults/stuck.c"), folder.resolve("stuck"));
@@ -51,6 +58,9 @@ class StuckJobsIT {
   static void stop() {
     JOBS.values().forEach(Command.Running::close);
     stack.close();
+    if (cluster != null) {
+      cluster.close();
+    }
   }
 
   @Test
@@ -94,6 +104,22 @@ class StuckJobsIT {
   @Test
   void aDeadlockIsItsOwnersWarning() {
     assertThat(awaitWarning("deadlock").get("summary").asText()).contains("deadlocked");
+  }
+
+  /** The nodes share /proc/locks, and their files have the same inode numbers. */
+  @Test
+  void aStoppedRankIsNotTakenForOneOfAnotherNode() throws IOException {
+    assumeTrue(cluster != null, "The test cluster needs root.");
+    cluster.startAgents(stack);
+    Path home = Files.createDirectory(folder.resolve("spread"));
+    Command launcher = TestCluster.mpirun(Mpi.OPEN_MPI_4, cluster.nodes(), 1);
+    JOBS.put(
+        "spread",
+        cluster.job("spread", "n1", launcher.args(folder.resolve("stuck"), "stop", home)).start());
+
+    JsonNode stall = stack.awaitFinding("spread", "stall");
+
+    assertThat(stall.get("summary").asText()).startsWith("Rank 1 on n2 has been stopped");
   }
 
   private static JsonNode awaitWarning(String job) {

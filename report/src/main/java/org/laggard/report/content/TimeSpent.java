@@ -1,7 +1,7 @@
 package org.laggard.report.content;
-import java.util.Objects;
 
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.JobReport;
@@ -50,7 +50,9 @@ public enum TimeSpent {
   @Nullable Double secondsPerCore(JobReport report) {
     return report.getCores() == 0 || report.getEfficiency().getParallel() == null
         ? null
-        : of(report.getCoreHours()) * 3600 / Objects.requireNonNullElse(report.getCoreShare(), (double) report.getCores());
+        : of(report.getCoreHours())
+            * 3600
+            / Objects.requireNonNullElse(report.getCoreShare(), (double) report.getCores());
   }
 
   public double of(CoreHours hours) {

@@ -1,5 +1,4 @@
 package org.laggard.report.content;
-import org.laggard.schemas.CoreHours;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.laggard.report.content.ReportedRuns.finding;
@@ -7,6 +6,7 @@ import static org.laggard.report.content.ReportedRuns.healthy;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
@@ -52,9 +52,11 @@ class VerdictTest {
 
   @Test
   void aShareOfOneCoreDoesNotShortenTheSuspension() {
-    var hours = CoreHours.newBuilder().setUsed(0.4 * 102 / 3600).setSuspended(0.4 * 60 / 3600).build();
+    var hours =
+        CoreHours.newBuilder().setUsed(0.4 * 102 / 3600).setSuspended(0.4 * 60 / 3600).build();
 
-    assertThat(sentence(healthy(2, 102).setCores(1).setCoreShare(0.4).setCoreHours(hours))).endsWith("suspended for 60 s of its 102 s.");
+    assertThat(sentence(healthy(2, 102).setCores(1).setCoreShare(0.4).setCoreHours(hours)))
+        .endsWith("suspended for 60 s of its 102 s.");
   }
 
   @Test

@@ -90,7 +90,10 @@ final class StallJudge extends Judge {
     }
     // Launchers take a few seconds to end a job whose rank has died.
     if (memory.getDiedSeconds() - moment.seconds >= provenSeconds && !moment.isProgressing()) {
-      String summary = died.with("has", "have") + " died, and the others have been waiting" + graph.whereOthersWait(List.of());
+      String summary =
+          died.with("has", "have")
+              + " died, and the others have been waiting"
+              + graph.whereOthersWait(List.of());
       return stall(died, summary, memory.getDiedSeconds(), StallAdvice.died());
     }
     if (!stopped.isEmpty() || !died.isEmpty()) {
@@ -171,7 +174,9 @@ final class StallJudge extends Judge {
       return Optional.empty();
     }
     String summary =
-        absent.with("is", "are") + " making no MPI calls, and the others have been waiting" + graph.whereOthersWait(List.of());
+        absent.with("is", "are")
+            + " making no MPI calls, and the others have been waiting"
+            + graph.whereOthersWait(List.of());
     return stall(absent, summary, seconds, StallAdvice.absent(false), waitingShare * seconds);
   }
 
@@ -189,7 +194,10 @@ final class StallJudge extends Judge {
     List<Waiter> leavers = graph.leftEarly();
     if (!leavers.isEmpty()) {
       Culprits early = culprits(leavers);
-      String summary = early.with("has", "have") + " left early for MPI_Finalize, and the others have been waiting" + graph.whereOthersWait(leavers);
+      String summary =
+          early.with("has", "have")
+              + " left early for MPI_Finalize, and the others have been waiting"
+              + graph.whereOthersWait(leavers);
       return stall(early, summary, seconds, StallAdvice.leftEarly());
     }
     Culprits loner = culprits(graph.loner());

@@ -1,5 +1,4 @@
 package org.laggard.analysis.detect.stall;
-import java.util.stream.Stream;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.detect.Moment.Measured;
 import org.laggard.analysis.model.FileTimes;
@@ -134,8 +134,13 @@ final class WaitGraph {
   String whereOthersWait(List<Waiter> culprits) {
     Set<Waiter> blamed = Set.copyOf(culprits);
     Map<String, Integer> ranksByCall = new TreeMap<>();
-    byRank.values().stream().filter(waiter -> !blamed.contains(waiter)).forEach(waiter -> ranksByCall.merge(waiter.waits().getCall(), 1, Integer::sum));
-    return ranksByCall.entrySet().stream().max(Map.Entry.comparingByValue()).map(call -> " in " + call.getKey()).orElse("");
+    byRank.values().stream()
+        .filter(waiter -> !blamed.contains(waiter))
+        .forEach(waiter -> ranksByCall.merge(waiter.waits().getCall(), 1, Integer::sum));
+    return ranksByCall.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .map(call -> " in " + call.getKey())
+        .orElse("");
   }
 
   private boolean isRoot(Waiter waiter, Meeting main) {

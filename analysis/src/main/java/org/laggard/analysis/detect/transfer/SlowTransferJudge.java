@@ -226,8 +226,7 @@ final class SlowTransferJudge extends Judge {
     List<Evidence> evidence = new ArrayList<>();
     evidence.add(
         new Evidence("time per transfer", slow.getMeanSeconds(), usual.getMeanSeconds(), "s"));
-    evidence.add(
-        new Evidence("quickest transfers", quickest(slow), quickest(usual), "s"));
+    evidence.add(new Evidence("quickest transfers", quickest(slow), quickest(usual), "s"));
     var culprits = new Culprits();
     String cause = "no node's counters show which link is at fault";
     String advice =

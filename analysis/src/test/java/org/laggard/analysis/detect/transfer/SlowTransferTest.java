@@ -1,15 +1,15 @@
 package org.laggard.analysis.detect.transfer;
-import java.util.List;
-import org.laggard.schemas.Evidence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.laggard.analysis.simulation.Verdicts.none;
 import static org.laggard.analysis.simulation.Verdicts.only;
 import static org.laggard.schemas.FindingKind.SLOW_TRANSFER;
 
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.simulation.SimulatedJob;
+import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.Severity;
 
