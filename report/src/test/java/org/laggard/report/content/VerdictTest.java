@@ -6,6 +6,7 @@ import static org.laggard.report.content.ReportedRuns.healthy;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
@@ -47,6 +48,15 @@ class VerdictTest {
     assertThat(sentence(job)).endsWith("the job was suspended for 60 s of its 102 s.");
     assertThat(sentence(job.setState(RunState.RUNNING).setSuspended(true)))
         .startsWith("Suspended: ");
+  }
+
+  @Test
+  void aShareOfOneCoreDoesNotShortenTheSuspension() {
+    var hours =
+        CoreHours.newBuilder().setUsed(0.4 * 102 / 3600).setSuspended(0.4 * 60 / 3600).build();
+
+    assertThat(sentence(healthy(2, 102).setCores(1).setCoreShare(0.4).setCoreHours(hours)))
+        .endsWith("suspended for 60 s of its 102 s.");
   }
 
   @Test

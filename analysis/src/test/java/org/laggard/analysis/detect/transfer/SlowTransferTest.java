@@ -5,9 +5,11 @@ import static org.laggard.analysis.simulation.Verdicts.none;
 import static org.laggard.analysis.simulation.Verdicts.only;
 import static org.laggard.schemas.FindingKind.SLOW_TRANSFER;
 
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.simulation.SimulatedJob;
+import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.Severity;
 
@@ -28,6 +30,15 @@ class SlowTransferTest {
     job.transferSeconds = 0.0005;
     job.run(6);
     assertThat(job.open()).isEmpty();
+  }
+
+  @Test
+  void neverShowsTheQuickestTransfersAsSlowerThanTheMean() {
+    job.transferSeconds = 0.017; // Just above the lower edge of a histogram's bucket.
+    job.run(20);
+
+    List<Evidence> evidence = only(job, SLOW_TRANSFER).getEvidence();
+    assertThat(evidence.get(1).getValue()).isLessThanOrEqualTo(evidence.get(0).getValue());
   }
 
   @Test
