@@ -1,7 +1,7 @@
 /* stuck HOW DIRECTORY: works for three seconds, gets stuck, and ends once it is let go. Each rank
  * leaves its process id in DIRECTORY/pid.RANK.
  *
- *   stop      rank 1 stops until SIGCONT
+ *   stop      ranks 1 and 2 stop until SIGCONT
  *   suspend   every rank does
  *   finalize  rank 1 stays in MPI_Finalize until DIRECTORY/go exists
  *   write     every rank sleeps in MPI_File_write_at until then
@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
   if (!pid || fprintf(pid, "%d", getpid()) < 0 || fclose(pid) != 0) return 1;
 
   work();
-  if (strcmp(how, "suspend") == 0 || (strcmp(how, "stop") == 0 && rank == 1)) {
+  if (strcmp(how, "suspend") == 0 || (strcmp(how, "stop") == 0 && (rank == 1 || rank == 2))) {
     raise(SIGSTOP);
   } else if (strcmp(how, "finalize") == 0 && rank == 1) {
     int key;

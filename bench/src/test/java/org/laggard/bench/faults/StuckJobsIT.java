@@ -108,7 +108,7 @@ class StuckJobsIT {
 
   /** The nodes share /proc/locks, and their files have the same inode numbers. */
   @Test
-  void aStoppedRankIsNotTakenForOneOfAnotherNode() throws IOException {
+  void stoppedRanksAreNotTakenForThoseOfOtherNodes() throws IOException {
     assumeTrue(cluster != null, "The test cluster needs root.");
     cluster.startAgents(stack);
     Path home = Files.createDirectory(folder.resolve("spread"));
@@ -117,9 +117,13 @@ class StuckJobsIT {
         "spread",
         cluster.job("spread", "n1", launcher.args(folder.resolve("stuck"), "stop", home)).start());
 
-    JsonNode stall = stack.awaitFinding("spread", "stall");
+    JsonNode report =
+        stack.awaitJson(
+            "/api/jobs/spread",
+            seen -> seen.findValues("ranks").stream().anyMatch(ranks -> ranks.size() > 1));
 
-    assertThat(stall.get("summary").asText()).startsWith("Rank 1 on n2 has been stopped");
+    assertThat(report.get("findings").findValuesAsText("summary"))
+        .anyMatch(summary -> summary.startsWith("Ranks 1 and 2 on n2 and n3 have been stopped"));
   }
 
   private static JsonNode awaitWarning(String job) {

@@ -39,6 +39,12 @@ final class StallAdvice {
         + stacks(family);
   }
 
+  static String finalizing() {
+    return "Every rank has finished its work, so see whether the output is whole before you cancel the"
+        + " job. Look for a request or a file that was left open, or a library's clean-up that hangs:"
+        + " `gdb -p PID -batch -ex bt` shows where a rank is.";
+  }
+
   static String absent(boolean onDisk) {
     return onDisk
         ? "Check the file systems mounted on that host, and its kernel log."

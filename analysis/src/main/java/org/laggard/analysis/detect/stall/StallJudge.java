@@ -220,10 +220,15 @@ final class StallJudge extends Judge {
     if (graph.meetingCall() != null && seconds < suspectedSeconds / 2) {
       return Optional.empty();
     }
+    boolean finalizing = moment.running == 0;
     String summary =
         "Every rank is waiting in %s, and nothing has completed"
-            .formatted(moment.running == 0 ? StandstillMeter.FINALIZE : "MPI");
-    return stall(new Culprits(), summary, seconds, StallAdvice.allWaiting(moment.family()));
+            .formatted(finalizing ? StandstillMeter.FINALIZE : "MPI");
+    return stall(
+        new Culprits(),
+        summary,
+        seconds,
+        finalizing ? StallAdvice.finalizing() : StallAdvice.allWaiting(moment.family()));
   }
 
   /** The culprits' own time is lost, and the others' since they last completed anything. */

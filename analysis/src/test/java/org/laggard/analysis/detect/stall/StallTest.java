@@ -186,6 +186,7 @@ class StallTest {
     job.standStill(35);
 
     assertThat(only(job, STALL).getSummary()).contains("MPI_Finalize");
+    assertThat(only(job, STALL).getAdvice()).contains("finished its work");
   }
 
   @Test
