@@ -110,6 +110,8 @@ class StuckJobsIT {
   @Test
   void stoppedRanksAreNotTakenForThoseOfOtherNodes() throws IOException {
     assumeTrue(cluster != null, "The test cluster needs root.");
+    Command ownTmpfs = Command.of("sh", "-c", "mount -t tmpfs -o mode=1777 tmpfs $LAGGARD_DIR");
+    cluster.nodes().forEach(node -> cluster.on(node, ownTmpfs).run().orThrow());
     cluster.startAgents(stack);
     Path home = Files.createDirectory(folder.resolve("spread"));
     Command launcher = TestCluster.mpirun(Mpi.OPEN_MPI_4, cluster.nodes(), 1);

@@ -45,11 +45,13 @@ final class StallAdvice {
         + " `gdb -p PID -batch -ex bt` shows where a rank is.";
   }
 
-  static String absent(boolean onDisk) {
-    return onDisk
-        ? "Check the file systems mounted on that host, and its kernel log."
-        : "This may be a long serial section or checkpoint. If none is due, see where the process is"
-            + " with `gdb -p PID -batch -ex bt` on that host.";
+  static String fileSystem(String where) {
+    return "Check the mounted file systems and the kernel log on " + where + ".";
+  }
+
+  static String absent() {
+    return "This may be a long serial section or checkpoint. If none is due, see where the process is"
+        + " with `gdb -p PID -batch -ex bt` on that host.";
   }
 
   private static String stacks(MpiFamily family) {

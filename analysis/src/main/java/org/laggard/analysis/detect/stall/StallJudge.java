@@ -144,7 +144,7 @@ final class StallJudge extends Judge {
             still -> still.getBlockedSeconds() >= seconds / 2 ? still.getBlocked() : List.of());
     String summary = blocked.with("has", "have") + " been blocked on a disk or file system";
     boolean hung = seconds >= PATIENCE_WITH_WRITERS * suspectedSeconds;
-    return stall(blocked, summary, seconds, StallAdvice.absent(true))
+    return stall(blocked, summary, seconds, StallAdvice.fileSystem("that host"))
         .map(
             stall ->
                 stall.withSeverity(hung ? Severity.CRITICAL : Severity.WARNING).againstHosts(hung));
@@ -177,7 +177,7 @@ final class StallJudge extends Judge {
         absent.with("is", "are")
             + " making no MPI calls, and the others have been waiting"
             + graph.whereOthersWait(List.of());
-    return stall(absent, summary, seconds, StallAdvice.absent(false), waitingShare * seconds);
+    return stall(absent, summary, seconds, StallAdvice.absent(), waitingShare * seconds);
   }
 
   private Optional<Suspicion> allWaiting(WaitGraph graph, double seconds) {
@@ -185,7 +185,7 @@ final class StallJudge extends Judge {
       String summary = "Nothing has completed, with ranks blocked in MPI-IO,";
       return seconds < PATIENCE_WITH_WRITERS * suspectedSeconds
           ? Optional.empty()
-          : stall(new Culprits(), summary, seconds, StallAdvice.absent(true));
+          : stall(new Culprits(), summary, seconds, StallAdvice.fileSystem("the job's hosts"));
     }
     if (isDataMoving() && seconds < suspectedSeconds) {
       return Optional.empty();
