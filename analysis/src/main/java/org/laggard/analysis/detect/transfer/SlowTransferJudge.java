@@ -246,7 +246,7 @@ final class SlowTransferJudge extends Judge {
                 Units.seconds(slow.getMeanSeconds()),
                 Units.seconds(usual.getMeanSeconds()),
                 watch.getFromEarlierRuns() ? "in earlier runs" : "before",
-                moment.view.nodes().size() > 1 ? cause : "late senders do not account for it");
+                moment.view.nodes().size() > 1 ? cause : "no late rank explains it");
     return culprits
         .blame(
             FindingKind.SLOW_TRANSFER,
