@@ -10,7 +10,7 @@ import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.MpiFamily;
-import org.laggard.schemas.RunState;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.NodeSignals;
 
@@ -41,7 +41,7 @@ public final class Moment {
     this.view = view;
     this.seconds = seconds;
     this.mayLearn = mayLearn;
-    ending = view.state() != RunState.LAUNCHING && view.state() != RunState.RUNNING;
+    ending = !RunStates.isLive(view.state());
     double allCores = 0;
     for (NodeDigest node : view.nodes()) {
       allCores += node.getTotal().getCores();

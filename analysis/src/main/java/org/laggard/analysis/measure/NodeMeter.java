@@ -3,7 +3,6 @@ package org.laggard.analysis.measure;
 import static org.laggard.analysis.measure.RankInterval.orZero;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import org.laggard.analysis.model.Packed;
 import org.laggard.analysis.model.Threshold;
@@ -95,7 +94,6 @@ public final class NodeMeter {
         orZero(run.getNode().getThermalThrottles()) - before.getThermalThrottles());
     signals.setSentBytesPerSecond(
         (float) (Math.max(0, sentBytes(run.getNode()) - before.getSentBytes()) / seconds));
-    signals.setByDetector(new HashMap<>());
     return signals;
   }
 

@@ -14,6 +14,7 @@ import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Software;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.StallAccount;
@@ -60,17 +61,19 @@ public final class Recount {
     }
     JobReport before = earlier.getReport();
     JobReport late = later.getReport();
-    if (isLive(late) && hasEnded(before)) {
+    if (RunStates.isLive(late.getState()) && hasEnded(before)) {
       return Optional.empty(); // A spool is still being sent.
     }
     List<Finding> findings = findings(before, later);
-    List<NodeDigest> nodes = isLive(late) ? List.of() : digests.get();
+    List<NodeDigest> nodes = RunStates.isLive(late.getState()) ? List.of() : digests.get();
     JobReport report =
         nodes.isEmpty()
             ? JobReport.newBuilder(late).setFindings(findings).build()
             : report(nodes, before, late, findings);
     // Release 0.1.0 kept no digests, so its report can only be replaced by one that holds as much.
-    if (earlier.getFirstHeardMillis() == 0 && !isLive(before) && holdsLess(report, before)) {
+    if (earlier.getFirstHeardMillis() == 0
+        && !RunStates.isLive(before.getState())
+        && holdsLess(report, before)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -132,10 +135,6 @@ public final class Recount {
 
   private static double rankHours(JobReport report) {
     return report.getCoreHours().getUsed() - report.getCoreHours().getStartup();
-  }
-
-  private static boolean isLive(JobReport report) {
-    return report.getState() == RunState.LAUNCHING || report.getState() == RunState.RUNNING;
   }
 
   private static boolean hasEnded(JobReport report) {

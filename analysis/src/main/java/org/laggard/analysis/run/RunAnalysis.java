@@ -21,6 +21,7 @@ import org.laggard.schemas.Finding;
 import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Software;
 import org.laggard.schemas.state.BookEntry;
 import org.laggard.schemas.state.NodeDigest;
@@ -81,7 +82,7 @@ public final class RunAnalysis implements Serializable {
    * #tick}, and publish them ahead of its snapshot.
    */
   public static List<NodeDigest> handOver(RunMemory memory) {
-    if (!isOver(memory.getState())) {
+    if (RunStates.isLive(memory.getState())) {
       return List.of();
     }
     long sinceMillis = memory.getHandedOverMillis();
@@ -131,7 +132,7 @@ public final class RunAnalysis implements Serializable {
     nodes.sort(Comparator.comparing(NodeDigest::getHost));
     var census = new Census(nodes, memory.getHeardMillis(), nowMillis);
     boolean news = noteProgress(memory, census);
-    if (!news && isOver(census.state())) {
+    if (!news && !RunStates.isLive(census.state())) {
       retireIfDue(memory, nowMillis);
       return null;
     }
@@ -203,13 +204,10 @@ public final class RunAnalysis implements Serializable {
     // Copied, as the list that Avro restores from a checkpoint cannot compare timestamps.
     List<BookEntry> before = List.copyOf(memory.getFindings());
     memory.setFindings(
-        new FindingBook(view.identity().getRunId(), view.nowMillis(), isOver(view.state()))
+        new FindingBook(
+                view.identity().getRunId(), view.nowMillis(), !RunStates.isLive(view.state()))
             .reconcile(before, outcome));
     return !before.equals(memory.getFindings());
-  }
-
-  private static boolean isOver(RunState state) {
-    return state != RunState.LAUNCHING && state != RunState.RUNNING;
   }
 
   private static List<Finding> findings(RunMemory memory) {
@@ -219,7 +217,7 @@ public final class RunAnalysis implements Serializable {
   private static List<String> hostsIfDue(RunMemory memory, RunView view) {
     List<String> hosts =
         view.nodes().stream().filter(Census::isWorking).map(NodeDigest::getHost).toList();
-    boolean due = isOver(view.state()) || hosts.size() != memory.getHostsPublished();
+    boolean due = !RunStates.isLive(view.state()) || hosts.size() != memory.getHostsPublished();
     memory.setHostsPublished(hosts.size());
     return due ? hosts : List.of();
   }

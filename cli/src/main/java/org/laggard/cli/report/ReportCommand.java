@@ -13,6 +13,7 @@ import org.laggard.report.content.RankText;
 import org.laggard.report.content.Section;
 import org.laggard.report.content.Verdict;
 import org.laggard.report.terminal.Terminal;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.UserError;
 import org.laggard.schemas.UserFiles;
 import org.laggard.server.pages.JobPage;
@@ -51,7 +52,7 @@ public final class ReportCommand extends ReadingCommand {
       throw UserError.usage("--first-rank only goes with --json; --all shows every rank as text.");
     }
     Job job = find(queries, reference, firstRank);
-    if (Verdict.isLive(job.report().getState())) {
+    if (RunStates.isLive(job.report().getState())) {
       warnIfStale(queries);
     }
     if (html != null) {

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Units;
 
 /** The POP efficiencies in plain words, and the core-hours behind them. */
@@ -20,7 +21,7 @@ public final class EfficiencyText {
       section.say(
           "The job %s %s on %s."
               .formatted(
-                  Verdict.isLive(report.getState()) ? "has used" : "used",
+                  RunStates.isLive(report.getState()) ? "has used" : "used",
                   Units.coreTime(hours.getUsed()),
                   Units.count(report.getCores(), "core")));
       section.show(coreHours(report));

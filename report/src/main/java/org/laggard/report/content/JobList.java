@@ -7,6 +7,7 @@ import java.util.Locale;
 import org.laggard.report.api.JobSummary;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.RunState;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Units;
 
 /** Runs, one to a row. */
@@ -75,7 +76,7 @@ public final class JobList {
   private static Cell worstFinding(JobSummary job) {
     Finding worst = job.findings().get(0);
     FindingText text = new FindingText(worst);
-    boolean over = Verdict.isLive(job.state()) && !FindingText.isOpen(worst);
+    boolean over = RunStates.isLive(job.state()) && !FindingText.isOpen(worst);
     int others = job.findings().size() - 1;
     return Cell.of(
             (over ? "Earlier, " : "")

@@ -11,6 +11,7 @@ import org.laggard.schemas.Finding;
 import org.laggard.schemas.HostPair;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Startup;
 import org.laggard.schemas.Traffic;
 import org.laggard.schemas.Units;
@@ -51,7 +52,7 @@ public final class JobText {
     String size =
         (count == null ? "" : Units.count(count, "rank") + " on ")
             + Units.count(report.getNodes(), "node");
-    String tense = Verdict.isLive(report.getState()) ? " for " : " after ";
+    String tense = RunStates.isLive(report.getState()) ? " for " : " after ";
     return size
         + ", "
         + Wording.words(report.getState())
@@ -68,7 +69,7 @@ public final class JobText {
           "No recent data from %s: the figures of the ranks there are out of date."
               .formatted(Units.list(report.getSilentHosts())));
     }
-    if (!report.getComplete() && !Verdict.isLive(report.getState())) {
+    if (!report.getComplete() && !RunStates.isLive(report.getState())) {
       section.say("The last records of some ranks have not arrived, so totals may be too low.");
     }
     return section;

@@ -8,6 +8,7 @@ import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunState;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Units;
 
 /**
@@ -30,7 +31,7 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
   private static final double NOTABLE_SUSPENSION = 0.05;
 
   public static Verdict of(JobReport report) {
-    boolean live = isLive(report.getState());
+    boolean live = RunStates.isLive(report.getState());
     Finding worst =
         report.getFindings().stream()
             .filter(finding -> !live || FindingText.isOpen(finding))
@@ -51,10 +52,6 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
     }
     String doubt = doubt(report);
     return doubt == null ? faultless(report) : unsure(doubt);
-  }
-
-  public static boolean isLive(RunState state) {
-    return state == RunState.LAUNCHING || state == RunState.RUNNING;
   }
 
   public String sentence() {
@@ -89,7 +86,7 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
     } else if (report.getEfficiency().getParallel() == null) {
       return nothingRecorded(report);
     } else if (secondsAfterStartup(report) < SHORTEST_JUDGED_SECONDS) {
-      return isLive(report.getState())
+      return RunStates.isLive(report.getState())
           ? "The job has run for only " + age + ", too short a time for most faults to show."
           : "The job finished in " + age + ", too short a time for most faults to show.";
     }
@@ -113,7 +110,7 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
 
   private static Verdict faultless(JobReport report) {
     double parallel = Objects.requireNonNull(report.getEfficiency().getParallel());
-    boolean live = isLive(report.getState());
+    boolean live = RunStates.isLive(report.getState());
     String nothing = live ? "Nothing is holding this job back" : "Nothing held this job back";
     String computing = Units.percent(parallel) + " of their time computing";
     String spend = live ? "spend" : "spent";

@@ -9,7 +9,7 @@ import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunIdentity;
-import org.laggard.schemas.RunState;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Severity;
 
 /** What a run is found and sorted by, taken from its report. */
@@ -17,10 +17,6 @@ final class RunColumns {
   private static final int LOSS_BITS = 48;
 
   private RunColumns() {}
-
-  static boolean isActive(JobReport report) {
-    return report.getState() == RunState.LAUNCHING || report.getState() == RunState.RUNNING;
-  }
 
   static String user(RunIdentity identity) {
     return requireNonNullElse(identity.getUser(), Long.toString(identity.getUid()));
@@ -76,7 +72,7 @@ final class RunColumns {
         open = Math.max(open, weight(finding.getSeverity()));
       }
     }
-    long tier = open << 3 | ever << 1 | (isActive(report) ? 1 : 0);
+    long tier = open << 3 | ever << 1 | (RunStates.isLive(report.getState()) ? 1 : 0);
     long lostCoreMillis = Math.round(3.6e6 * coreHoursLost(report));
     return tier << LOSS_BITS | Math.min(lostCoreMillis, (1L << LOSS_BITS) - 1);
   }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.metrics.Counter;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Startup;
 import org.laggard.schemas.TransferRow;
 import org.laggard.schemas.codec.RecordJson;
@@ -32,7 +33,7 @@ final class RunCounters {
     countCoreSeconds(report.getCoreHours());
     countTransfers(report.getTransfers());
     countStartup(report.getStartup(), sizeLabel(report.getNodes()));
-    if (!RunColumns.isActive(report) && counted.once("ended")) {
+    if (!RunStates.isLive(report.getState()) && counted.once("ended")) {
       counters.add(Counter.RUNS_ENDED, 1, group.partition(), RecordJson.name(report.getState()));
     }
   }

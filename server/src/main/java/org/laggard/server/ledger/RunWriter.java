@@ -16,6 +16,7 @@ import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankRow;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.state.NodeDigest;
 
 /**
@@ -136,7 +137,7 @@ final class RunWriter {
       Stored stored = find(runId).orElseThrow();
       RunSnapshot closed = RunSnapshot.newBuilder(stored.snapshot()).build();
       JobReport report = closed.getReport();
-      if (RunColumns.isActive(report)) {
+      if (RunStates.isLive(report.getState())) {
         report.setState(RunState.LOST);
         report.setRecentEfficiency(null);
       }
@@ -204,7 +205,7 @@ final class RunWriter {
     return sql.select(
             UPSERT_RUN,
             report.getRunId(),
-            RunColumns.isActive(report),
+            RunStates.isLive(report.getState()),
             report.getJob(),
             RunColumns.jobId(report),
             RunColumns.user(report.getIdentity()),
