@@ -36,7 +36,7 @@ public abstract class StartUpJudge extends Judge {
   }
 
   protected static Evidence evidence(String name, double seconds, double expectedSeconds) {
-    return new Evidence(name, seconds, Seconds.shown(expectedSeconds), "s");
+    return new Evidence(name, seconds, Seconds.shown(expectedSeconds), "s", null);
   }
 
   /** Old news opens no finding, but corrects one that was worded while the outcome was unknown. */

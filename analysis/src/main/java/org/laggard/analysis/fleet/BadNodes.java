@@ -182,8 +182,12 @@ final class BadNodes {
         summary,
         List.of(
             new Evidence(
-                "unrelated jobs that blame it", (double) witnesses.unrelatedJobs(), 0.0, "jobs"),
-            new Evidence("users affected", (double) witnesses.users(), null, "users")),
+                "unrelated jobs that blame it",
+                (double) witnesses.unrelatedJobs(),
+                0.0,
+                "jobs",
+                null),
+            new Evidence("users affected", (double) witnesses.users(), null, "users", null)),
         advice,
         witnesses.coreHoursLost(),
         Instant.ofEpochMilli(sinceMillis),

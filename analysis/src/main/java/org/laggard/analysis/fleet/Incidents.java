@@ -130,8 +130,8 @@ final class Incidents {
         List.of(),
         summary,
         List.of(
-            new Evidence("jobs slowed at once", (double) witnesses.runs(), 0.0, "jobs"),
-            new Evidence("users affected", (double) witnesses.users(), null, "users")),
+            new Evidence("jobs slowed at once", (double) witnesses.runs(), 0.0, "jobs", null),
+            new Evidence("users affected", (double) witnesses.users(), null, "users", null)),
         fabric ? FABRIC_ADVICE : FILE_SYSTEM_ADVICE,
         witnesses.coreHoursLost(),
         Instant.ofEpochMilli(sinceMillis),

@@ -83,7 +83,7 @@ final class MadeUpCluster {
             .setHosts(List.of(hostOf(SLOW_RANK)))
             .setRanks(List.of(SLOW_RANK))
             .setSummary("Rank 7342 on n091 has computed 2.1 times as long as its peers.")
-            .setEvidence(List.of(new Evidence("time outside MPI", 0.97, 0.46, "s/s")))
+            .setEvidence(List.of(new Evidence("time outside MPI", 0.97, 0.46, "s/s", null)))
             .setAdvice("Look at `/proc/PID/io` of that rank.")
             .setCoreHoursLost(1650.0)
             .setOpenedAt(now.minusSeconds(1100))

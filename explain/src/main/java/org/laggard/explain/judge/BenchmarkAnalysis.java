@@ -115,7 +115,7 @@ final class BenchmarkAnalysis {
           Severity.INFO,
           "%s shows a slow link: a latency of %s, and a plateau at %s Gb/s."
               .formatted(table.name(), Units.microseconds(latency), Units.number(peak / 125)),
-          new Evidence("peak bandwidth", peak, null, "MB/s"),
+          new Evidence("peak bandwidth", peak, null, "MB/s", null),
           "These figures suit gigabit Ethernet, and not a faster fabric. "
               + TransferAdvice.fallbackToTcp(MpiFamily.UNKNOWN));
     } else if (latency > KERNEL_LATENCY_MICROSECONDS) {

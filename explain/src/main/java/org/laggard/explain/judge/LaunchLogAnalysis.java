@@ -137,7 +137,7 @@ final class LaunchLogAnalysis {
             ? took + ", and the order of the log points to no parent."
             : "%s, and %s started %s only after most other hosts had answered."
                 .formatted(took, Units.list(parents), Units.list(children(late))),
-        new Evidence("time of the command", seconds, null, "s"),
+        new Evidence("time of the command", seconds, null, "s", null),
         late.isEmpty()
             ? LaunchAdvice.slowLaunch(launcher)
             : LaunchAdvice.lateParents(parents, launcher));
@@ -160,7 +160,7 @@ final class LaunchLogAnalysis {
         hosts,
         List.of(),
         "The launch never completed, as %s could not be started.".formatted(Units.list(hosts)),
-        new Evidence("hosts not started", (double) hosts.size(), 0.0, ""),
+        new Evidence("hosts not started", (double) hosts.size(), 0.0, "", null),
         LaunchAdvice.unreachable(hosts.get(0), parent));
   }
 

@@ -129,7 +129,7 @@ final class ProfileAnalysis {
           Severity.INFO,
           "Tests and probes take %s of the run, without the gaps between them."
               .formatted(Units.percent(pollingSeconds / wall)),
-          new Evidence("time in tests and probes", pollingSeconds / wall, null, "s/s"),
+          new Evidence("time in tests and probes", pollingSeconds / wall, null, "s/s", null),
           PollingDetector.ADVICE);
     }
   }

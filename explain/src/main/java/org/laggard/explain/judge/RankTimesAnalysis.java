@@ -153,7 +153,7 @@ final class RankTimesAnalysis {
         culprits,
         "The slowest, %s, took %s against a median of %s."
             .formatted(Units.ranks(culprits), times.format(spread.slowest()), times.format(median)),
-        new Evidence(times.label(), spread.slowest(), median, times.inSeconds() ? "s" : ""),
+        new Evidence(times.label(), spread.slowest(), median, times.inSeconds() ? "s" : "", null),
         ImbalanceDetector.ADVICE);
   }
 }

@@ -79,7 +79,8 @@ final class RankTimesComparison {
               "time of the slowest rank",
               slower.slowest(),
               faster.slowest(),
-              slow.value().inSeconds() ? "s" : ""),
+              slow.value().inSeconds() ? "s" : "",
+              null),
           IoAdvice.collectiveBuffering(MpiFamily.UNKNOWN));
     }
   }

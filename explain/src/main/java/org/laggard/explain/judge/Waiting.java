@@ -117,7 +117,7 @@ final class Waiting {
                 Units.preciseSeconds(busiest),
                 Units.preciseSeconds(usual),
                 Units.percent((busiest - usual) / longest)),
-        new Evidence("time outside MPI", busiest / longest, usual / longest, "s/s"),
+        new Evidence("time outside MPI", busiest / longest, usual / longest, "s/s", null),
         ImbalanceDetector.ADVICE);
     return true;
   }
@@ -153,7 +153,7 @@ final class Waiting {
                 .formatted(Units.percent(imbalance / wall))
             : "The mean rank spends %s of the run more in MPI than rank %d, the likely laggard."
                 .formatted(Units.percent(imbalance / wall), least.rank()),
-        new Evidence("waiting of the mean rank", imbalance, null, "s"),
+        new Evidence("waiting of the mean rank", imbalance, null, "s", null),
         ImbalanceDetector.ADVICE);
   }
 

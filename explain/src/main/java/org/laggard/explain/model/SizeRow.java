@@ -73,11 +73,11 @@ public record SizeRow(@JsonValue Map<Measure, Double> figures) {
   public Evidence against(SizeRow expected) {
     String at = " at " + size();
     if (has(Measure.MICROSECONDS) && expected.has(Measure.MICROSECONDS)) {
-      return new Evidence("time per transfer" + at, cost() / 1e6, expected.cost() / 1e6, "s");
+      return new Evidence("time per transfer" + at, cost() / 1e6, expected.cost() / 1e6, "s", null);
     }
     Measure rate = Measure.MEGABYTES_PER_SECOND;
     return has(Measure.TIME)
-        ? new Evidence("time" + at, cost(), expected.cost(), "")
-        : new Evidence("bandwidth" + at, valueOf(rate), expected.get(rate), "MB/s");
+        ? new Evidence("time" + at, cost(), expected.cost(), "", null)
+        : new Evidence("bandwidth" + at, valueOf(rate), expected.get(rate), "MB/s", null);
   }
 }

@@ -55,7 +55,7 @@ class TerminalTest {
             List.of("n2"),
             List.of(2),
             "Rank 2 is slow.",
-            List.of(new Evidence("time outside MPI", 0.97, 0.46, "s/s")),
+            List.of(new Evidence("time outside MPI", 0.97, 0.46, "s/s", null)),
             "Look at what else runs on n2, and at whether this rank writes output alone.",
             0.02,
             null,

@@ -21,7 +21,7 @@ class RecordJsonTest {
           List.of("n2"),
           List.of(2),
           "Late.",
-          List.of(new Evidence("wait", 4.5, null, "s")),
+          List.of(new Evidence("wait", 4.5, null, "s", null)),
           "Look.",
           null,
           Instant.parse("2026-12-25T10:04:23Z"),

@@ -97,7 +97,7 @@ final class ContentionJudge extends Judge {
                     culprits.with("waits", "wait"),
                     Units.percent(worst.getDelayed()),
                     cause.words()),
-            List.of(new Evidence("time waiting for a core", worst.getDelayed(), 0.0, "s/s")),
+            List.of(new Evidence("time waiting for a core", worst.getDelayed(), 0.0, "s/s", null)),
             cause.advice(),
             coreHoursLost)
         .conclusive(!isUnbound(latest) || latest.getBusy() >= COMPUTING)

@@ -57,7 +57,9 @@ final class ImbalanceJudge extends PaceJudge {
             FindingKind.IMBALANCE,
             worst.getSevere() ? Severity.WARNING : Severity.INFO,
             summary,
-            List.of(new Evidence("time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s")),
+            List.of(
+                new Evidence(
+                    "time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s", null)),
             ImbalanceDetector.ADVICE,
             coreHoursLost)
         .againstHosts(culprits.fillTheirHosts(moment.view.nodes()));

@@ -180,9 +180,12 @@ final class SlowIoJudge extends Judge {
             Severity.WARNING,
             summary,
             List.of(
-                new Evidence("throughput by the slowest rank", megabytesPerSecond, usual, "MB/s"),
-                new Evidence("time of the slowest rank", watch.getSlowestSeconds(), null, "s"),
-                new Evidence("time of the fastest rank", watch.getFastestSeconds(), null, "s")),
+                new Evidence(
+                    "throughput by the slowest rank", megabytesPerSecond, usual, "MB/s", null),
+                new Evidence(
+                    "time of the slowest rank", watch.getSlowestSeconds(), null, "s", null),
+                new Evidence(
+                    "time of the fastest rank", watch.getFastestSeconds(), null, "s", null)),
             IoAdvice.slowFileSystem(moment.family()),
             votes.coreHoursLost(measure))
         .conclusive(!watch.getMayBeLateness());

@@ -110,7 +110,8 @@ final class PollingJudge extends Judge {
 
   private Suspicion blame() {
     var evidence = new ArrayList<Evidence>();
-    evidence.add(new Evidence("time in polling loops", memory.getPollingShare(), null, "s/s"));
+    evidence.add(
+        new Evidence("time in polling loops", memory.getPollingShare(), null, "s/s", null));
     String summary =
         "The ranks spend %s of their time in loops of MPI_Test or MPI_Iprobe that find nothing"
             .formatted(Units.percent(memory.getPollingShare()));
@@ -133,7 +134,8 @@ final class PollingJudge extends Judge {
     Messages own = bySize(moment.view, false).get(sizeClass);
     double waited = own != null ? own.secondsEach() : moment.view.usual(measure(sizeClass));
     boolean costsMore = waited > 0 && polled >= 1.1 * waited;
-    evidence.add(new Evidence("time per polled message", polled, costsMore ? waited : null, "s"));
+    evidence.add(
+        new Evidence("time per polled message", polled, costsMore ? waited : null, "s", null));
     if (!costsMore) {
       return "";
     }

@@ -250,7 +250,7 @@ final class StallJudge extends Judge {
             FindingKind.STALL,
             Severity.WARNING,
             summary + " for " + Units.seconds((double) Math.round(seconds)) + ".",
-            List.of(new Evidence("time without progress", seconds, null, "s")),
+            List.of(new Evidence("time without progress", seconds, null, "s", null)),
             advice,
             moment.coreHours(lostSeconds)));
   }

@@ -95,8 +95,8 @@ final class StragglerJudge extends PaceJudge {
             worst.getHot() ? Severity.CRITICAL : Severity.WARNING,
             summary,
             List.of(
-                new Evidence("time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s"),
-                new Evidence("time outside MPI per operation", cost(worst), pastCost, "s")),
+                new Evidence("time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s", null),
+                new Evidence("time outside MPI per operation", cost(worst), pastCost, "s", null)),
             worst.getHot()
                 ? hotHostAdvice()
                 : advice(culprits.coverAWholeHost(moment.view.nodes())),

@@ -87,7 +87,7 @@ final class SlowLinks {
                 new SlowLink(
                     host.node().getHost(),
                     new Evidence(
-                        "lowest TCP round-trip time", roundTrip(host), usualRoundTrip, "s"),
+                        "lowest TCP round-trip time", roundTrip(host), usualRoundTrip, "s", null),
                     false));
   }
 
@@ -96,12 +96,13 @@ final class SlowLinks {
     Float rate = link.getGigabitsPerSecond();
     Float best = link.getBestGigabitsPerSecond();
     if (rate != null && best != null && rate < 0.9 * Math.max(best, usualRate)) {
-      var evidence = new Evidence("link rate", (double) rate, Math.max(best, usualRate), "Gbit/s");
+      var evidence =
+          new Evidence("link rate", (double) rate, Math.max(best, usualRate), "Gbit/s", null);
       return Optional.of(new SlowLink(host.node().getHost(), evidence, true));
     }
     if (link.getRecentErrors() >= MANY_ERRORS) {
       var evidence =
-          new Evidence("recent link errors", (double) link.getRecentErrors(), 0.0, "errors");
+          new Evidence("recent link errors", (double) link.getRecentErrors(), 0.0, "errors", null);
       return Optional.of(new SlowLink(host.node().getHost(), evidence, true));
     }
     return Optional.empty();

@@ -225,8 +225,9 @@ final class SlowTransferJudge extends Judge {
     SlowLink link = memory.getBlamedLink();
     List<Evidence> evidence = new ArrayList<>();
     evidence.add(
-        new Evidence("time per transfer", slow.getMeanSeconds(), usual.getMeanSeconds(), "s"));
-    evidence.add(new Evidence("quickest transfers", quickest(slow), quickest(usual), "s"));
+        new Evidence(
+            "time per transfer", slow.getMeanSeconds(), usual.getMeanSeconds(), "s", null));
+    evidence.add(new Evidence("quickest transfers", quickest(slow), quickest(usual), "s", null));
     var culprits = new Culprits();
     String cause = "no node's counters show which link is at fault";
     String advice =
