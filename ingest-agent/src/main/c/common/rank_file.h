@@ -7,7 +7,8 @@
 //    16384  calls      512 x 64   one row for each MPI function used
 //    49152  peers      1024 x 24  one row for each rank on another node that was sent to
 //    73728  transfers  480 x 384  one row for each kind, completion, locality and size class
-//   258048  end
+//   258048  teams      256 x 16   one row for each set of ranks that it shares a communicator with
+//   262144  end; a file of release 0.1.0 has no teams, and ends before them
 //
 // Numbers are little-endian. Instants are CLOCK_MONOTONIC and durations nanoseconds: the probe
 // converts its cycle counter itself, and stays within a millisecond of that clock. An instant of 0
@@ -44,6 +45,9 @@ enum {
   CALL_ROWS = 512,
   PEER_ROWS = 1024,
   TRANSFER_ROWS = 480,
+  TEAM_ROWS = 256,
+  PARTNER_BITS = 3,
+  TICK_SHIFT = 30,  // an instant shifted right by this is a tick, of about a second
   DURATION_BUCKETS = 44,
   NO_RANK = -1,
 };
@@ -99,13 +103,16 @@ struct rank_header {
   uint32_t call_rows;
   uint32_t peer_rows;
   uint32_t transfer_rows;
-  uint32_t padding;
+  uint32_t team_rows;
   uint64_t started_ns;  // the program and its libraries are loaded
   uint64_t init_entered_ns;
   uint64_t init_left_ns;
   uint64_t ended_ns;      // MPI_Finalize or MPI_Abort entered, or exit() without either
   uint64_t finalized_ns;  // MPI_Finalize returned; release 0.1.0 leaves it 0
-  uint8_t reserved[160];
+  // Some of the ranks that it has exchanged messages with: the tick of the latest in the upper half,
+  // and the world rank plus 1 in the lower. Each takes the place of any other that it hashes alike with.
+  uint64_t partners[1 << PARTNER_BITS];
+  uint8_t reserved[96];
 };
 
 // As the fields of RankSample and RunSample. MPI_Init and MPI_Finalize are in no counter.
@@ -121,8 +128,9 @@ struct rank_totals {
 };
 
 // Below MPI_THREAD_MULTIPLE all threads share row 0. With it, each takes a row at its first call,
-// and a row is used again once its thread has ended. The rank's time in MPI is that of the row with
-// the most operations, so that a helper thread parked in MPI_Recv does not stand for the rank.
+// and a row is used again once its thread has ended. The rank's time in MPI is that of the row that
+// takes part in the job's collectives, or else has the most operations, so that a thread that only
+// serves messages does not stand for the rank.
 struct thread_row {
   // Time in MPI, in one word so that it is never torn. Shifted right by 1 with its sign, it is the
   // total if bit 0 is clear. If bit 0 is set a call is in progress, and the total is that plus now.
@@ -132,7 +140,8 @@ struct thread_row {
   uint64_t entered_ns;
   uint32_t call;          // index into `calls`
   int32_t peer;           // world rank waited for, or NO_RANK
-  uint64_t communicator;  // 0 unless the call is or waits for a collective; equal on all members
+  // 0 unless the call is or waits for a collective. Equal on all members, with their team's key in the upper half.
+  uint64_t communicator;
   uint64_t sequence;      // collectives this rank has entered on it, this one included
   // Not 0 once failed polls have proved to be a loop that only waits (probe/polling.c). The
   // fields above then describe a recent poll, and the loop is still going if `entered_ns` is
@@ -141,7 +150,9 @@ struct thread_row {
   uint64_t polling_ns;  // part of `mpi_clock`; both grow while the loop runs
   uint64_t failed_polls;
   uint64_t operations;
-  uint8_t reserved[56];
+  uint64_t collectives;
+  uint64_t dozed_ns;  // asleep between failed polls, and not known then to be waiting
+  uint8_t reserved[40];
 };
 
 // Booked when a call returns.
@@ -172,6 +183,13 @@ struct transfer_row {
   uint64_t histogram[DURATION_BUCKETS];
 };
 
+// Communicators with the same members share a row.
+struct team_row {
+  uint32_t key;  // equal on all members; 0 if they are all of MPI_COMM_WORLD
+  uint32_t ranks;
+  uint64_t used_ns;  // when this rank last entered a collective with them
+};
+
 // `facts` holds the keys of identity.h, and these. Values are the user's bytes, usually UTF-8.
 //   executable   path of the program; for an interpreter, of its script
 //   fingerprint  changes when that file is rebuilt
@@ -185,17 +203,21 @@ struct rank_file {
   struct call_row calls[CALL_ROWS];
   struct peer_row peers[PEER_ROWS];
   struct transfer_row transfers[TRANSFER_ROWS];
+  struct team_row teams[TEAM_ROWS];
 };
 
 #define PINNED(type, field, offset) _Static_assert(offsetof(struct type, field) == (offset), #field)
 PINNED(rank_header, phase, 12);
 PINNED(rank_header, gaps, 32);
+PINNED(rank_header, team_rows, 52);
 PINNED(rank_header, started_ns, 56);
 PINNED(rank_header, ended_ns, 80);
 PINNED(rank_header, finalized_ns, 88);
+PINNED(rank_header, partners, 96);
 PINNED(rank_totals, file_ns, 64);
 PINNED(thread_row, communicator, 24);
 PINNED(thread_row, operations, 64);
+PINNED(thread_row, dozed_ns, 80);
 PINNED(call_row, count, 40);
 PINNED(transfer_row, histogram, 32);
 PINNED(rank_file, totals, 256);
@@ -204,7 +226,8 @@ PINNED(rank_file, threads, 8192);
 PINNED(rank_file, calls, 16384);
 PINNED(rank_file, peers, 49152);
 PINNED(rank_file, transfers, 73728);
+PINNED(rank_file, teams, 258048);
 #undef PINNED
-_Static_assert(sizeof(struct rank_file) == 258048, "size");
+_Static_assert(sizeof(struct rank_file) == 262144, "size");
 
 #endif

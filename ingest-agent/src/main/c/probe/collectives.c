@@ -96,16 +96,29 @@ static uint64_t hash_of(struct awaited awaited) {
   return hash_number(hash_number(HASH_START, awaited.communicator), awaited.sequence);
 }
 
+INLINE struct timer enter_collective(const struct call *call, struct awaited *awaited) {
+  struct communicator *communicator = communicator_of(call);
+  *awaited = await_members(communicator);
+  struct timer timer = enter(call, *awaited);
+  if (likely(communicator && communicator->team)) {
+    PUBLISH(communicator->team->used_ns, timer.entered_ns);
+    self.row->collectives++;
+  }
+  return timer;
+}
+
 int on_collective(struct call *call) {
   enum mode mode = call->function->mode;
-  struct awaited awaited = await_members(communicator_of(call));
-  struct timer timer = enter(call, awaited);
+  struct awaited awaited;
+  struct timer timer = enter_collective(call, &awaited);
   int result = forward(call);
   uint64_t ns = leave(&timer);
   if (unlikely(result != 0)) return result;
   if (unlikely(!awaited.communicator)) awaited = await_members(learn_communicator(call));
   // Persistent collectives may be started in any order, so each counts its own starts.
-  if (mode == PERSISTENT) awaited = (struct awaited){NO_RANK, hash_of(awaited) | 1, 0};
+  if (mode == PERSISTENT) {
+ awaited = (struct awaited){NO_RANK, id_within(awaited.communicator, hash_of(awaited)), 0};
+}
   struct operation operation = {.kind = KIND_COLLECTIVE,
                                 .bytes = bytes_of_collective(call),
                                 .awaited = awaited,
@@ -131,8 +144,8 @@ static void add_created(const struct call *call, uint64_t origin) {
 
 // A call that all members of a communicator, window or file make, and that moves no data of theirs.
 int on_agreement(struct call *call) {
-  struct awaited awaited = await_members(communicator_of(call));
-  struct timer timer = enter(call, awaited);
+  struct awaited awaited;
+  struct timer timer = enter_collective(call, &awaited);
   int result = forward(call);
   leave(&timer);
   if (result != 0) return result;

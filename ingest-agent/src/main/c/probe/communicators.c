@@ -11,9 +11,24 @@ struct communicator world;
 static struct communicator *buckets[1 << BUCKET_BITS];
 static bool translating = true;
 
+static struct team_row *find_team(uint32_t key, int ranks) {
+  struct rank_header *header = &recorder.file->header;
+  struct team_row *teams = recorder.file->teams;
+  uint32_t row = 0;
+  lock_tables();
+  while (row < header->team_rows && teams[row].key != key) row++;
+  if (row == header->team_rows && row < TEAM_ROWS) {
+    teams[row] = (struct team_row){.key = key, .ranks = (uint32_t)ranks};
+    PUBLISH(header->team_rows, row + 1);
+  }
+  unlock_tables();
+  return row < TEAM_ROWS ? &teams[row] : NULL;
+}
+
 void adopt_world(int size) {
   world = (struct communicator){
       .handle = abi.comm_world, .id = 1, .size = size, .in_world_order = true, .references = 1};
+  world.team = find_team(0, size);
   world.has_group = pmpi.Comm_group(abi.comm_world, &world.group) == 0;
 }
 
@@ -41,26 +56,34 @@ OUT_OF_LINE int translate_rank(struct communicator *communicator, int rank) {
   return OBSERVE(known[rank]) - RANK_BIAS;
 }
 
-// The groups that come of one split differ in their first member.
-static uint64_t hash_group(word group) {
-  uint64_t hash = hash_number(HASH_START, (uint64_t)ask(pmpi.Group_size, group));
-  return hash_number(hash, (uint64_t)ask_world_rank(group, 0));
+// Three members and their number tell apart the rows, columns and blocks that programs make.
+static uint64_t hash_group(word group, int size) {
+  uint64_t hash = hash_number(HASH_START, (uint64_t)size);
+  for (int half = 0; half <= 2; half++) {
+    hash = hash_number(hash, (uint64_t)ask_world_rank(group, (size - 1) * half / 2));
+  }
+  return hash;
 }
 
-// Returns a hash of the members, which is the same on both sides of an intercommunicator.
-static uint64_t take_group(struct communicator *communicator, word members) {
+// Returns the key of the members' team, which is the same on both sides of an intercommunicator.
+static uint32_t take_group(struct communicator *communicator, word members) {
   if (!OBSERVE(translating) || pmpi.Comm_group(members, &communicator->group) != 0) return 0;
-  uint64_t hash = hash_group(communicator->group);
+  int size = ask(pmpi.Group_size, communicator->group), ranks = size;
+  uint64_t hash = ranks == world.size ? 0 : hash_group(communicator->group, size);
   if (ask(pmpi.Comm_test_inter, members)) {
     pmpi.Group_free(&communicator->group);
-    if (pmpi.Comm_remote_group(members, &communicator->group) != 0) return hash;
-    hash += hash_group(communicator->group);
+    if (pmpi.Comm_remote_group(members, &communicator->group) != 0) return 0;
+    size = ask(pmpi.Group_size, communicator->group);
+    ranks += size;
+    hash += hash_group(communicator->group, size);
   }
+  uint32_t key = ranks >= world.size ? 0 : (uint32_t)(hash >> 32) | 1;
+  communicator->team = ranks > 1 ? find_team(key, ranks) : NULL;
   communicator->has_group = true;
-  communicator->size = ask(pmpi.Group_size, communicator->group);
+  communicator->size = size;
   // Duplicates of MPI_COMM_WORLD share its group in Open MPI.
   communicator->in_world_order = communicator->group == world.group;
-  return hash;
+  return key;
 }
 
 static struct communicator **link_to(word handle) {
@@ -82,7 +105,9 @@ COLD struct communicator *add_communicator(word handle, word members, uint64_t o
   if (!added) return NULL;
   added->handle = handle;
   added->references = 1;
-  added->id = hash_number(take_group(added, members), origin) | 1;
+  // The top bit keeps it from the id of MPI_COMM_WORLD.
+  uint64_t hash = hash_number(HASH_START, origin) | UINT64_C(1) << 63;
+  added->id = id_within((uint64_t)take_group(added, members) << 32, hash);
   lock_tables();
   struct communicator **link = link_to(handle);
   if (!*link) *link = added;

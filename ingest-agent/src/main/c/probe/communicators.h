@@ -7,6 +7,7 @@
 struct communicator {
   word handle;
   uint64_t id;        // the same on all members
+  struct team_row *team;  // NULL if this rank is its only member, or the table is full
   uint64_t sequence;  // collectives entered
   int size;           // of the group that ranks refer to: the remote one of an intercommunicator
   bool in_world_order;
@@ -66,6 +67,9 @@ INLINE int world_rank(struct communicator *communicator, int rank) {
 INLINE struct awaited await_peer(const struct call *call, unsigned place) {
   return (struct awaited){.peer = world_rank(communicator_of(call), int_argument(call, place))};
 }
+
+// An id for something of the same members as `id`.
+INLINE uint64_t id_within(uint64_t id, uint64_t hash) { return id >> 32 << 32 | hash >> 32 | 1; }
 
 // Counts one more collective on the communicator.
 INLINE struct awaited await_members(struct communicator *communicator) {

@@ -53,6 +53,7 @@ INLINE void book_finish(const struct operation *operation, enum completion compl
   enum locality locality = locality_of(operation->awaited.peer);
   unsigned size_class = bit_length(operation->bytes);
   struct rank_totals *totals = &recorder.file->totals;
+  note_partner(operation->awaited.peer, self.row->entered_ns);
   lock_tables();
   struct transfer_row *row = transfer_index[kind][completion][locality][size_class];
   if (unlikely(!row)) row = add_transfer_row(kind, completion, locality, size_class);

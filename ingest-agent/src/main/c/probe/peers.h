@@ -22,6 +22,12 @@ INLINE enum locality locality_of(int rank) {
   return rank == NO_RANK ? LOCALITY_UNKNOWN : peers[rank].locality;
 }
 
+INLINE void note_partner(int rank, uint64_t now) {
+  if (rank == NO_RANK) return;
+  PUBLISH(recorder.file->header.partners[slot_of((word)rank, PARTNER_BITS)],
+          now >> TICK_SHIFT << 32 | (uint32_t)(rank + 1));
+}
+
 // With the tables locked.
 INLINE void book_message(int rank, uint64_t bytes) {
   enum locality locality = locality_of(rank);

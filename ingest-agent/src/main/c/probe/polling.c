@@ -5,7 +5,8 @@
 // Polls are always time in MPI. Gaps are too once they prove to be a loop that only waits: 4,096
 // failed polls, or a millisecond of them, with under a microsecond on the CPU between each. A
 // shorter run may be real work in tiny steps. Work in such steps that never stops polling cannot
-// be told from waiting, nor can a loop that sleeps over half a millisecond from work on a GPU.
+// be told from waiting. A doze, which is a sleep of over half a millisecond, may be work on a GPU,
+// so dozes are only summed until they have gone on for a second.
 #include "probe/polling.h"
 
 #include <time.h>
@@ -18,15 +19,21 @@ enum {
   LONGEST_UNTIMED_NS = 16000,  // polls slower than this are all timed
   SHORTEST_NAP_NS = 40000,     // the kernel's timer slack makes any sleep longer
   LONGEST_NAP_NS = 500000,
+  LONGEST_DOZE_NS = 11000000,
+  DOZING_LOOP_NS = 1000000000,
   NAP_OVERHEAD_NS = 25000,  // CPU time of going to sleep and waking
   GAPS_BETWEEN_NAP_CHECKS = 64,
 };
 
 static void book_waiting(uint64_t ns) {
   PUBLISH(self.row->mpi_clock, self.row->mpi_clock + (int64_t)ns * 2);
-  self.row->polling_ns += ns;
   self.polling.waited_ns += ns;
   add_to_call(&self.polling.row->ns, ns);
+}
+
+static void book_polling(uint64_t ns) {
+  book_waiting(ns);
+  self.row->polling_ns += ns;
 }
 
 // How long this thread has been off the CPU since the last call; 0 at the first. A system call.
@@ -41,17 +48,19 @@ static uint64_t take_off_cpu_ns(void) {
 }
 
 // Whether a gap too long to be close was spent napping or, in a loop, waiting for a core.
-static bool was_idle(struct polling *run, uint64_t gaps_ns, uint64_t allowed_ns) {
-  bool nap_sized = gaps_ns >= SHORTEST_NAP_NS && gaps_ns <= LONGEST_NAP_NS;
+static bool was_idle(struct polling *run, uint64_t gaps_ns, uint64_t allowed_ns, bool doze) {
+  bool nap_sized = gaps_ns >= SHORTEST_NAP_NS && gaps_ns <= (doze ? LONGEST_DOZE_NS : LONGEST_NAP_NS);
   if (!run->in_loop && (!nap_sized || run->gaps_until_nap_check > 0)) {
     run->gaps_until_nap_check -= run->gaps_until_nap_check > 0;
     run->off_cpu_mark_ns = 0;
     return false;
   }
   bool marked = run->off_cpu_mark_ns != 0;
-  bool idle = excess(gaps_ns, take_off_cpu_ns()) <= allowed_ns + NAP_OVERHEAD_NS && marked;
-  if (marked && !idle) run->gaps_until_nap_check = GAPS_BETWEEN_NAP_CHECKS;
-  return idle;
+  // An interpreter, with its caches gone cold, takes longer to wake.
+  uint64_t waking_ns = doze ? least(gaps_ns / 2, LONGEST_NAP_NS) : NAP_OVERHEAD_NS;
+  run->sleeps = excess(gaps_ns, take_off_cpu_ns()) <= allowed_ns + waking_ns && marked;
+  if (marked && !run->sleeps) run->gaps_until_nap_check = GAPS_BETWEEN_NAP_CHECKS;
+  return run->sleeps;
 }
 
 static void restart_loop(struct polling *run, uint64_t now) {
@@ -59,7 +68,25 @@ static void restart_loop(struct polling *run, uint64_t now) {
   run->in_loop = false;
   run->loop_start_ns = now;
   run->loop_polls = 0;
-  run->unbooked_gaps_ns = 0;
+  run->unbooked_gaps_ns = run->unbooked_dozes_ns = 0;
+}
+
+static void begin_loop(struct polling *run) {
+  run->in_loop = true;
+  take_off_cpu_ns();
+  PUBLISH(self.row->polling_since_ns, run->loop_start_ns);
+}
+
+// Dozing frees the core, so it is waiting but no polling time.
+static void extend_dozing(struct polling *run, uint64_t doze_ns, uint64_t now) {
+  run->unbooked_dozes_ns += doze_ns;
+  if (!run->in_loop) {
+    self.row->dozed_ns += doze_ns;
+    if (excess(now, run->loop_start_ns) < DOZING_LOOP_NS) return;
+    begin_loop(run);
+  }
+  book_waiting(run->unbooked_dozes_ns);
+  run->unbooked_dozes_ns = 0;
 }
 
 static void extend_loop(struct polling *run, uint64_t polls, uint64_t gaps_ns, uint64_t now) {
@@ -67,11 +94,9 @@ static void extend_loop(struct polling *run, uint64_t polls, uint64_t gaps_ns, u
   run->unbooked_gaps_ns += gaps_ns;
   if (!run->in_loop) {
     if (run->loop_polls < LOOP_POLLS && excess(now, run->loop_start_ns) < LOOP_NS) return;
-    run->in_loop = true;
-    take_off_cpu_ns();
-    PUBLISH(self.row->polling_since_ns, run->loop_start_ns);
+    begin_loop(run);
   }
-  book_waiting(run->unbooked_gaps_ns);
+  book_polling(run->unbooked_gaps_ns);
   run->unbooked_gaps_ns = 0;
 }
 
@@ -82,13 +107,17 @@ static void close_window(uint64_t now, uint64_t last_poll_ns) {
   uint64_t window_ns = excess(now, run->window_start_ns);
   uint64_t polls_ns = least(window_ns, untimed * run->poll_cost_ns + last_poll_ns);
   uint64_t gaps_ns = window_ns - polls_ns, allowed_ns = (untimed + 1) * CLOSE_GAP_NS;
-  book_waiting(polls_ns);
+  book_polling(polls_ns);
   bool close = gaps_ns <= allowed_ns;
+  // After polls in close succession, a long gap is a wait for a core.
+  bool doze = !close && gaps_ns > LONGEST_NAP_NS && run->close_polls == 0;
   run->close_polls = close ? run->close_polls + untimed + 1 : 0;
-  if (close || was_idle(run, gaps_ns, allowed_ns)) {
-    extend_loop(run, untimed + 1, gaps_ns, now);
-  } else {
+  if (!close && !was_idle(run, gaps_ns, allowed_ns, doze)) {
     restart_loop(run, now);
+  } else if (doze) {
+    extend_dozing(run, gaps_ns, now);
+  } else {
+    extend_loop(run, untimed + 1, gaps_ns, now);
   }
   run->untimed_planned = run->untimed_left = 0;
 }
@@ -123,6 +152,8 @@ OUT_OF_LINE void timed_poll_failed(struct timer timer) {
   uint64_t ns = leave(&timer);
   self.row->polling_ns += ns;
   run->waited_ns += ns;
+  // A thread that is known to sleep between polls has its first gap checked too.
+  if (!run->row && run->sleeps && run->close_polls == 0) take_off_cpu_ns();
   run->row = timer.row;
   run->window_start_ns = timer.entered_ns + ns;
   run->poll_cost_ns = excess(ns, clock_cost_ns);

@@ -121,7 +121,8 @@ void shrink_rank_file(struct rank_file *file) {
   release_pages(file->threads + header->thread_rows, file->calls);
   release_pages(file->calls + header->call_rows, file->peers);
   release_pages(file->peers + header->peer_rows, file->transfers);
-  release_pages(file->transfers + header->transfer_rows, file + 1);
+  release_pages(file->transfers + header->transfer_rows, file->teams);
+  release_pages(file->teams, file + 1);  // nobody waits for a rank that has finished
   errno = earlier_errno;
 }
 

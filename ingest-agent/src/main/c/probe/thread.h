@@ -17,7 +17,9 @@ struct polling {
   uint64_t loop_start_ns;
   uint64_t loop_polls;
   uint64_t unbooked_gaps_ns;
+  uint64_t unbooked_dozes_ns;
   bool in_loop;
+  bool sleeps;  // in the latest gap that was checked
   uint32_t gaps_until_nap_check;
   uint64_t off_cpu_mark_ns;  // the monotonic clock less the thread's CPU clock; 0 if not taken
 };

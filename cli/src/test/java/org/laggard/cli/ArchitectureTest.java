@@ -88,7 +88,7 @@ class ArchitectureTest {
         .should()
         .notDependOnEachOther()
         .ignoreDependency(
-            DescribedPredicate.alwaysTrue(), JavaClass.Predicates.resideInAPackage("..detect.pace"))
+            DescribedPredicate.alwaysTrue(), JavaClass.Predicates.resideInAPackage("..detect.lost"))
         .check(SHIPPED);
   }
 

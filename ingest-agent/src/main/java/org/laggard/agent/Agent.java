@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 public final class Agent implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
 
-  /** The agent looks this often for runs that are new or have ended, however long the interval. */
+  /** The agent looks at the node and its ranks this often, however long the interval. */
   private static final Duration GLANCE = Duration.ofSeconds(1);
 
   private final Sampler sampler;

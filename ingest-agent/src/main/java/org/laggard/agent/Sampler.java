@@ -60,14 +60,18 @@ public final class Sampler implements AutoCloseable {
     this.runs = new Runs(settings.cluster(), intake, readers, folder.memos(), failures);
   }
 
-  /** Between intervals only runs that are new or have ended are reported. */
-  public void step(boolean intervalDue) {
+  /** Reports the runs that are due. */
+  public void step(boolean heartbeatDue) {
+    step(heartbeatDue, false);
+  }
+
+  void step(boolean heartbeatDue, boolean everyRun) {
     readers.beginStep();
     attempt(runs::retire);
     attempt(this::restoreDirectory);
     attempt(runs::discover);
-    attempt(() -> runs.report(intervalDue, this::send));
-    if (intervalDue) {
+    attempt(() -> runs.report(everyRun, this::send));
+    if (heartbeatDue) {
       attempt(() -> beat(false));
     }
     attempt(this::writeStatus);

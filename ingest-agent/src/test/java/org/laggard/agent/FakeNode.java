@@ -67,10 +67,10 @@ public final class FakeNode implements Outlet, AutoCloseable {
   }
 
   public void step(boolean intervalDue) {
-    sampler.step(intervalDue);
+    sampler.step(intervalDue, intervalDue);
   }
 
-  /** Lets so many seconds go by, with a step after each and no interval due. */
+  /** Lets so many seconds go by, with a step after each. */
   public void pass(int seconds) {
     for (int second = 0; second < seconds; second++) {
       clock.advance(Duration.ofSeconds(1));

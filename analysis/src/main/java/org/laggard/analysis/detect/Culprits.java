@@ -1,10 +1,11 @@
 package org.laggard.analysis.detect;
 
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.laggard.analysis.model.RankRanges;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.peers.Track;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
@@ -25,19 +26,16 @@ public final class Culprits {
     itsRanks.forEach(rank -> add(host, rank));
   }
 
+  public void add(Track track) {
+    add(track.node.getHost(), track.rankList());
+  }
+
   public void addHost(String host) {
     hosts.add(host);
   }
 
   public static List<Integer> ranksOf(NodeDigest node) {
-    var ranks = new ArrayList<Integer>();
-    List<Integer> ranges = node.getRankRanges();
-    for (int i = 0; i + 1 < ranges.size(); i += 2) {
-      for (int rank = ranges.get(i); rank <= ranges.get(i + 1); rank++) {
-        ranks.add(rank);
-      }
-    }
-    return ranks;
+    return RankRanges.ranks(node.getRankRanges());
   }
 
   public boolean isEmpty() {

@@ -5,9 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.launch.TimedLaunch;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Threshold;
+import org.laggard.analysis.peers.Company;
+import org.laggard.analysis.peers.Member;
+import org.laggard.analysis.peers.Track.Step;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.MpiFamily;
 import org.laggard.schemas.RunStates;
@@ -34,23 +38,30 @@ public final class Moment {
 
   public final int running;
   private final double cores;
+  private final int allRanks;
+  private final double judgedUntil;
+  private @Nullable Company company;
 
   /** At the end of a run, each node's last record counts however long ago it came. */
-  Moment(RunView view, TimedLaunch start, double seconds, boolean mayLearn) {
+  Moment(RunView view, TimedLaunch start, double seconds, double judgedUntil, boolean mayLearn) {
+    this.judgedUntil = judgedUntil;
     this.start = start;
     this.view = view;
     this.seconds = seconds;
     this.mayLearn = mayLearn;
     ending = !RunStates.isLive(view.state());
     double allCores = 0;
+    int ranks = 0;
     for (NodeDigest node : view.nodes()) {
       allCores += node.getTotal().getCores();
+      ranks += node.getTotal().getRanks();
       boolean present = view.isFresh(node) || (ending && node.getLast());
       if (present && node.getSignals().getIntervalSeconds() > 0) {
         nodes.add(node);
       }
     }
     cores = allCores;
+    allRanks = ranks;
     running = (int) sum(NodeSignals::getRunning);
   }
 
@@ -64,6 +75,26 @@ public final class Moment {
       }
     }
     return measured;
+  }
+
+  public Company company() {
+    if (company == null) {
+      company = new Company(nodes, ending);
+    }
+    return company;
+  }
+
+  /** Those that no earlier look has seen. */
+  public List<Step> newSteps(Member member) {
+    return member.stepsAfter(judgedUntil);
+  }
+
+  /** The time that this look knows of and no earlier one did. */
+  public double newSeconds() {
+    return company().members.stream()
+        .mapToDouble(
+            member -> company().knownUntil - Math.max(judgedUntil, member.track().known().from()))
+        .reduce(0, Math::max);
   }
 
   public double sum(ToDoubleFunction<NodeSignals> figure) {
@@ -101,7 +132,7 @@ public final class Moment {
                     && node.getSignals().getIntervalSeconds() == 0);
   }
 
-  double wallSeconds() {
+  public double wallSeconds() {
     return nodes.stream().mapToDouble(NodeDigest::getWallSeconds).max().orElse(0);
   }
 
@@ -116,5 +147,10 @@ public final class Moment {
   /** What it costs for the whole job to lose this many seconds. */
   public double coreHours(double lostSeconds) {
     return cores * lostSeconds / 3600;
+  }
+
+  /** The same for so many of its ranks. */
+  public double coreHours(int ranks, double lostSeconds) {
+    return coreHours(lostSeconds) * ranks / Math.max(1, allRanks);
   }
 }

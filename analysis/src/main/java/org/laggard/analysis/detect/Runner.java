@@ -75,13 +75,19 @@ public final class Runner {
     double intervalSeconds = view.intervalMillis() / 1000.0;
     double sinceSeconds = (view.nowMillis() - memory.getAssessedMillis()) / 1000.0;
     double longestSeconds = memory.getAssessedMillis() == 0 ? intervalSeconds : 2 * intervalSeconds;
-    var moment = new Moment(view, start, Math.min(sinceSeconds, longestSeconds), mayLearn(view));
+    double seconds = Math.min(sinceSeconds, longestSeconds);
+    var moment = new Moment(view, start, seconds, memory.getJudgedUntil(), mayLearn(view));
     boolean news =
-        !moment.nodes.isEmpty()
-            && (moment.ending ? !memory.getConcluded() : sinceSeconds >= intervalSeconds / 2);
+        moment.nodes.stream()
+            .anyMatch(
+                node ->
+                    moment.ending
+                        ? !memory.getConcluded()
+                        : node.getAppendMillis() > memory.getAssessedMillis());
     memory.setConcluded(moment.ending && (memory.getConcluded() || view.state() != RunState.LOST));
     if (news) {
       memory.setAssessedMillis(view.nowMillis());
+      memory.setJudgedUntil(Math.max(memory.getJudgedUntil(), moment.company().knownUntil));
     }
     var outcome =
         new Outcome(
@@ -102,7 +108,7 @@ public final class Runner {
   }
 
   public List<Lesson> lessons(RunnerMemory memory, RunView view, TimedLaunch start) {
-    var moment = new Moment(view, start, 0, false);
+    var moment = new Moment(view, start, 0, memory.getJudgedUntil(), false);
     return detectors.stream()
         .flatMap(detector -> new Hearing(detector, moment, memory).judge.lessons().stream())
         .toList();
@@ -111,24 +117,23 @@ public final class Runner {
   private static void arbitrate(List<Hearing> hearings, Moment moment, Outcome outcome) {
     double lastingSeconds = moment.threshold(LASTING);
     var possibleCauses = new Arbiter();
+    Map<Hearing, Suspicion> gathering = new LinkedHashMap<>();
     for (Hearing hearing : hearings) {
-      if (!hearing.detector.explains.isEmpty()) {
-        hearing.gathering().ifPresent(cause -> possibleCauses.add(hearing.detector, cause));
-      }
+      hearing.gathering().ifPresent(sign -> gathering.put(hearing, sign));
     }
+    gathering.forEach((hearing, sign) -> possibleCauses.add(hearing.detector, sign));
     var causes = new Arbiter();
-    Map<Hearing, Suspicion> ripe = new LinkedHashMap<>();
     var confirmed = new ArrayList<Suspicion>();
     for (Hearing hearing : hearings) {
-      Optional<Suspicion> sign = hearing.ripe(lastingSeconds);
-      sign.ifPresent(suspicion -> ripe.put(hearing, suspicion));
       // A sign that may be a mere effect waits while a possible cause is gathering votes.
       boolean waits =
-          sign.filter(effect -> !effect.conclusive())
+          hearing
+              .ripe(lastingSeconds)
+              .filter(effect -> !effect.conclusive())
               .filter(possibleCauses::accountsFor)
               .isPresent();
       Optional<Suspicion> stands =
-          hearing.confirm(waits ? 2 * (lastingSeconds + moment.seconds) : lastingSeconds);
+          hearing.confirm(waits ? 2 * lastingSeconds + moment.seconds : lastingSeconds);
       Optional<Finding> open = hearing.openFinding();
       if (open.isPresent() && hearing.judge.disproves()) {
         outcome.disproved().add(hearing.detector.kind);
@@ -141,7 +146,7 @@ public final class Runner {
       }
     }
     // An effect starts afresh, or it would surface for a moment as its cause resolves.
-    ripe.forEach(
+    gathering.forEach(
         (hearing, suspicion) -> {
           if (causes.accountsFor(suspicion)) {
             hearing.startAfresh();

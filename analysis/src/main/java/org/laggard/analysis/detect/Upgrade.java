@@ -19,10 +19,14 @@ public final class Upgrade {
   public static RunnerMemory of(RunWatchMemory old) {
     var memory =
         new RunnerMemory(
-            old.getAssessedMillis(), old.getConcluded(), new HashMap<>(), new HashMap<>());
+            old.getAssessedMillis(),
+            old.getAssessedMillis() / 1000.0,
+            old.getConcluded(),
+            new HashMap<>(),
+            new HashMap<>());
     Map.of(
-            FindingKind.STRAGGLER, tallies(old.getStragglers(), PaceEpisode::getTally),
-            FindingKind.IMBALANCE, tallies(old.getImbalances(), PaceEpisode::getTally),
+            FindingKind.STRAGGLER, openByTrack(old.getStragglers()),
+            FindingKind.IMBALANCE, openByTrack(old.getImbalances()),
             FindingKind.CPU_CONTENTION, tallies(old.getCrowding(), CrowdingEpisode::getTally),
             FindingKind.POLLING, tallies(Map.of("job", old), RunWatchMemory::getPolling),
             FindingKind.SLOW_TRANSFER, tallies(old.getTransfers(), TransferWatch::getTally),
@@ -35,6 +39,15 @@ public final class Upgrade {
               memory.getByDetector().put(kind.name(), Stored.encode(old));
             });
     return memory;
+  }
+
+  /** Its keys were HOST/PROGRAM/RANK. What had not opened yet is seen again within seconds. */
+  private static Map<String, Tally> openByTrack(Map<String, PaceEpisode> episodes) {
+    var tallies = new HashMap<String, Tally>();
+    episodes.forEach(
+        (key, episode) -> tallies.put(key.replaceFirst("/[^/]*/", "/"), episode.getTally()));
+    tallies.values().removeIf(tally -> !tally.getOpen());
+    return tallies;
   }
 
   private static <T> Map<String, Tally> tallies(

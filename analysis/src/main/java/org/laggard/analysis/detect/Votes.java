@@ -11,8 +11,10 @@ import org.laggard.schemas.state.Tally;
  * a few seconds of misses resolve it, however long it lasted.
  */
 public final class Votes {
-  private static final int FEWEST = 3;
-  private static final int MOST = 1000;
+  /** One interval's mean may be a burst. */
+  private static final int FEWEST = 2;
+
+  /** Bursts of run-queue delay on a healthy node last up to this, and so may lulls in a fault. */
   private static final double RESOLVE_SECONDS = 4;
 
   /** Holds only subjects that have votes left. */
@@ -26,7 +28,9 @@ public final class Votes {
   public void hit(String subject, double seconds, double coreHoursLost) {
     Tally tally = tallies.computeIfAbsent(subject, key -> new Tally());
     tally.setVotes(
-        Math.min(tally.getOpen() ? missesToResolve(seconds) : MOST, tally.getVotes() + 1));
+        Math.min(
+            tally.getOpen() ? missesToResolve(seconds) : Integer.MAX_VALUE - 1,
+            tally.getVotes() + 1));
     tally.setSeconds(tally.getSeconds() + seconds);
     tally.setTotalSeconds(tally.getTotalSeconds() + seconds);
     tally.setCoreHoursLost(tally.getCoreHoursLost() + Math.max(0, coreHoursLost));
@@ -86,7 +90,7 @@ public final class Votes {
 
   /** Seen often enough to be more than chance, though perhaps not yet for long enough. */
   boolean isGathering(String subject) {
-    return isOpen(subject) || count(subject) >= FEWEST - 1;
+    return isOpen(subject) || seconds(subject) >= RESOLVE_SECONDS / 2;
   }
 
   void open(String subject) {

@@ -26,9 +26,6 @@ public final class NodeMeter {
   /** After a longer gap, differences of 32 bits could be wrong. */
   private static final double LONGEST_GAP_SECONDS = 1800;
 
-  /** The time before the first sample is a span too, unless it is little more than start-up. */
-  private static final double SHORTEST_FIRST_SPAN_SECONDS = 3;
-
   private NodeMeter() {}
 
   /** Of a sample that has ranks. */
@@ -51,20 +48,14 @@ public final class NodeMeter {
               .setRanks(run.getRanks().size())
               .setQuietSeconds(memory.getQuietSeconds())
               .build();
-      interval = new NodeInterval(run, begin(rows, run), 0, nowNanos, signals, thresholds);
+      List<RankInterval> ranks = RankInterval.advanceAll(rows, run.getRanks(), 1);
+      interval = new NodeInterval(run, ranks, 0, nowNanos, signals, thresholds);
     }
+    History history = History.extend(memory, interval);
+    interval.signals().setTracks(Tracker.reduce(history, run));
     memory.setRows(Packed.replacing(memory.getRows(), rows));
     remember(memory.getCounters(), run);
     return interval;
-  }
-
-  private static List<RankInterval> begin(int[] rows, RunSample run) {
-    double seconds = run.getRanks().get(0).getElapsedNanos() / 1e9;
-    List<RankInterval> ranks = RankInterval.advanceAll(rows, run.getRanks(), Math.max(1, seconds));
-    if (seconds >= SHORTEST_FIRST_SPAN_SECONDS && seconds <= LONGEST_GAP_SECONDS) {
-      ranks.forEach(Spans::extend);
-    }
-    return ranks;
   }
 
   private static NodeSignals signals(
@@ -86,8 +77,6 @@ public final class NodeMeter {
     signals.setQuietSeconds(memory.getQuietSeconds());
     signals.setIntervalSeconds((float) seconds);
     signals.setRanks(ranks.size());
-    signals.setPaces(
-        PaceMeter.measure(running, run.getSoftware().getExecutables(), memory.getMonotonicNanos()));
     NodeCounters before = memory.getCounters();
     signals.setCrowding(crowdingMeter(before, run, seconds, crowdedShare).measure(running));
     signals.setThermalThrottles(

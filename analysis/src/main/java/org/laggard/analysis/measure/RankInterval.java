@@ -14,7 +14,7 @@ import org.laggard.schemas.RankSample;
  * packed, as a fleet keeps over a million of them.
  */
 public final class RankInterval {
-  /** Four bytes each. Stored state depends on this order, so add at the end. */
+  /** Four bytes each. Stored rows of another length are begun afresh, so never merely reorder. */
   enum Slot {
     RANK,
     // The low 32 bits of cumulative counters, which is enough to take differences.
@@ -25,31 +25,11 @@ public final class RankInterval {
     RUN_QUEUE,
     OPERATIONS,
     COMPLETIONS,
-    COLLECTIVES,
     CALLS,
     FAILED_POLLS,
     WRITTEN,
     // Floats from here on.
-    SPAN_SECONDS,
-    SPAN_BUSY,
-    SPAN_DELAYED,
-    SPAN_OPERATIONS,
-    SPAN_POLLS,
-    LAST_AGE,
-    LAST_SECONDS,
-    LAST_BUSY,
-    LAST_DELAYED,
-    LAST_OPERATIONS,
-    LAST_POLLS,
-    PAST_SECONDS,
-    PAST_BUSY,
-    PAST_DELAYED,
-    PAST_OPERATIONS,
-    PAST_POLLS,
-    PAST_SPANS,
-    PAST_SQUARES,
-    ODD_SPANS,
-    LISTED,
+    SILENT_SECONDS,
     RECENT_DELAY
   }
 
@@ -65,7 +45,6 @@ public final class RankInterval {
   public final double delayed;
   public final long operations;
   public final long completions;
-  public final long collectives;
   public final long calls;
   public final long failedPolls;
   public final boolean wrote;
@@ -86,10 +65,10 @@ public final class RankInterval {
     delayed = share(advanceSeconds(Slot.RUN_QUEUE, orZero(sample.getRunQueueNanos())), nodeSeconds);
     operations = advance(Slot.OPERATIONS, sample.getOperations());
     completions = advance(Slot.COMPLETIONS, sample.getCompletions());
-    collectives = advance(Slot.COLLECTIVES, sample.getCollectives());
     calls = advance(Slot.CALLS, sample.getCalls());
     failedPolls = advance(Slot.FAILED_POLLS, sample.getFailedPolls());
     wrote = advance(Slot.WRITTEN, orZero(sample.getWrittenBytes()) >> 12) > 0;
+    set(Slot.SILENT_SECONDS, calls + failedPolls > 0 ? 0 : silentSeconds() + seconds);
   }
 
   /** Whether the rows are those of these ranks. */
@@ -120,6 +99,11 @@ public final class RankInterval {
 
   public int rank() {
     return sample.getRank();
+  }
+
+  /** For how long it has finished no MPI call. */
+  public double silentSeconds() {
+    return get(Slot.SILENT_SECONDS);
   }
 
   public boolean isRunning() {

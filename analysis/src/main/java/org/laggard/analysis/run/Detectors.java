@@ -7,6 +7,7 @@ import org.laggard.analysis.detect.contention.ContentionDetector;
 import org.laggard.analysis.detect.imbalance.ImbalanceDetector;
 import org.laggard.analysis.detect.io.SlowIoDetector;
 import org.laggard.analysis.detect.polling.PollingDetector;
+import org.laggard.analysis.detect.serial.SerialSectionDetector;
 import org.laggard.analysis.detect.slowinit.SlowInitDetector;
 import org.laggard.analysis.detect.slowlaunch.SlowLaunchDetector;
 import org.laggard.analysis.detect.stall.StallDetector;
@@ -18,6 +19,7 @@ public final class Detectors {
   public static final List<Detector> ALL =
       List.of(
           new ImbalanceDetector(),
+          new SerialSectionDetector(),
           new StragglerDetector(),
           new StallDetector(),
           new ContentionDetector(),

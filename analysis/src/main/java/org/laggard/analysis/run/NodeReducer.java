@@ -9,6 +9,7 @@ import org.laggard.analysis.launch.LaunchReducer;
 import org.laggard.analysis.model.DigestTables;
 import org.laggard.analysis.model.FileTimes;
 import org.laggard.analysis.model.Names;
+import org.laggard.analysis.model.RankRanges;
 import org.laggard.analysis.model.Settings;
 import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.NodeDetail;
@@ -108,7 +109,7 @@ public final class NodeReducer implements Serializable {
     digest.setStartedNanos(span.startedNanos());
     digest.setWallSeconds(span.seconds());
     digest.setPhases(phases(run.getRanks()));
-    digest.setRankRanges(ranges(run.getRanks()));
+    digest.setRankRanges(RankRanges.of(run.getRanks()));
     digest.setTotal(UsefulTime.total(memory, run));
     digest.setAllStoppedSeconds(run.getAllStoppedNanos() / 1e9);
     digest.setRecent(UsefulTime.recent(memory, run.getRanks()));
@@ -137,18 +138,5 @@ public final class NodeReducer implements Serializable {
       }
     }
     return counts;
-  }
-
-  private static List<Integer> ranges(List<RankSample> ranks) {
-    var bounds = new ArrayList<Integer>();
-    int first = 0;
-    for (int i = 0; i < ranks.size(); i++) {
-      if (i + 1 == ranks.size() || ranks.get(i + 1).getRank() != ranks.get(i).getRank() + 1) {
-        bounds.add(ranks.get(first).getRank());
-        bounds.add(ranks.get(i).getRank());
-        first = i + 1;
-      }
-    }
-    return bounds;
   }
 }

@@ -41,10 +41,11 @@ public final class Recount {
     return !shrunk && edition(digest).isAfter(edition(known));
   }
 
-  /** Without the job's settings, which its report holds once. */
+  /** Without the job's settings, which its report holds once, or its latest seconds. */
   static NodeDigest forKeeping(NodeDigest digest) {
     NodeDigest copy = NodeDigest.newBuilder(digest).build();
     copy.getSoftware().setSettings(Map.of());
+    copy.getSignals().setTracks(null);
     return copy;
   }
 

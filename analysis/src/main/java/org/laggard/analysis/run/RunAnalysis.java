@@ -31,8 +31,8 @@ import org.laggard.schemas.state.RunnerMemory;
 import org.laggard.schemas.state.StallAccount;
 
 /**
- * The second stage, by run: keeps each node's latest digest, and once an interval puts them before
- * the detectors and writes the report. All times are the broker's.
+ * The second stage, by run: keeps each node's latest digest, and whenever all have sent a new one
+ * puts them before the detectors and writes the report. All times are the broker's.
  */
 public final class RunAnalysis implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -65,6 +65,7 @@ public final class RunAnalysis implements Serializable {
     }
     memory.setHandedOverMillis(
         Math.min(memory.getHandedOverMillis(), digest.getAppendMillis() - 1));
+    Looks.heard(memory, known, digest);
     memory.getNodes().put(digest.getHost(), digest);
     memory.setHeardMillis(Math.max(memory.getHeardMillis(), digest.getAppendMillis()));
     memory.setIntervalMillis(digest.getIntervalMillis());
@@ -106,16 +107,7 @@ public final class RunAnalysis implements Serializable {
           memory.getHeardMillis() + (retiring ? RETIRE_AFTER : EXPIRE_AFTER).toMillis();
       return Math.max(nowMillis + 1, dueMillis);
     }
-    long intervalMillis = Math.max(100, memory.getIntervalMillis());
-    // Each run keeps its own beat, so that a fleet's runs do not all fall due at once.
-    return nowMillis + intervalMillis - Math.floorMod(nowMillis - beat(memory), intervalMillis);
-  }
-
-  private static long beat(RunMemory memory) {
-    return memory.getNodes().values().stream()
-        .findAny()
-        .map(node -> node.getIdentity().getRunId().hashCode())
-        .orElse(0);
+    return Math.max(nowMillis + 1, Looks.dueMillis(memory));
   }
 
   public static boolean expired(RunMemory memory, long nowMillis) {
@@ -131,6 +123,7 @@ public final class RunAnalysis implements Serializable {
     List<NodeDigest> nodes = new ArrayList<>(memory.getNodes().values());
     nodes.sort(Comparator.comparing(NodeDigest::getHost));
     var census = new Census(nodes, memory.getHeardMillis(), nowMillis);
+    Looks.taken(memory, nowMillis);
     boolean news = noteProgress(memory, census);
     if (!news && !RunStates.isLive(census.state())) {
       retireIfDue(memory, nowMillis);

@@ -1,6 +1,8 @@
 package org.laggard.analysis.simulation;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,11 +11,14 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.laggard.analysis.model.Settings;
+import org.laggard.schemas.Cells;
 import org.laggard.schemas.Completion;
+import org.laggard.schemas.Crew;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RankPhase;
+import org.laggard.schemas.RankSeconds;
 import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.RunSnapshot;
@@ -37,6 +42,15 @@ public final class SimulatedJob {
 
   /** The standard deviation of a rank's work from one second to the next, as a fraction. */
   public double noise = 0.01;
+
+  /**
+   * With more than one, a rank waits only for those of its own crew, or of crews that have
+   * partners.
+   */
+  public List<Crew> crews = List.of();
+
+  /** Whether its agents tell of every second, as those of release 0.1.0 do not. */
+  public boolean sendsSeconds = true;
 
   /** Whether each step waits for the slowest rank. */
   public boolean coupled = true;
@@ -147,15 +161,20 @@ public final class SimulatedJob {
 
   private void step() {
     double[] work = new double[ranks.size()];
-    double slowest = 0;
+    double[] slowest = new double[crews.size() + 1];
     for (int i = 0; i < work.length; i++) {
       work[i] = rank(i).workSeconds * (1 + noise * random.nextGaussian()) / (1 - rank(i).delayed);
-      slowest = Math.max(slowest, work[i] + rank(i).writeSeconds);
+      slowest[circle(i)] = Math.max(slowest[circle(i)], work[i] + rank(i).writeSeconds);
     }
     for (int i = 0; i < work.length; i++) {
       SimulatedRank rank = rank(i);
+      if (rank.standsStill) {
+        rank.standStill();
+        continue;
+      }
       SimulatedNode node = nodes.get(i / ranksPerNode);
-      double waited = transferSeconds + (coupled ? slowest - work[i] - rank.writeSeconds : 0);
+      double waited =
+          transferSeconds + (coupled ? slowest[circle(i)] - work[i] - rank.writeSeconds : 0);
       double steps = 1 / (work[i] + rank.writeSeconds + waited + rotatingSeconds);
       double lateSteps = steps / work.length;
       double busy = steps * work[i] + lateSteps * rotatingSeconds;
@@ -169,8 +188,16 @@ public final class SimulatedJob {
     }
   }
 
+  private int circle(int rank) {
+    int crew = rank(rank).sample.getCrew();
+    return crews.isEmpty() || !crews.get(crew).getPartners().isEmpty() ? crews.size() : crew;
+  }
+
   private void endSecond() {
     second++;
+    for (int i = 0; i < ranks.size(); i++) {
+      nodes.get(i / ranksPerNode).unsent.writeBytes(rank(i).cell);
+    }
     for (int i = 0; i < nodes.size(); i++) {
       if ((second + i * staggerSeconds) % intervalSeconds == 0 && !nodes.get(i).silent) {
         send(nodes.get(i), false);
@@ -189,6 +216,8 @@ public final class SimulatedJob {
                     .build())
             .setWorldSize(ranks.size())
             .setRanks(ranksOn(nodes.indexOf(node)).stream().map(i -> rank(i).sample).toList())
+            .setSeconds(sendsSeconds ? takeSeconds(node, last) : null)
+            .setCrews(crews)
             .setTransfers(node.transfers())
             .setNode(node.facts(Math.max(4, ranksPerNode)))
             .setLowestRoundTripNanos(node.roundTripNanos)
@@ -208,6 +237,15 @@ public final class SimulatedJob {
             1000 * intervalSeconds,
             body);
     replay.accept(sample, nowMillis());
+  }
+
+  private RankSeconds takeSeconds(SimulatedNode node, boolean last) {
+    byte[] cells = node.unsent.toByteArray();
+    node.unsent.reset();
+    return new RankSeconds(
+        (last ? second - 1 : second) * 1_000_000_000L,
+        Collections.nCopies(cells.length / ranksPerNode / Cells.BYTES, 1000),
+        ByteBuffer.wrap(cells));
   }
 
   private long nowMillis() {

@@ -1,5 +1,6 @@
 package org.laggard.analysis.simulation;
 
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -36,6 +37,9 @@ public final class SimulatedNode {
   public long sentBytes;
   public long quotaThrottledNanos;
   public long allStoppedNanos;
+
+  /** The cells of the seconds that it has not sent yet. */
+  final ByteArrayOutputStream unsent = new ByteArrayOutputStream();
 
   private final Map<Key, Row> rows =
       new TreeMap<>(

@@ -1,6 +1,8 @@
 package org.laggard.analysis.simulation;
 
+import java.util.Arrays;
 import org.laggard.schemas.CallInProgress;
+import org.laggard.schemas.Cells;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -19,6 +21,12 @@ public final class SimulatedRank {
 
   /** The call that it is stuck in while the job stands still; null is outside MPI. */
   public CallInProgress stuckIn;
+
+  /** It does so even while the job runs. */
+  public boolean standsStill;
+
+  /** Its cell for the latest second. */
+  final byte[] cell = new byte[Cells.BYTES];
 
   private double steps;
 
@@ -46,6 +54,11 @@ public final class SimulatedRank {
     stuckIn = new CallInProgress(call, 0L, false, null, 7L, sequence);
   }
 
+  /** In a collective of the team with that key. */
+  public void waitsWithTeam(String call, int key) {
+    stuckIn = new CallInProgress(call, 0L, false, null, (long) key << Integer.SIZE | 1, 1L);
+  }
+
   public void finalizes() {
     sample.setPhase(RankPhase.IN_FINALIZE);
     waitsFor("MPI_Finalize", null);
@@ -64,6 +77,7 @@ public final class SimulatedRank {
     long whole = (long) (steps + count) - (long) steps;
     steps += count;
     pass(busy);
+    Cells.set(cell, Cells.OPERATIONS, (double) whole);
     sample.setInProgress(null);
     stuckIn = null;
     sample.setCalls(sample.getCalls() + whole);
@@ -82,6 +96,7 @@ public final class SimulatedRank {
 
   /** One second in which nothing completes. */
   public void standStill() {
+    Arrays.fill(cell, (byte) 0);
     if (sample.getPhase() != RankPhase.RUNNING && sample.getPhase() != RankPhase.IN_FINALIZE) {
       return;
     }
@@ -97,6 +112,8 @@ public final class SimulatedRank {
   }
 
   private void pass(double busy) {
+    Cells.set(cell, Cells.BUSY, isStopped() ? 0 : busy);
+    Cells.set(cell, Cells.DELAYED, sample.getProcessState() == ProcessState.RUNNING ? delayed : 0);
     sample.setElapsedNanos(sample.getElapsedNanos() + nanos(1));
     sample.setMpiNanos(sample.getMpiNanos() + nanos(1 - busy));
     if (sample.getProcessState() == ProcessState.RUNNING) {

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CallTotal;
@@ -16,6 +18,7 @@ import org.laggard.schemas.MpiFamily;
 import org.laggard.schemas.PeerTraffic;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
+import org.laggard.schemas.Team;
 import org.laggard.schemas.TransferKind;
 
 /**
@@ -25,7 +28,7 @@ import org.laggard.schemas.TransferKind;
  */
 public final class RankFile {
   public static final String SUFFIX = ".rank";
-  public static final int BYTES = 258_048;
+  public static final int BYTES = 262_144;
   public static final int DURATION_BUCKETS = 44;
 
   private static final TransferKind[] KINDS = TransferKind.values();
@@ -34,6 +37,9 @@ public final class RankFile {
 
   private static final long MAGIC = 0x4b4e41524747414cL;
   private static final int VERSION = 1;
+  private static final int PARTNERS = 96;
+  private static final int PARTNER_SLOTS = 8;
+  private static final int TICK_SHIFT = 30;
   private static final int TOTALS = 256;
   private static final int FACTS = 384;
   private static final int CALL_NAME_BYTES = 40;
@@ -52,6 +58,7 @@ public final class RankFile {
   private static final Table CALLS = new Table(40, 16_384, 64, 512);
   private static final Table PEERS = new Table(44, 49_152, 24, 1024);
   private static final Table TRANSFERS = new Table(48, 73_728, 384, 480);
+  private static final Table TEAMS = new Table(52, 258_048, 16, 256);
 
   /** Fills a buffer from its position to its limit, from the same offsets of a file. */
   public interface Source {
@@ -68,7 +75,9 @@ public final class RankFile {
       long pollingSinceNanos,
       long pollingNanos,
       long failedPolls,
-      long operations) {
+      long operations,
+      long collectives,
+      long dozedNanos) {
     public boolean inCall() {
       return (mpiClock & 1) != 0;
     }
@@ -105,8 +114,17 @@ public final class RankFile {
   private final ByteBuffer copy = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.LITTLE_ENDIAN);
   private final LongBuffer words = copy.asLongBuffer();
 
-  /** Row counts are read before their rows, as the probe publishes them the other way round. */
   public void load(Source file) throws IOException, MalformedFileException {
+    load(file, THREADS, CALLS, PEERS, TRANSFERS, TEAMS);
+  }
+
+  /** Only the header, the totals and the threads, which is cheap enough for every second. */
+  public void loadThreads(Source file) throws IOException, MalformedFileException {
+    load(file, THREADS);
+  }
+
+  /** Row counts are read before their rows, as the probe publishes them the other way round. */
+  private void load(Source file, Table... tables) throws IOException, MalformedFileException {
     fetch(file, 0, FACTS);
     if (copy.getLong(0) != MAGIC) {
       throw new MalformedFileException("it is not a rank file");
@@ -114,7 +132,7 @@ public final class RankFile {
     if (copy.getInt(8) != VERSION) {
       throw new MalformedFileException("its version, " + copy.getInt(8) + ", is unknown");
     }
-    for (Table table : new Table[] {THREADS, CALLS, PEERS, TRANSFERS}) {
+    for (Table table : tables) {
       if (rows(table) < 0 || rows(table) > table.capacity()) {
         throw new MalformedFileException("a table has more rows than fit");
       }
@@ -215,7 +233,37 @@ public final class RankFile {
         instant(at + 40),
         counter(at + 48),
         counter(at + 56),
-        counter(at + 64));
+        counter(at + 64),
+        counter(at + 72),
+        counter(at + 80));
+  }
+
+  /** Those that it belongs to; null if the file does not list them all. */
+  public @Nullable List<Team> teams() {
+    return rows(TEAMS) == 0 || rows(TEAMS) == TEAMS.capacity() ? null : teamsUsedSince(0);
+  }
+
+  public List<Team> teamsUsedSince(long nanos) {
+    var teams = new ArrayList<Team>();
+    for (int row = 0; row < rows(TEAMS); row++) {
+      int at = TEAMS.at(row);
+      if (instant(at + 8) >= nanos) {
+        teams.add(new Team(copy.getInt(at), copy.getInt(at + 4)));
+      }
+    }
+    return teams;
+  }
+
+  /** Some of the ranks that it has exchanged messages with since about then. */
+  public List<Integer> partnersSince(long nanos) {
+    var ranks = new ArrayList<Integer>();
+    for (int slot = 0; slot < PARTNER_SLOTS; slot++) {
+      long partner = copy.getLong(PARTNERS + slot * Long.BYTES);
+      if ((int) partner > 0 && partner >>> Integer.SIZE >= nanos >> TICK_SHIFT) {
+        ranks.add((int) partner - 1);
+      }
+    }
+    return ranks;
   }
 
   public int callRows() {

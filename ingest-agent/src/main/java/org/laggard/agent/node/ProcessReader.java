@@ -81,6 +81,12 @@ public record ProcessReader(KernelFiles kernel) {
     return CpuList.text(cpus);
   }
 
+  /** How long the process's first thread has waited for a core; 0 if that is unknown. */
+  public long runQueueNanos(int pid) {
+    Long waited = KernelFiles.word(kernel.text("/proc/" + pid + "/schedstat"), 1);
+    return waited == null ? 0 : waited;
+  }
+
   /** A frozen process seems to sleep, or in cgroup v1 to wait for a disk. */
   public ProcessState state(int pid) {
     String stat = statFromState(pid);

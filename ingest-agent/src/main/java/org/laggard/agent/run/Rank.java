@@ -43,6 +43,8 @@ final class Rank {
   private final StoppedTime stoppedTime;
   private RankSample latest;
   private List<String> freezerFiles = List.of();
+  private @Nullable Pulse pulse;
+  private Ties ties = Ties.WHOLE_JOB;
   private boolean stopped;
   private long seenAliveNanos;
   private long lastCallNanos;
@@ -126,6 +128,34 @@ final class Rank {
     return new Glance(!stopped || clockRuns(), stopped != wasStopped, nanos);
   }
 
+  /**
+   * After a glance, fills a cell with so much time since the last pulse. False if it is not
+   * running.
+   */
+  boolean takePulse(Readers readers, long nanos, byte[] cells, int at) {
+    if (latest.getProcessState() == ProcessState.GONE) {
+      return false;
+    }
+    RankFile content = readers.rankFile;
+    long now = readers.nowNanos();
+    try {
+      content.loadThreads(file::read);
+    } catch (IOException | MalformedFileException e) {
+      return false; // The next record says so.
+    }
+    Pulse before = pulse;
+    pulse = Pulse.of(content, now, pid > 0 ? readers.processes.runQueueNanos(pid) : 0);
+    if (before == null || content.initLeftNanos() == 0 || seenAliveNanos < now - nanos) {
+      return false;
+    }
+    pulse.write(before, (double) nanos, stopped, cells, at);
+    return true;
+  }
+
+  Ties ties() {
+    return ties;
+  }
+
   void read(Readers readers, CallTables tables) {
     load(readers, tables);
     stoppedTime.writeTo(latest);
@@ -181,6 +211,13 @@ final class Rank {
     lastCallNanos = content.lastCallNanos();
     sample.setCalls(tables.add(content));
     sample.setExecutable(executable);
+    // The collectives with which an ensemble ends do not make its members peers.
+    if (sample.getPhase() == RankPhase.RUNNING) {
+      ties = Ties.of(content);
+    }
+    if (sample.getCompletions() == latest.getCompletions() && content.finalizedNanos() == 0) {
+      sample.setTeams(content.teams());
+    }
     worldSize = content.worldSize();
     recorded = content.rank() >= 0 && !content.hasGap(GapReason.UNKNOWN_MPI);
     boolean visible = alive && pid > 0;

@@ -20,7 +20,10 @@ final class RankSamples {
   /** A polling loop whose last poll is older than this has been left. */
   private static final long RECENT_POLL_NANOS = Duration.ofMillis(250).toNanos();
 
-  private static final ThreadRow NO_CALLS = new ThreadRow(0, 0, -1, -1, 0, 0, 0, 0, 0, 0);
+  private static final ThreadRow NO_CALLS = new ThreadRow(0, 0, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0);
+
+  /** More than a program makes as it starts. */
+  private static final int REGULAR_COLLECTIVES = 16;
 
   static {
     Codec.trustRecords(); // Copying a record needs it, and may come before any encoding.
@@ -60,6 +63,21 @@ final class RankSamples {
     return List.copyOf(byRank.values());
   }
 
+  /** The thread that stands for the rank, as {@code common/rank_file.h} has it. */
+  static ThreadRow mainThread(RankFile file) {
+    ThreadRow main = NO_CALLS;
+    for (int row = 0; row < file.threadRows(); row++) {
+      ThreadRow thread = file.thread(row);
+      boolean regular = Math.max(thread.collectives(), main.collectives()) >= REGULAR_COLLECTIVES;
+      boolean leads =
+          regular
+              ? thread.collectives() > main.collectives()
+              : thread.operations() > main.operations();
+      main = row == 0 || leads ? thread : main;
+    }
+    return main;
+  }
+
   static double coreShare(RankSample rank) {
     Double share = rank.getCoreShare();
     return share != null ? share : rank.getCores();
@@ -80,11 +98,9 @@ final class RankSamples {
         Math.max(
             Math.max(aliveNanos, file.lastCallNanos()),
             file.initLeftNanos() + previous.getElapsedNanos());
-    ThreadRow main = NO_CALLS;
+    ThreadRow main = mainThread(file);
     for (int row = 0; row < file.threadRows(); row++) {
-      ThreadRow thread = file.thread(row);
-      sample.setFailedPolls(plus(sample.getFailedPolls(), thread.failedPolls()));
-      main = row == 0 || thread.operations() > main.operations() ? thread : main;
+      sample.setFailedPolls(plus(sample.getFailedPolls(), file.thread(row).failedPolls()));
     }
     long until = file.endedNanos() > 0 ? file.endedNanos() : lastSignOfLife;
     long finalizedNanos =

@@ -22,6 +22,7 @@ import org.laggard.schemas.NodeFacts;
 public final class Readers {
   private final KernelFiles kernel;
   private final NodeClock clock;
+  final Duration interval;
   final ControlGroups controlGroups;
   private final NodeReader nodeReader;
   final ProcessReader processes;
@@ -35,6 +36,7 @@ public final class Readers {
   public Readers(KernelFiles kernel, NodeClock clock, Duration interval, Executor threads) {
     this.kernel = kernel;
     this.clock = clock;
+    this.interval = interval;
     this.controlGroups = new ControlGroups(kernel);
     this.nodeReader = new NodeReader(kernel);
     this.processes = new ProcessReader(kernel);
@@ -72,6 +74,10 @@ public final class Readers {
 
   boolean saysFrozen(String freezerFile) {
     return frozenByFile.computeIfAbsent(freezerFile, controlGroups::saysFrozen);
+  }
+
+  long wallMillis() {
+    return clock.wallMillis();
   }
 
   long nowNanos() {

@@ -2,6 +2,7 @@ package org.laggard.agent.run;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,6 +36,8 @@ final class Run {
   private final LaunchMarks launch = new LaunchMarks();
   private final AtomicLong droppedRecords = new AtomicLong();
   private final CoreShares coreShares;
+  private final SecondsLog seconds = new SecondsLog();
+  private final Picture picture = new Picture();
   private int ranksOverLimit;
   private long allStoppedNanos;
 
@@ -122,6 +125,12 @@ final class Run {
     return changed;
   }
 
+  /** Call it after each glance. Returns whether the picture has changed. */
+  boolean endSecond(Readers readers) {
+    byte[] cells = seconds.add(ranks, readers);
+    return cells != null && picture.changesWith(cells);
+  }
+
   /** Ask {@link #hasEnded} first, so that a last sample is read from files that are final. */
   RunSample sample(Readers readers, boolean last, List<CoreClaim> otherRuns) {
     var sample = new RunSample();
@@ -145,6 +154,8 @@ final class Run {
     sample.setSoftware(description.software());
     sample.setWorldSize(worldSize > 0 ? worldSize : null);
     sample.setRanks(RankSamples.oneForEachRank(rankSamples).stream().limit(MAX_RANKS).toList());
+    sample.setSeconds(seconds.take(ranks, sample.getRanks()));
+    sample.setCrews(Crews.assign(sample.getRanks(), ties()));
     sample.setAllStoppedNanos(
         Math.min(
             allStoppedNanos + (earlier == null ? 0 : earlier.getAllStoppedNanos()),
@@ -179,6 +190,17 @@ final class Run {
   private @Nullable RunSample earlier() {
     Memo ended = countedMarks.length == 0 ? null : memos.read(id, Kind.ENDED);
     return ended == null ? null : ended.sample();
+  }
+
+  private Map<Integer, Ties> ties() {
+    Map<Integer, Ties> byNumber = new HashMap<>();
+    for (Rank rank : ranks) {
+      RankSample sample = rank.sample();
+      if (sample != null) {
+        byNumber.put(sample.getRank(), rank.ties());
+      }
+    }
+    return byNumber;
   }
 
   private List<RankSample> rankSamples() {

@@ -2,6 +2,7 @@ package org.laggard.agent.run;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,8 +21,8 @@ import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
 
 /**
- * The runs on this node. Each is reported when it is first seen, in every interval, and as soon as
- * it has ended. Its files are deleted only when that last record is safe.
+ * The runs on this node. Each is reported when it is first seen, at its {@link Cadence}, and as
+ * soon as it has ended. Its files are deleted only when that last record is safe.
  */
 public final class Runs {
   static final int MAX_RUNS_PER_USER = 256;
@@ -29,6 +30,7 @@ public final class Runs {
   /** A run, and how far its reporting has got. */
   private static final class Watched {
     final Run run;
+    final Cadence cadence;
     boolean reported;
     boolean awaitsListing;
     int liveRanks;
@@ -37,8 +39,9 @@ public final class Runs {
     /** Whether the last record is safe, once it has been sent. */
     @Nullable CompletableFuture<Boolean> ending;
 
-    Watched(Run run) {
+    Watched(Run run, Duration interval) {
       this.run = run;
+      this.cadence = new Cadence(run.id(), interval);
     }
   }
 
@@ -80,12 +83,12 @@ public final class Runs {
   }
 
   /** {@code send} answers whether a sample was acknowledged or spooled. */
-  public void report(boolean intervalDue, Function<RunSample, CompletableFuture<Boolean>> send) {
+  public void report(boolean everyRun, Function<RunSample, CompletableFuture<Boolean>> send) {
     for (Watched watched : byId.values()) {
       try {
         // Totals must never shrink, so a run waits until all the files that it has are in.
         if (!watched.awaitsListing && (watched.reported || !intake.isOpening(watched.run.uid()))) {
-          report(watched, intervalDue, send);
+          report(watched, everyRun, send);
         }
       } catch (RuntimeException e) {
         troubles.add("Could not sample run " + watched.run.id() + ": " + e + ".");
@@ -119,15 +122,21 @@ public final class Runs {
   }
 
   private void report(
-      Watched watched, boolean intervalDue, Function<RunSample, CompletableFuture<Boolean>> send) {
+      Watched watched, boolean evenIfNotDue, Function<RunSample, CompletableFuture<Boolean>> send) {
     Run run = watched.run;
     boolean last = run.hasEnded() && !intake.isOpening(run.uid());
     CompletableFuture<Boolean> ending = watched.ending;
-    boolean due =
-        ending == null
-            ? last || intervalDue || !watched.reported
-            : intervalDue && !ending.getNow(true);
     boolean changed = run.glance(readers);
+    if (changed) {
+      watched.cadence.stopChanged(readers.nowNanos());
+    }
+    if (run.endSecond(readers)) {
+      watched.cadence.pictureChanged(readers.nowNanos());
+    }
+    boolean onBeat =
+        evenIfNotDue || watched.cadence.isDue(readers.nowNanos(), readers.wallMillis());
+    boolean due =
+        ending == null ? last || onBeat || !watched.reported : onBeat && !ending.getNow(true);
     if (!due) {
       if (changed) {
         run.remember(readers);
@@ -155,6 +164,7 @@ public final class Runs {
     watched.liveRanks = live.size();
     watched.liveCores = live.stream().mapToDouble(RankSamples::coreShare).sum();
     watched.reported = true;
+    watched.cadence.sent(readers.wallMillis());
     watched.ending = last ? kept : null;
     run.remember(readers);
     if (last) {
@@ -189,7 +199,7 @@ public final class Runs {
           >= MAX_RUNS_PER_USER) {
         return false;
       }
-      watched = new Watched(new Run(id, file.uid(), memos));
+      watched = new Watched(new Run(id, file.uid(), memos), readers.interval);
       watched.awaitsListing = fromListing;
       byId.put(id, watched);
       readers.userNames.learn(file.uid(), file.path());

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.laggard.analysis.detect.ApplicationAdvice;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Moment;
@@ -97,7 +98,7 @@ final class ContentionJudge extends Judge {
                     culprits.with("waits", "wait"),
                     Units.percent(worst.getDelayed()),
                     cause.words()),
-            List.of(new Evidence("time waiting for a core", worst.getDelayed(), 0.0, "s/s", null)),
+            List.of(new Evidence("time waiting for a core", worst.getDelayed(), null, "s/s", null)),
             cause.advice(),
             coreHoursLost)
         .conclusive(!isUnbound(latest) || latest.getBusy() >= COMPUTING)
@@ -116,11 +117,17 @@ final class ContentionJudge extends Judge {
       case CONFINED_THREADS ->
           new Cause(
               "more threads run than cores are allowed",
-              ContentionAdvice.confinedThreads(moment.family()));
+              ApplicationAdvice.of(
+                  moment.view.software(),
+                  ApplicationAdvice.Trouble.TOO_MANY_THREADS,
+                  ContentionAdvice.confinedThreads(moment.family())));
       case OVERSUBSCRIBED ->
           new Cause(
               "the node runs more ranks and threads than it has cores",
-              ContentionAdvice.oversubscribed(moment.family()));
+              ApplicationAdvice.of(
+                  moment.view.software(),
+                  ApplicationAdvice.Trouble.TOO_MANY_THREADS,
+                  ContentionAdvice.oversubscribed(moment.family())));
       case QUOTA -> new Cause("a CPU quota holds the job back", ContentionAdvice.quota());
       case NEIGHBOUR, UNKNOWN ->
           new Cause("something outside the job is using it", ContentionAdvice.neighbour());

@@ -11,13 +11,15 @@ import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Memory;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.detect.lost.DebtBook;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.model.Threshold;
+import org.laggard.analysis.peers.Member;
 import org.laggard.schemas.FindingKind;
 
 /**
- * The busiest ranks compute for longer than the median rank of their executable, span after span.
- * Serial sections and checkpoints come and go, and so stay a cost in the report.
+ * The busiest ranks compute for longer than the typical rank that waits for them, steadily or in a
+ * phase that recurs. Where fewer than half of the ranks wait, that stays a cost in the report.
  */
 public final class ImbalanceDetector extends Detector {
   public static final Threshold RATIO = new Threshold("imbalance.ratio", 1.2, 1.01, 1000);
@@ -25,6 +27,8 @@ public final class ImbalanceDetector extends Detector {
       "Spread the work more evenly in the application; no MPI setting cures this. If the busy"
           + " ranks change when the job runs on other hosts, look at placement instead: fuller nodes,"
           + " two ranks on the threads of one core (Slurm: --hint=nomultithread), or a slow host.";
+  static final String ADVICE_ON_PARTS =
+      "Give the busy part more of the job's ranks, and the part that waits for it fewer.";
 
   public ImbalanceDetector() {
     super(FindingKind.IMBALANCE, Course.HABIT, List.of(RATIO), Set.of(FindingKind.POLLING));
@@ -32,7 +36,7 @@ public final class ImbalanceDetector extends Detector {
 
   @Override
   protected Judge judge(Moment moment, Votes votes, Memory memory) {
-    return new ImbalanceJudge(moment, votes, memory.as(ImbalanceMemory.class));
+    return new ImbalanceJudge(moment, votes, memory.as(DebtBook.class));
   }
 
   /** They are two things to change in the application, but the same lost time. */
@@ -48,12 +52,9 @@ public final class ImbalanceDetector extends Detector {
       return List.of();
     }
     double median = sorted[(sorted.length - 1) / 2];
-    double least =
-        Math.max(
-            RATIO.defaultValue() * median,
-            ImbalanceJudge.AMONG_THE_BUSIEST * sorted[sorted.length - 1]);
     return IntStream.range(0, sorted.length)
-        .filter(i -> usefulSeconds[i] >= least && usefulSeconds[i] > 0)
+        .filter(i -> usefulSeconds[i] >= RATIO.defaultValue() * median && usefulSeconds[i] > 0)
+        .filter(i -> Member.isAmongTheBusiest(usefulSeconds[i], sorted[sorted.length - 1]))
         .boxed()
         .sorted(Comparator.comparingDouble(i -> -usefulSeconds[i]))
         .toList();

@@ -1,74 +1,111 @@
 package org.laggard.analysis.detect.imbalance;
 
 import java.util.List;
+import org.laggard.analysis.detect.ApplicationAdvice;
+import org.laggard.analysis.detect.ApplicationAdvice.Trouble;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
-import org.laggard.analysis.detect.pace.PaceEpisode;
-import org.laggard.analysis.detect.pace.PaceJudge;
-import org.laggard.analysis.detect.pace.Peers;
+import org.laggard.analysis.detect.lost.Debt;
+import org.laggard.analysis.detect.lost.DebtBook;
+import org.laggard.analysis.detect.lost.TimeLostJudge;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.peers.Member;
+import org.laggard.analysis.peers.Stretch;
+import org.laggard.analysis.peers.Track;
+import org.laggard.analysis.peers.Track.Step;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
-import org.laggard.schemas.state.Pace;
 
-/** Compares each rank's share of time outside MPI with the median rank's. */
-final class ImbalanceJudge extends PaceJudge {
-  static final double AMONG_THE_BUSIEST = 0.9;
+/** Books to the ranks that set the pace what the typical rank of their circle waits beyond them. */
+final class ImbalanceJudge extends TimeLostJudge {
+  /** Less than this is not worth anybody's time, and a rank that works less is all but idle. */
+  private static final double A_TENTH = 0.1;
 
   private final double ratio;
 
-  ImbalanceJudge(Moment moment, Votes votes, ImbalanceMemory memory) {
-    super(moment, votes, memory.getImbalances());
+  ImbalanceJudge(Moment moment, Votes votes, DebtBook book) {
+    super(moment, votes, book);
     ratio = moment.threshold(ImbalanceDetector.RATIO);
   }
 
   @Override
-  protected boolean standsOut(Pace pace, Pace first, double peerPastBusy, double peerGrowth) {
-    Peers.Norm norm = peers.of(pace);
-    return pace.getBusy() >= AMONG_THE_BUSIEST * peers.topBusy
-        && excess(pace.getBusy(), pace.getDelayed(), norm.busy(), norm.delayed())
-            >= forOneSpan(ratio);
+  protected double lostShare(Member member, Step step) {
+    Stretch time = step.time();
+    double work = member.track().work(time);
+    double typical = member.circle().typical(time, Track::work);
+    // One step is noisier than their sum, so it has only part of the way to go.
+    boolean ahead = work > Math.sqrt(ratio) * typical + Track.LITTLE;
+    boolean served = typical < A_TENTH && waitersAreApart(member);
+    return ahead && !served && member.setsThePace(time) && !member.isInASerialSection(step)
+        ? work - typical
+        : 0;
   }
 
   @Override
-  protected boolean isBorneOut(PaceEpisode episode, int spans) {
-    double byChance = peers.ranks >= MANY_RANKS ? peers.chanceRatio(peers.noise, spans) : 1;
-    return excess(
-            episode.getBusy(),
-            episode.getDelayed(),
-            episode.getPeerBusy(),
-            episode.getPeerDelayed())
-        >= Math.max(ratio, byChance);
+  protected double limit(Debt debt) {
+    return Math.max(A_TENTH, (ratio - 1) * debt.getOthersWork() / debt.getWatched());
   }
 
   @Override
-  protected Suspicion blame(PaceEpisode worst, Culprits culprits, double coreHoursLost) {
+  protected boolean isAHabit(Debt debt, double lastingSeconds) {
+    return debt.getSpells() > 1;
+  }
+
+  @Override
+  protected Suspicion blame(Debtor worst, Culprits culprits, double coreHoursLost) {
+    Debt debt = worst.debt();
+    double work = debt.getWork() / debt.getWatched();
+    double othersWork = debt.getOthersWork() / debt.getWatched();
+    double lost = shareOfTheJob(debt.getLost());
+    Trouble trouble = trouble(worst.member());
+    boolean uneven = trouble == Trouble.UNEVEN_WORK;
+    String others = uneven ? "the other ranks" : "the ranks of another part of the job";
     String summary =
-        "%s for %s of the time and the median rank for %s, so the others wait."
+        "%s for %s of the time, against %s for %s, which lose %s of their time to that."
             .formatted(
                 culprits.with("computes", "compute"),
-                Units.percent(worst.getBusy()),
-                Units.percent(worst.getPeerBusy()));
+                Units.percent(work),
+                Units.percent(othersWork),
+                others,
+                Units.percent(lost));
     return culprits
         .blame(
             FindingKind.IMBALANCE,
-            worst.getSevere() ? Severity.WARNING : Severity.INFO,
+            debt.getSevere() ? Severity.WARNING : Severity.INFO,
             summary,
             List.of(
-                new Evidence(
-                    "time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s", null)),
-            ImbalanceDetector.ADVICE,
+                new Evidence("time outside MPI", work, othersWork, "s/s", "for the other ranks")),
+            ApplicationAdvice.of(
+                moment.view.software(),
+                trouble,
+                uneven ? ImbalanceDetector.ADVICE : ImbalanceDetector.ADVICE_ON_PARTS),
             coreHoursLost)
-        .againstHosts(culprits.fillTheirHosts(moment.view.nodes()));
+        .againstHosts(uneven && culprits.fillTheirHosts(moment.view.nodes()));
   }
 
-  private static double excess(double busy, double delayed, double peerBusy, double peerDelayed) {
-    if (busy - peerBusy < 2 * LEAST_EXCESS) {
-      return 1;
+  /** As a master or an output server is, which share no collectives with those that they serve. */
+  private static boolean waitersAreApart(Member member) {
+    return !member.collective() || 2 * member.team().ranks <= member.circle().ranks;
+  }
+
+  /** A team that is evenly busy in itself has too large a part in the job. */
+  private static Trouble trouble(Member member) {
+    Track track = member.track();
+    boolean pair = member.circle().ranks == 2 && !member.collective();
+    boolean wholeTeam =
+        member.team().ranks < member.circle().ranks
+            && Member.isAmongTheBusiest(
+                member.team().typical(track.known(), Track::work), track.work(track.known()));
+    if (!pair && !wholeTeam) {
+      return Trouble.UNEVEN_WORK;
     }
-    return netOfDelay(busy / Math.max(1e-6, peerBusy), delayed, peerDelayed);
+    boolean leads =
+        pair
+            ? track.firstRank() == 0
+            : member.team().tracks.stream().anyMatch(one -> one.firstRank() == 0);
+    return leads ? Trouble.IDLE_SIDE : Trouble.BUSY_SIDE;
   }
 }

@@ -9,7 +9,6 @@ import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Moment.Measured;
 import org.laggard.analysis.detect.Votes;
-import org.laggard.analysis.detect.pace.Peers;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
@@ -112,7 +111,7 @@ final class SlowIoJudge extends Judge {
     // A rank that is late to a collective write holds the others in it, which is not slow I/O.
     boolean mayBeLateness =
         round.collective() && round.fastestSeconds() < ratio * round.bytes() / Math.max(1, usual);
-    if (slow && !(mayBeLateness && new Peers(moment.nodes).growth > COMPUTING_MORE)) {
+    if (slow && !(mayBeLateness && moment.company().costGrowth(moment.seconds) > COMPUTING_MORE)) {
       double lostSeconds = round.rounds() * (round.slowestSeconds() - round.bytes() / usual);
       votes.hit(measure, seconds, moment.coreHours(lostSeconds));
       watch.setMayBeLateness(mayBeLateness);

@@ -135,7 +135,12 @@ final class PollingJudge extends Judge {
     double waited = own != null ? own.secondsEach() : moment.view.usual(measure(sizeClass));
     boolean costsMore = waited > 0 && polled >= 1.1 * waited;
     evidence.add(
-        new Evidence("time per polled message", polled, costsMore ? waited : null, "s", null));
+        new Evidence(
+            "time per polled message",
+            polled,
+            costsMore ? waited : null,
+            "s",
+            costsMore ? "for one that was waited for" : null));
     if (!costsMore) {
       return "";
     }

@@ -1,7 +1,9 @@
 package org.laggard.analysis.detect.stall;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -18,6 +20,7 @@ import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
+import org.laggard.schemas.Team;
 import org.laggard.schemas.Units;
 import org.laggard.schemas.state.NodeSignals;
 
@@ -26,6 +29,7 @@ final class StallJudge extends Judge {
   /** Well above what the agent and an idle node send. */
   private static final double MOVING_BYTES_PER_SECOND = 50_000;
 
+  /** A large checkpoint takes minutes. */
   private static final int PATIENCE_WITH_WRITERS = 5;
 
   private final StallMemory memory;
@@ -72,7 +76,7 @@ final class StallJudge extends Judge {
       memory.setStoppedSeconds(0);
       return Optional.empty();
     }
-    var graph = new WaitGraph(nodes);
+    var graph = WaitGraph.of(nodes);
     Culprits stopped = culprits(Standstill::getStopped);
     Culprits died = culprits(Standstill::getDied);
     boolean seenBefore = memory.getStoppedSeconds() > 0;
@@ -85,7 +89,13 @@ final class StallJudge extends Judge {
     // At the first look, other nodes may have yet to show that the whole job is suspended.
     double stoppedSeconds = memory.getStoppedSeconds();
     if (seenBefore && stoppedSeconds >= 0.95 * provenSeconds) {
-      String summary = stopped.with("has", "have") + " been stopped by a signal or a debugger";
+      String others = graph.whereOthersWait(List.of());
+      String summary =
+          "%s been stopped %s by a signal or a debugger%s"
+              .formatted(
+                  stopped.with("has", "have"),
+                  whereStopped(),
+                  others.isEmpty() ? "" : ", with the others waiting" + others + ",");
       return stall(stopped, summary, stoppedSeconds, StallAdvice.stopped());
     }
     // Launchers take a few seconds to end a job whose rank has died.
@@ -99,7 +109,52 @@ final class StallJudge extends Judge {
     if (!stopped.isEmpty() || !died.isEmpty()) {
       return Optional.empty();
     }
-    return cycle(graph).or(this::blocked).or(() -> standstill(graph));
+    Map<Team, WaitGraph> teams = graph.byTeam();
+    return cycle(graph)
+        .or(this::blocked)
+        .or(() -> first(teams, this::deadlockWithin))
+        .or(() -> standstill(graph))
+        .or(() -> first(teams, this::absenceWithin));
+  }
+
+  private String whereStopped() {
+    return nodes.stream()
+        .map(Measured::signal)
+        .filter(still -> !still.getStopped().isEmpty())
+        .findFirst()
+        .map(Standstill::getStoppedIn)
+        .map(call -> "in " + call)
+        .orElse("outside MPI");
+  }
+
+  private static Optional<Suspicion> first(
+      Map<Team, WaitGraph> teams, BiFunction<Team, WaitGraph, Optional<Suspicion>> stall) {
+    return teams.entrySet().stream()
+        .flatMap(team -> stall.apply(team.getKey(), team.getValue()).stream())
+        .findFirst();
+  }
+
+  /** Holds even while the rest of the job carries on, as in an ensemble. */
+  private Optional<Suspicion> deadlockWithin(Team team, WaitGraph members) {
+    double seconds = Math.min(WaitGraph.togetherSeconds(members.waiters()), sinceSuspension());
+    // Its collective may be one that not all members have to wait in, with a long transfer after
+    // it.
+    return members.isDeadlocked(team)
+            && seconds >= (isDataMoving() ? suspectedSeconds : provenSeconds)
+            && !members.anyInFiles()
+        ? mismatch(members, seconds)
+        : Optional.empty();
+  }
+
+  /** Likewise. */
+  private Optional<Suspicion> absenceWithin(Team team, WaitGraph members) {
+    List<Waiter> gathered = members.gathered(team);
+    double seconds = Math.min(WaitGraph.togetherSeconds(gathered), sinceSuspension());
+    Predicate<Absentee> awaited =
+        absentee -> absentee.getTeams() != null && absentee.getTeams().contains(team);
+    return 2 * members.waiters().size() >= team.getRanks()
+        ? absence(awaited, gathered, seconds, gathered.size() / moment.sum(NodeSignals::getRanks))
+        : Optional.empty();
   }
 
   /** Holds even while other ranks carry on. */
@@ -125,8 +180,10 @@ final class StallJudge extends Judge {
         "%s deadlocked, each waiting%s for %s"
             .formatted(
                 culprits.with("is", "are"),
-                oneCall ? " in " + call : "",
+                WaitGraph.where(cycle),
                 cycle.size() == 1 ? "itself" : cycle.size() == 2 ? "the other" : "the next");
+    String others = graph.whereOthersWait(cycle);
+    summary += others.isEmpty() ? "" : ", with other ranks held up" + others;
     boolean sends = oneCall && call.endsWith("end");
     return stall(culprits, summary + ",", seconds, StallAdvice.deadlock(sends, moment.family()));
   }
@@ -160,23 +217,37 @@ final class StallJudge extends Judge {
     int alive = moment.running + graph.inFinalize();
     double absent = each(Standstill::getAbsentCount).sum();
     if (absent > 0) {
-      return 2 * absent <= alive ? absence(graph, seconds, 1 - absent / alive) : Optional.empty();
+      return 2 * absent <= alive && !graph.isIdle()
+          ? absence(absentee -> true, graph.waiters(), seconds, 1 - absent / alive)
+          : Optional.empty();
     }
     boolean allWaiting = each(Standstill::getWaiting).sum() >= moment.running;
     return allWaiting && alive > 0 ? allWaiting(graph, seconds) : Optional.empty();
   }
 
   /** The absent ranks may well be working, so only the others' time is lost. */
-  private Optional<Suspicion> absence(WaitGraph graph, double seconds, double waitingShare) {
-    int patience = any(Standstill::getAbsentWriting) ? PATIENCE_WITH_WRITERS : 1;
-    Culprits absent = culprits(Standstill::getAbsent);
-    if (seconds < patience * suspectedSeconds || absent.isEmpty()) {
+  private Optional<Suspicion> absence(
+      Predicate<Absentee> awaited,
+      List<Waiter> waiters,
+      double waitedSeconds,
+      double waitingShare) {
+    var absent = new Culprits();
+    double seconds = 0;
+    int patience = 1;
+    for (Measured<Standstill> node : nodes) {
+      for (Absentee absentee : node.signal().getAbsent().stream().filter(awaited).toList()) {
+        absent.add(node.node().getHost(), absentee.getRank());
+        seconds = Math.max(seconds, Math.min(waitedSeconds, absentee.getSeconds()));
+        patience = absentee.getWriting() ? PATIENCE_WITH_WRITERS : patience;
+      }
+    }
+    if (seconds < patience * suspectedSeconds) {
       return Optional.empty();
     }
     String summary =
         absent.with("is", "are")
             + " making no MPI calls, and the others have been waiting"
-            + graph.whereOthersWait(List.of());
+            + WaitGraph.where(waiters);
     return stall(absent, summary, seconds, StallAdvice.absent(), waitingShare * seconds);
   }
 
@@ -190,6 +261,11 @@ final class StallJudge extends Judge {
     if (isDataMoving() && seconds < suspectedSeconds) {
       return Optional.empty();
     }
+    return mismatch(graph, seconds).or(() -> noCulprit(graph, seconds));
+  }
+
+  /** Of ranks that all wait, those whose call shows them to be the cause. */
+  private Optional<Suspicion> mismatch(WaitGraph graph, double seconds) {
     String advice = StallAdvice.deadlock(false, moment.family());
     List<Waiter> leavers = graph.leftEarly();
     if (!leavers.isEmpty()) {
@@ -203,27 +279,34 @@ final class StallJudge extends Judge {
     Culprits loner = culprits(graph.loner());
     if (!loner.isEmpty()) {
       String summary =
-          "%s alone in %s, and the others have been waiting"
-              .formatted(loner.with("is", "are"), graph.meetingCall());
+          "%s alone in %s, and the others have been waiting%s"
+              .formatted(
+                  loner.with("is", "are"),
+                  graph.meetingCall(),
+                  graph.whereOthersWait(graph.loner()));
       return stall(loner, summary, seconds, advice);
     }
     List<Waiter> strays = graph.strays();
     if (!strays.isEmpty()) {
       Culprits culprits = culprits(strays);
       String summary =
-          "%s in %s and never reached the %s in which the others have been waiting"
-              .formatted(
-                  culprits.with("is", "are"), strays.get(0).waits().getCall(), graph.meetingCall());
+          "%s%s and never reached the %s in which the others have been waiting"
+              .formatted(culprits.with("is", "are"), WaitGraph.where(strays), graph.meetingCall());
       return stall(culprits, summary, seconds, advice);
     }
+    return Optional.empty();
+  }
+
+  private Optional<Suspicion> noCulprit(WaitGraph graph, double seconds) {
     // With everybody in one collective, nothing says that it will not end.
     if (graph.meetingCall() != null && seconds < suspectedSeconds / 2) {
       return Optional.empty();
     }
     boolean finalizing = moment.running == 0;
+    String calls = WaitGraph.where(graph.waiters());
     String summary =
-        "Every rank is waiting in %s, and nothing has completed"
-            .formatted(finalizing ? StandstillMeter.FINALIZE : "MPI");
+        "Every rank is waiting%s, and nothing has completed"
+            .formatted(calls.isEmpty() ? " in MPI" : calls);
     return stall(
         new Culprits(),
         summary,
@@ -278,10 +361,6 @@ final class StallJudge extends Judge {
     return moment.nodes.size() > 1
         && moment.nodes.stream()
             .anyMatch(node -> node.getSignals().getSentBytesPerSecond() > MOVING_BYTES_PER_SECOND);
-  }
-
-  private boolean any(Predicate<Standstill> sign) {
-    return nodes.stream().map(Measured::signal).anyMatch(sign);
   }
 
   private Culprits culprits(Function<Standstill, List<Integer>> ranks) {

@@ -63,6 +63,10 @@ final class StandstillMeter {
     if (sample.getPhase() == RankPhase.DIED) {
       name(found.getDied(), rank);
     } else if (rank.isStopped()) {
+      CallInProgress call = sample.getInProgress();
+      if (found.getStopped().isEmpty() && call != null) {
+        found.setStoppedIn(call.getCall());
+      }
       name(found.getStopped(), rank);
     } else if (sample.getPhase() == RankPhase.IN_FINALIZE) {
       CallInProgress call = sample.getInProgress();
@@ -88,9 +92,12 @@ final class StandstillMeter {
       }
     } else if (call == null && rank.calls == 0 && rank.failedPolls == 0) {
       found.setAbsentCount(found.getAbsentCount() + 1);
-      if (quietSeconds >= longWaitSeconds) {
-        name(found.getAbsent(), rank);
-        found.setAbsentWriting(found.getAbsentWriting() || rank.wrote);
+      if (rank.silentSeconds() >= longWaitSeconds && found.getAbsent().size() < MOST_NAMED) {
+        found
+            .getAbsent()
+            .add(
+                new Absentee(
+                    rank.rank(), (float) rank.silentSeconds(), rank.wrote, rank.sample.getTeams()));
       }
     }
   }
@@ -99,11 +106,10 @@ final class StandstillMeter {
     float seconds = (float) (call.getElapsedNanos() / 1e9);
     boolean nothingElsePending = rank.sample.getOperations() - rank.sample.getCompletions() <= 1;
     for (WaitGroup group : found.getWaits()) {
-      if (isSameWait(group, call)) {
-        group.setCount(group.getCount() + 1);
+      if (isSameWait(group, call) && Objects.equals(group.getTeams(), rank.sample.getTeams())) {
         group.setSeconds(Math.min(group.getSeconds(), seconds));
         group.setNothingElsePending(group.getNothingElsePending() && nothingElsePending);
-        name(group.getRanks(), rank);
+        group.getRanks().add(rank.rank());
         return;
       }
     }
@@ -116,8 +122,8 @@ final class StandstillMeter {
                   call.getPeer(),
                   call.getCommunicator(),
                   call.getCollectiveSequence(),
-                  1,
                   new ArrayList<>(List.of(rank.rank())),
+                  rank.sample.getTeams(),
                   seconds,
                   nothingElsePending));
     }

@@ -1,5 +1,8 @@
 package org.laggard.analysis.detect.stall;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -9,11 +12,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.detect.Moment.Measured;
 import org.laggard.analysis.model.FileTimes;
-import org.laggard.schemas.state.NodeDigest;
+import org.laggard.schemas.Team;
 
 /** Who waits for whom, among the ranks that have long been in one call. */
 final class WaitGraph {
@@ -21,25 +25,99 @@ final class WaitGraph {
   record Waiter(int rank, String host, WaitGroup waits, long sinceMillis, long seenMillis) {}
 
   /** A collective call, or MPI_Finalize, that ranks have gathered in. */
-  private record Meeting(String call, @Nullable Long communicator, @Nullable Long sequence) {}
+  private record Meeting(String call, @Nullable Long communicator, @Nullable Long sequence) {
+    /** The key of its members; 0 if they are the whole job. */
+    int team() {
+      return communicator == null ? 0 : (int) (communicator >>> Integer.SIZE);
+    }
+  }
+
+  private static final Pattern RECEIVES =
+      Pattern.compile("MPI_(Recv|I?m?probe)(_c)?", Pattern.CASE_INSENSITIVE);
 
   private final Map<Integer, Waiter> byRank = new TreeMap<>();
   private final Map<Meeting, Integer> attendance = new LinkedHashMap<>();
 
-  WaitGraph(List<Measured<Standstill>> nodes) {
+  private WaitGraph(Stream<Waiter> waiters) {
+    waiters.forEach(
+        waiter -> {
+          byRank.put(waiter.rank(), waiter);
+          if (isMeeting(waiter.waits())) {
+            attendance.merge(meeting(waiter.waits()), 1, Integer::sum);
+          }
+        });
+  }
+
+  static WaitGraph of(List<Measured<Standstill>> nodes) {
+    var waiters = new ArrayList<Waiter>();
     for (Measured<Standstill> measured : nodes) {
-      NodeDigest node = measured.node();
-      long seen = node.getSampledMillis();
+      long seen = measured.node().getSampledMillis();
       for (WaitGroup group : measured.signal().getWaits()) {
         long since = seen - (long) (1000 * group.getSeconds());
-        for (int rank : group.getRanks()) {
-          byRank.put(rank, new Waiter(rank, node.getHost(), group, since, seen));
-        }
-        if (isMeeting(group)) {
-          attendance.merge(meeting(group), group.getCount(), Integer::sum);
+        group
+            .getRanks()
+            .forEach(
+                rank ->
+                    waiters.add(new Waiter(rank, measured.node().getHost(), group, since, seen)));
+      }
+    }
+    return new WaitGraph(waiters.stream());
+  }
+
+  /**
+   * The waiting members of each team, short of the whole job, in whose collective some rank waits.
+   */
+  Map<Team, WaitGraph> byTeam() {
+    Set<Integer> keys =
+        attendance.keySet().stream().map(Meeting::team).filter(key -> key != 0).collect(toSet());
+    Map<Team, List<Waiter>> members = new LinkedHashMap<>();
+    for (Waiter waiter : byRank.values()) {
+      for (Team team : Objects.requireNonNullElse(waiter.waits().getTeams(), List.<Team>of())) {
+        if (keys.contains(team.getKey())) {
+          members.computeIfAbsent(team, key -> new ArrayList<>()).add(waiter);
         }
       }
     }
+    Map<Team, WaitGraph> graphs = new LinkedHashMap<>();
+    members.forEach((team, waiters) -> graphs.put(team, new WaitGraph(waiters.stream())));
+    return graphs;
+  }
+
+  List<Waiter> waiters() {
+    return List.copyOf(byRank.values());
+  }
+
+  /** Those in one of this team's collectives. */
+  List<Waiter> gathered(Team team) {
+    return byRank.values().stream()
+        .filter(waiter -> meeting(waiter.waits()).team() == team.getKey())
+        .toList();
+  }
+
+  /**
+   * Whether all of the team wait, not all in one place, and for nobody who could still release
+   * them.
+   */
+  boolean isDeadlocked(Team team) {
+    return byRank.size() == team.getRanks()
+        && byRank.values().stream().map(waiter -> meeting(waiter.waits())).distinct().count() > 1
+        && byRank.values().stream()
+            .allMatch(
+                waiter ->
+                    awaited(waiter) != null
+                        || waiter.waits().getCall().equals(StandstillMeter.FINALIZE)
+                        || meeting(waiter.waits()).team() == team.getKey());
+  }
+
+  /** Whether ranks wait for whatever work may come, and none waits for anything else. */
+  boolean isIdle() {
+    return byRank.values().stream().anyMatch(WaitGraph::awaitsAnybody)
+        && byRank.values().stream()
+            .allMatch(
+                waiter ->
+                    awaitsAnybody(waiter)
+                        || awaited(waiter) != null
+                        || waiter.waits().getCall().equals(StandstillMeter.FINALIZE));
   }
 
   /** For how long all of them are known to have waited at the same time. */
@@ -88,7 +166,7 @@ final class WaitGraph {
   }
 
   /**
-   * The ranks that the largest gathering waits for, leaving out those that only wait for one of
+   * The members that the largest gathering waits for, leaving out those that only wait for one of
    * these. Empty when there is no gathering, or everybody is in it.
    */
   List<Waiter> strays() {
@@ -97,7 +175,9 @@ final class WaitGraph {
       return List.of();
     }
     List<Waiter> outside =
-        byRank.values().stream().filter(waiter -> !meeting(waiter.waits()).equals(main)).toList();
+        byRank.values().stream()
+            .filter(waiter -> !meeting(waiter.waits()).equals(main) && mayBelong(waiter, main))
+            .toList();
     List<Waiter> alone = outside.stream().filter(waiter -> isRoot(waiter, main)).toList();
     if (!alone.isEmpty()) {
       return alone;
@@ -130,17 +210,33 @@ final class WaitGraph {
         .toList();
   }
 
-  /** " in MPI_Recv", for the call that most ranks but these wait in; empty if none is known. */
+  /** Where all ranks but these wait. */
   String whereOthersWait(List<Waiter> culprits) {
-    Set<Waiter> blamed = Set.copyOf(culprits);
+    Set<Integer> blamed = culprits.stream().map(Waiter::rank).collect(toSet());
+    return where(
+        byRank.values().stream().filter(waiter -> !blamed.contains(waiter.rank())).toList());
+  }
+
+  /** " in MPI_Recv or MPI_Barrier", the commonest calls first; empty of nobody. */
+  static String where(List<Waiter> waiters) {
     Map<String, Integer> ranksByCall = new TreeMap<>();
-    byRank.values().stream()
-        .filter(waiter -> !blamed.contains(waiter))
-        .forEach(waiter -> ranksByCall.merge(waiter.waits().getCall(), 1, Integer::sum));
-    return ranksByCall.entrySet().stream()
-        .max(Map.Entry.comparingByValue())
-        .map(call -> " in " + call.getKey())
-        .orElse("");
+    waiters.forEach(waiter -> ranksByCall.merge(waiter.waits().getCall(), 1, Integer::sum));
+    return waiters.isEmpty()
+        ? ""
+        : ranksByCall.entrySet().stream()
+            .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+            .limit(3)
+            .map(Map.Entry::getKey)
+            .collect(joining(" or ", " in ", ""));
+  }
+
+  private static boolean mayBelong(Waiter waiter, Meeting meeting) {
+    List<Team> teams = waiter.waits().getTeams();
+    return teams == null || teams.stream().anyMatch(team -> team.getKey() == meeting.team());
+  }
+
+  private static boolean awaitsAnybody(Waiter waiter) {
+    return waiter.waits().getPeer() == null && RECEIVES.matcher(waiter.waits().getCall()).matches();
   }
 
   private boolean isRoot(Waiter waiter, Meeting main) {

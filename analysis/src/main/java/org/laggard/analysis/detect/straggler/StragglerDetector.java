@@ -13,12 +13,9 @@ import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.FindingKind;
 
 /**
- * A straggler is among the busiest ranks, and its cost has grown while that of its peers has not.
- *
- * <p>Where peers wait for it, their shares of busy time show that precisely. Where they do not, as
- * with a master's workers or in an eager pipeline, only the cost does, which is noisier and must
- * clear the rank's own scatter. A rank that was slow from its first step has no past to fall
- * behind, and is left to {@code imbalance}.
+ * A straggler sets the pace, and from one step on has been slower than its peers, while they are as
+ * they were. A rank that was slow from its first step, or became so little by little, is left to
+ * {@code imbalance}.
  */
 public final class StragglerDetector extends Detector {
   public static final Threshold RATIO = new Threshold("straggler.ratio", 1.15, 1.01, 1000);
@@ -30,6 +27,7 @@ public final class StragglerDetector extends Detector {
         List.of(RATIO),
         Set.of(
             FindingKind.IMBALANCE,
+            FindingKind.SERIAL_SECTION,
             FindingKind.POLLING,
             FindingKind.SLOW_TRANSFER,
             FindingKind.SLOW_IO));

@@ -1,102 +1,213 @@
 package org.laggard.analysis.detect.straggler;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.laggard.analysis.detect.Culprits;
+import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
-import org.laggard.analysis.detect.pace.PaceEpisode;
-import org.laggard.analysis.detect.pace.PaceJudge;
+import org.laggard.analysis.measure.History;
+import org.laggard.analysis.model.Medians;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.peers.Member;
+import org.laggard.analysis.peers.Stretch;
+import org.laggard.analysis.peers.Track;
+import org.laggard.analysis.peers.Track.Step;
 import org.laggard.schemas.Evidence;
+import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
-import org.laggard.schemas.state.Pace;
+import org.laggard.schemas.state.NodeDigest;
 
-/** Compares each rank's compute time per operation with its own past, and with its peers'. */
-final class StragglerJudge extends PaceJudge {
-  private static final double AMONG_THE_BUSIEST = 0.85;
-  private static final double HARDLY_WAITING = 0.88;
+/** Finds the ranks that have become slow, and follows them step by step until they recover. */
+final class StragglerJudge extends Judge {
+  /** What comes and goes this often is a phase of the application, and so imbalance. */
+  private static final int SPELLS_OF_A_HABIT = 3;
 
-  /** When the peers' cost changes by more, the application is in a new phase. */
-  private static final double SAME_PHASE = 1.5;
+  private static final double MEAN_SECONDS = 10;
 
-  private static final double UNKNOWN_SCATTER = 0.25;
-  private static final double LONG_SPAN_SECONDS = 8;
-
-  private final double ratio;
+  private final StragglerMemory memory;
+  private final Map<String, Member> members = new HashMap<>();
+  private final double least;
 
   StragglerJudge(Moment moment, Votes votes, StragglerMemory memory) {
-    super(moment, votes, memory.getStragglers());
-    ratio = moment.threshold(StragglerDetector.RATIO);
+    super(moment, votes);
+    this.memory = memory;
+    least = Math.log(moment.threshold(StragglerDetector.RATIO));
   }
 
   @Override
-  protected boolean standsOut(Pace pace, Pace first, double peerPastBusy, double peerGrowth) {
-    if (!hasAPast(first)
-        || pace.getPollsMore()
-        || pace.getBusy() < AMONG_THE_BUSIEST * peers.topBusy) {
-      return false;
+  protected void vote() {
+    memory.getSlowdowns().keySet().removeIf(key -> votes.count(key) == 0);
+    for (Member member : moment.company().members) {
+      String key = member.track().key();
+      members.put(key, member);
+      // Once its onset is half way out of sight, a slowdown is followed and no longer sought.
+      if (votes.isOpen(key) || 2 * votes.count(key) >= History.KEPT) {
+        follow(member, moment.newSteps(member));
+      } else {
+        seek(member);
+      }
     }
-    double growth = pace.getCost() / first.getPastCost();
-    // Peers on other nodes may have been sampled seconds later, when they were already waiting.
-    if (pace.getSeconds() >= LONG_SPAN_SECONDS && growth < forOneSpan(ratio)) {
-      return false;
-    }
-    // Peers with a shorter past have begun a new phase, which this rank's past has yet to learn.
-    boolean comparable = peers.pastSpans >= 0.8 * pace.getPastSpans();
-    double gain =
-        Math.max(
-            comparable ? Math.min(growth, growth / peerGrowth) : 1,
-            busyGain(pace.getBusy(), peers.of(pace).busy(), first, peerPastBusy));
-    return netOfDelay(gain, pace.getDelayed(), first.getPastDelayed()) >= forOneSpan(ratio);
+    Set<String> heard =
+        moment.nodes.stream()
+            .filter(node -> node.getSignals().getTracks() != null)
+            .map(NodeDigest::getHost)
+            .collect(toSet());
+    votes
+        .subjects(key -> !members.containsKey(key) && heard.contains(Track.hostOf(key)))
+        .forEach(votes::miss);
   }
 
   @Override
-  protected boolean isBorneOut(PaceEpisode episode, int spans) {
-    Pace first = episode.getFirst();
-    double peerGrowth = episode.getPeerGrowth();
-    if (peerGrowth > SAME_PHASE || peerGrowth < 1 / SAME_PHASE) {
-      return false;
-    }
-    double growth = cost(episode) / first.getPastCost();
-    double ownGain = net(Math.min(growth, growth / peerGrowth), episode);
-    double busyGain =
-        net(
-            busyGain(episode.getBusy(), episode.getPeerBusy(), first, episode.getPeerPastBusy()),
-            episode);
-    double compared = 1 / (1.0 / spans + 1 / Math.max(1, first.getPastSpans()));
-    double byChance = peers.chanceRatio(Math.max(peers.noise, scatter(first)), compared);
-    boolean peersWait =
-        busyGain >= Math.max(ratio, peers.ranks >= MANY_RANKS ? byChance : 1)
-            && net(growth, episode) >= forOneSpan(ratio);
-
-    // A rank that still waits in MPI as long as its peers do is holding nobody up.
-    boolean setsThePace =
-        episode.getBusy() >= HARDLY_WAITING
-            || episode.getBusy() - episode.getPeerBusy() >= LEAST_EXCESS;
-    return setsThePace
-        && episode.getBusy() * (1 - 1 / growth) >= LEAST_EXCESS
-        && (peersWait || ownGain >= Math.max(ratio, byChance));
+  protected Optional<Suspicion> describe(List<String> keys) {
+    List<String> worstFirst =
+        keys.stream()
+            .filter(key -> members.containsKey(key) && memory.getSlowdowns().containsKey(key))
+            .sorted(
+                Comparator.comparing((String key) -> -Math.round(10 * slowdown(key).getBusy()))
+                    .thenComparing(key -> member(key).track().firstRank()))
+            .toList();
+    var culprits = new Culprits();
+    worstFirst.forEach(key -> culprits.add(member(key).track()));
+    // The job waits for all of them at once, so their costs do not add up.
+    double coreHours = keys.stream().mapToDouble(votes::coreHoursLost).max().orElse(0);
+    return worstFirst.stream()
+        .findFirst()
+        .map(worst -> blame(slowdown(worst), culprits, coreHours));
   }
 
   @Override
-  protected Suspicion blame(PaceEpisode worst, Culprits culprits, double coreHoursLost) {
-    double pastCost = worst.getFirst().getPastCost();
+  protected boolean holds(Finding open) {
+    List<String> keys = votes.subjects(votes::isOpen);
+    return !keys.isEmpty() && describe(keys).isEmpty();
+  }
+
+  private void seek(Member member) {
+    String key = member.track().key();
+    votes.withdraw(key);
+    memory.getSlowdowns().remove(key);
+    Onset.of(member, least)
+        .filter(
+            onset ->
+                memory.getSpells().getOrDefault(key, 0) + 1 < SPELLS_OF_A_HABIT
+                    || isHot(member.track().node))
+        .ifPresent(
+            onset -> {
+              memory
+                  .getSlowdowns()
+                  .put(
+                      key,
+                      Slowdown.newBuilder()
+                          .setSymptom(onset.symptom())
+                          .setUsual(onset.usual())
+                          .build());
+              // A checkpoint among them makes it last no longer.
+              double seconds =
+                  Medians.lower(
+                      onset.since().stream().mapToDouble(step -> step.time().seconds()).toArray());
+              onset.since().forEach(step -> hit(member, step.time(), seconds));
+            });
+  }
+
+  private void follow(Member member, List<Step> steps) {
+    String key = member.track().key();
+    for (Step step : steps) {
+      if (votes.count(key) > 0) {
+        Slowdown slowdown =
+            memory.getSlowdowns().computeIfAbsent(key, unknown -> Slowdown.newBuilder().build());
+        if (Onset.measure(slowdown.getSymptom(), member, step.time()) - slowdown.getUsual()
+            >= least * 2 / 3) {
+          hit(member, step.time(), step.time().seconds());
+        } else {
+          boolean open = votes.isOpen(key);
+          votes.miss(key);
+          if (open && votes.count(key) == 0) {
+            memory.getSpells().merge(key, 1, Integer::sum);
+          }
+        }
+      }
+    }
+  }
+
+  private void hit(Member member, Stretch time, double seconds) {
+    Track track = member.track();
+    Slowdown slowdown = slowdown(track.key());
+    double level = Onset.measure(slowdown.getSymptom(), member, time);
+    double busy = track.busy(time);
+    // Those that wait lose it, or where nobody does, the rank itself.
+    int losers =
+        slowdown.getSymptom() == Symptom.LEAD ? member.circle().ranks - track.ranks : track.ranks;
+    votes.hit(
+        track.key(),
+        seconds,
+        moment.coreHours(
+            losers, time.seconds() * busy * (1 - Math.exp(slowdown.getUsual() - level))));
+    double weight = votes.weight(track.key(), seconds, Math.min(1, seconds / MEAN_SECONDS));
+    slowdown.setLevel(Votes.blend(slowdown.getLevel(), level, weight));
+    slowdown.setBusy(Votes.blend(slowdown.getBusy(), busy, weight));
+    slowdown.setPeersBusy(
+        Votes.blend(slowdown.getPeersBusy(), member.peers().typical(time, Track::busy), weight));
+    slowdown.setHot(slowdown.getHot() || isHot(track.node));
+  }
+
+  /** Some processors touch their limit under any full load, so most other hosts must not. */
+  private boolean isHot(NodeDigest node) {
+    return node.getSignals().getThermalThrottles() > 0
+        && 2 * (moment.sum(other -> other.getThermalThrottles() > 0 ? 1 : 0) - 1)
+            < Math.max(1, moment.nodes.size() - 1);
+  }
+
+  private Member member(String key) {
+    return requireNonNull(members.get(key));
+  }
+
+  private Slowdown slowdown(String key) {
+    return requireNonNull(memory.getSlowdowns().get(key));
+  }
+
+  private Suspicion blame(Slowdown worst, Culprits culprits, double coreHoursLost) {
     String summary =
         "%s %s times as long to compute as before, while %s peers have not slowed down."
             .formatted(
                 culprits.with("now takes", "now take"),
-                Units.number(Math.round(10 * cost(worst) / pastCost) / 10.0),
+                Units.number(Math.round(10 * Math.exp(worst.getLevel() - worst.getUsual())) / 10.0),
                 culprits.their());
+    boolean leads = worst.getSymptom() == Symptom.LEAD;
+    var evidence = new ArrayList<Evidence>();
+    if (leads) {
+      evidence.add(
+          new Evidence(
+              "time outside MPI",
+              worst.getBusy(),
+              worst.getPeersBusy(),
+              "s/s",
+              "for the other ranks"));
+    }
+    evidence.add(
+        new Evidence(
+            leads
+                ? "its computing over the other ranks'"
+                : "the other ranks' operations over its own",
+            Math.exp(worst.getLevel()),
+            Math.exp(worst.getUsual()),
+            "times",
+            "before"));
     return culprits
         .blame(
             FindingKind.STRAGGLER,
             worst.getHot() ? Severity.CRITICAL : Severity.WARNING,
             summary,
-            List.of(
-                new Evidence("time outside MPI", worst.getBusy(), worst.getPeerBusy(), "s/s", null),
-                new Evidence("time outside MPI per operation", cost(worst), pastCost, "s", null)),
+            evidence,
             worst.getHot()
                 ? hotHostAdvice()
                 : advice(culprits.coverAWholeHost(moment.view.nodes())),
@@ -116,34 +227,5 @@ final class StragglerJudge extends PaceJudge {
   private static String hotHostAdvice() {
     return "The host's processors are being throttled for heat. Drain it (Slurm: scontrol update"
         + " nodename=HOST state=drain reason=thermal) and check its cooling.";
-  }
-
-  /** One short span may have been the application's set-up, or the filling of its pipeline. */
-  private static boolean hasAPast(Pace first) {
-    return first.getPastCost() > 0
-        && (first.getPastSpans() > 1 || first.getSeconds() >= LONG_SPAN_SECONDS);
-  }
-
-  /**
-   * A short past says little of its own scatter. Long spans scatter less, as they hold more steps.
-   */
-  private static double scatter(Pace first) {
-    double assumed =
-        first.getPastSpans() < 2.5
-            ? UNKNOWN_SCATTER / (first.getSeconds() >= LONG_SPAN_SECONDS ? 5 : 1)
-            : 0;
-    return Math.max(first.getNoise(), assumed);
-  }
-
-  /** How much busier than its peers the rank is, over how much it was. 1 if they keep up. */
-  private static double busyGain(double busy, double peerBusy, Pace first, double peerPastBusy) {
-    if (busy - peerBusy < LEAST_EXCESS || peerPastBusy <= 0) {
-      return 1;
-    }
-    return busy / Math.max(1e-6, peerBusy) / (first.getPastBusy() / peerPastBusy);
-  }
-
-  private static double net(double gain, PaceEpisode episode) {
-    return netOfDelay(gain, episode.getDelayed(), episode.getFirst().getPastDelayed());
   }
 }

@@ -1,0 +1,192 @@
+package org.laggard.analysis.detect.lost;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.laggard.analysis.detect.Culprits;
+import org.laggard.analysis.detect.Judge;
+import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.peers.Group;
+import org.laggard.analysis.peers.Member;
+import org.laggard.analysis.peers.Stretch;
+import org.laggard.analysis.peers.Track;
+import org.laggard.analysis.peers.Track.Step;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.state.NodeDigest;
+
+/**
+ * Adds up, step by step, what the others lose to each rank. So it does not matter whether they lose
+ * it steadily or in a phase that recurs.
+ */
+public abstract class TimeLostJudge extends Judge {
+  /** Longer than the phases of most jobs, and short enough to follow one that changes for good. */
+  private static final double FADE_SECONDS = 600;
+
+  /**
+   * How much of its limit keeps an open finding open, and makes a rank a culprit beside the worst.
+   */
+  private static final double HALF = 0.5;
+
+  /** A track that the others have lost time to. */
+  protected record Debtor(Member member, Debt debt) {}
+
+  private final DebtBook book;
+  private final Map<String, Debtor> debtors = new HashMap<>();
+  private final Map<Group, Double> typicalLost = new HashMap<>();
+  private final Map<Group, Double> worstLost = new HashMap<>();
+  private boolean diluted;
+
+  protected TimeLostJudge(Moment moment, Votes votes, DebtBook book) {
+    super(moment, votes);
+    this.book = book;
+  }
+
+  /** The share of this step that each of the others lost to the member. */
+  protected abstract double lostShare(Member member, Step step);
+
+  /** The share of the job from which such a debt is a finding. */
+  protected abstract double limit(Debt debt);
+
+  /** Whether it is no passing matter, such as the reading of the input. */
+  protected abstract boolean isAHabit(Debt debt, double lastingSeconds);
+
+  protected abstract Suspicion blame(Debtor worst, Culprits culprits, double coreHoursLost);
+
+  protected final double shareOfTheJob(double seconds) {
+    return Math.min(1, seconds / Math.max(1, book.getSeconds()));
+  }
+
+  @Override
+  protected final void vote() {
+    // Where another finding has accounted for it all, the job's time counts from there too.
+    if (book.getByTrack().keySet().removeIf(key -> votes.count(key) == 0)
+        && book.getByTrack().isEmpty()) {
+      book.setSeconds(0);
+    }
+    fade(moment.newSeconds());
+    moment.company().members.forEach(this::follow);
+    for (Debtor debtor : debtors.values()) {
+      typicalLost.computeIfAbsent(debtor.member().circle(), this::typicalLost);
+      worstLost.merge(debtor.member().circle(), debtor.debt().getLost(), Math::max);
+    }
+    Set<String> heard = moment.nodes.stream().map(NodeDigest::getHost).collect(toSet());
+    for (String key : List.copyOf(book.getByTrack().keySet())) {
+      boolean judged = debtors.containsKey(key) || heard.contains(Track.hostOf(key));
+      if (judged && hasFaded(key)) {
+        diluted |= votes.isOpen(key) && moment.wallSeconds() < FADE_SECONDS;
+        votes.withdraw(key);
+        book.getByTrack().remove(key);
+      }
+    }
+  }
+
+  /** Time that the ranks lose to each other in turn has no culprit. */
+  @Override
+  protected final Ruling rule(String key, double lastingSeconds) {
+    Debtor debtor = debtors.get(key);
+    if (debtor == null
+        || votes.seconds(key) < lastingSeconds
+        || !isAHabit(debtor.debt(), lastingSeconds)) {
+      return Ruling.WAIT;
+    }
+    Group circle = debtor.member().circle();
+    double lost = debtor.debt().getLost();
+    return lost >= HALF * worstLost.getOrDefault(circle, 0.0)
+            && shareOfTheJob(lost - typicalLost.getOrDefault(circle, 0.0)) >= limit(debtor.debt())
+        ? Ruling.CONFIRM
+        : Ruling.WAIT;
+  }
+
+  @Override
+  protected final Optional<Suspicion> describe(List<String> keys) {
+    List<Debtor> worstFirst =
+        keys.stream()
+            .map(debtors::get)
+            .filter(Objects::nonNull)
+            .sorted(
+                Comparator.comparing(
+                        (Debtor debtor) -> -Math.round(10 * shareOfTheJob(debtor.debt().getLost())))
+                    .thenComparing(debtor -> debtor.member().track().firstRank()))
+            .toList();
+    var culprits = new Culprits();
+    worstFirst.forEach(debtor -> culprits.add(debtor.member().track()));
+    // The job waits for all of them at once, so their costs do not add up.
+    double coreHours = keys.stream().mapToDouble(votes::coreHoursLost).max().orElse(0);
+    return worstFirst.stream().findFirst().map(worst -> blame(worst, culprits, coreHours));
+  }
+
+  @Override
+  protected final boolean holds(Finding open) {
+    List<String> keys = votes.subjects(votes::isOpen);
+    return !keys.isEmpty() && keys.stream().noneMatch(debtors::containsKey);
+  }
+
+  /** What held only of a young job's first seconds is no habit. */
+  @Override
+  protected final boolean disproves() {
+    return diluted && votes.subjects(votes::isOpen).isEmpty();
+  }
+
+  private void fade(double seconds) {
+    double left = Math.exp(-seconds / FADE_SECONDS);
+    book.setSeconds(left * book.getSeconds() + seconds);
+    for (Debt debt : book.getByTrack().values()) {
+      debt.setLost(left * debt.getLost());
+      debt.setWatched(left * debt.getWatched());
+      debt.setWork(left * debt.getWork());
+      debt.setOthersWork(left * debt.getOthersWork());
+    }
+  }
+
+  private void follow(Member member) {
+    Track track = member.track();
+    String key = track.key();
+    Debt debt = book.getByTrack().getOrDefault(key, new Debt());
+    for (Step step : moment.newSteps(member)) {
+      Stretch time = step.time();
+      double lost = time.seconds() * lostShare(member, step);
+      if (lost > 0) {
+        votes.hit(key, time.seconds(), moment.coreHours(member.circle().ranks - track.ranks, lost));
+        debt.setLost(debt.getLost() + lost);
+        debt.setSpells(debt.getSpells() + 1);
+      }
+      if (votes.count(key) > 0) {
+        debt.setWatched(debt.getWatched() + time.seconds());
+        debt.setWork(debt.getWork() + time.seconds() * track.work(time));
+        debt.setOthersWork(
+            debt.getOthersWork() + time.seconds() * member.circle().typical(time, Track::work));
+      }
+    }
+    if (debt.getWatched() > 0) {
+      debt.setSevere(votes.isOpen(key) ? debt.getSevere() : isSevere(debt));
+      book.getByTrack().put(key, debt);
+      debtors.put(key, new Debtor(member, debt));
+    }
+  }
+
+  /** The job could be done in two thirds of the time. */
+  private boolean isSevere(Debt debt) {
+    return debt.getWork() >= 1.5 * debt.getOthersWork();
+  }
+
+  private double typicalLost(Group circle) {
+    return circle.typical(
+        track -> book.getByTrack().getOrDefault(track.key(), new Debt()).getLost());
+  }
+
+  /** One that is no longer tracked on its own is like its neighbours again. */
+  private boolean hasFaded(String key) {
+    Debt debt = requireNonNull(book.getByTrack().get(key));
+    return (votes.isOpen(key) || !debtors.containsKey(key))
+        && shareOfTheJob(debt.getLost()) < HALF * limit(debt);
+  }
+}

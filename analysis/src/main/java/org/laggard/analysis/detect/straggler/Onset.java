@@ -1,0 +1,104 @@
+package org.laggard.analysis.detect.straggler;
+
+import java.util.List;
+import java.util.Optional;
+import org.laggard.analysis.peers.Group;
+import org.laggard.analysis.peers.Member;
+import org.laggard.analysis.peers.Stretch;
+import org.laggard.analysis.peers.Track;
+import org.laggard.analysis.peers.Track.Step;
+
+/**
+ * The step from which a member has been slower than its peers and than it was.
+ *
+ * @param usual the symptom's level before it
+ * @param since the steps from it on
+ */
+record Onset(Symptom symptom, double usual, List<Step> since) {
+  /** Below this share of the time, nobody would notice. */
+  private static final double LEAST_LOSS = 0.05;
+
+  /** Standard errors, beyond those of the unluckiest rank, that a day of looks does not reach. */
+  private static final double BEYOND_CHANCE = 2.5;
+
+  /** {@code least} is the logarithm of the ratio that counts. */
+  static Optional<Onset> of(Member member, double least) {
+    return of(member, Symptom.LEAD, least).or(() -> of(member, Symptom.LAG, least));
+  }
+
+  /** The logarithm of how much slower than its peers the member is in this time. */
+  static double measure(Symptom symptom, Member member, Stretch time) {
+    Track track = member.track();
+    Group peers = member.peers();
+    // Half of an operation is added, as a count of none is not exact.
+    double half = 0.5 / time.seconds();
+    return Math.log(
+        switch (symptom) {
+          case LEAD ->
+              (track.awakeWork(time) + Track.LITTLE)
+                  / (peers.typical(time, Track::awakeWork) + Track.LITTLE);
+          case LAG ->
+              (peers.meanBut(track, time, Track::operationsPerSecond) + half)
+                      / (track.operationsPerSecond(time) + half)
+                      * track.work(time)
+                      / Math.max(Track.LITTLE, track.busy(time))
+                  + Track.LITTLE;
+        });
+  }
+
+  private static Optional<Onset> of(Member member, Symptom symptom, double least) {
+    List<Step> steps = member.steps();
+    double[] values =
+        steps.stream().mapToDouble(step -> measure(symptom, member, step.time())).toArray();
+    double deviations = Math.sqrt(2 * Math.log(member.circle().ranks)) + BEYOND_CHANCE;
+    return Shift.in(values)
+        .filter(shift -> shift.height() >= Math.max(least, deviations * shift.error()))
+        // What comes on little by little is work that drifts.
+        .filter(shift -> shift.abruptly() >= shift.height() / 2)
+        .filter(
+            shift -> holdsTheJobBack(member, symptom, shift) && peersAreAsTheyWere(member, shift))
+        .map(shift -> new Onset(symptom, shift.before(), steps.subList(shift.at(), steps.size())));
+  }
+
+  private static boolean holdsTheJobBack(Member member, Symptom symptom, Shift shift) {
+    Stretch after = stretch(member, shift.at(), member.steps().size());
+    double busy = member.track().busy(after);
+    return member.setsThePace(after)
+        && (symptom == Symptom.LEAD || Member.isAmongTheBusiest(busy, 1))
+        && busy * (1 - Math.exp(-shift.height())) >= LEAST_LOSS;
+  }
+
+  /**
+   * Where the peers' cost moved too, the job has entered a new phase or shifted its work. That says
+   * nothing of a job whose cost leaps about all the time.
+   */
+  private static boolean peersAreAsTheyWere(Member member, Shift shift) {
+    Track track = member.track();
+    int count = member.steps().size();
+    Stretch before = stretch(member, 0, shift.at());
+    Stretch after = stretch(member, shift.at(), count);
+    double peersGrowth =
+        member
+            .peers()
+            .typicalBut(
+                track,
+                before,
+                (peer, time) ->
+                    Math.log(
+                        peer.cost(peer.awakeWork(after), after)
+                            / peer.cost(peer.awakeWork(before), before)));
+    double[] costs =
+        member.steps().stream()
+            .mapToDouble(step -> Math.log(track.cost(track.work(step.time()), step.time())))
+            .toArray();
+    double leaps =
+        Math.min(Shift.scatter(costs, 0, shift.at()), Shift.scatter(costs, shift.at(), count));
+    double ownGrowth = Shift.level(costs, shift.at(), count) - Shift.level(costs, 0, shift.at());
+    return Math.abs(peersGrowth) <= shift.height() / 2 + leaps
+        && ownGrowth >= shift.height() / 2 - leaps;
+  }
+
+  private static Stretch stretch(Member member, int from, int to) {
+    return member.steps().get(from).time().through(member.steps().get(to - 1).time());
+  }
+}

@@ -1,0 +1,181 @@
+package org.laggard.analysis.measure;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.model.Medians;
+import org.laggard.analysis.model.RankRanges;
+import org.laggard.schemas.Cells;
+import org.laggard.schemas.Crew;
+import org.laggard.schemas.RankSample;
+import org.laggard.schemas.RankSeconds;
+import org.laggard.schemas.RunSample;
+import org.laggard.schemas.state.NodeTracks;
+import org.laggard.schemas.state.TrackedRanks;
+
+/**
+ * Reduces a node's history to a few tracks. A small crew has one for each rank. A large one has one
+ * for each of the ranks that stand out most, and one each for the other busy ones, for the ordinary
+ * and for the idle.
+ */
+final class Tracker {
+  private static final int MOST_ALONE = 8;
+  private static final int MOST_TRACKS = 32;
+  private static final int LATELY_SECONDS = 8;
+
+  /** Below the least difference that any rule acts on. */
+  private static final double STANDS_OUT = 1.1;
+
+  /** Shares of the time that differ by less than this say nothing. */
+  private static final double LITTLE = 0.01;
+
+  private enum Band {
+    ORDINARY,
+    BUSY,
+    IDLE
+  }
+
+  /** A rank's place in the sample, and how it has done. */
+  private record Standing(int place, double busy, double busyLately, double costGrowth) {}
+
+  private final History history;
+  private final List<RankSample> ranks;
+  private final List<TrackedRanks> tracks = new ArrayList<>();
+  private final List<int[]> members = new ArrayList<>();
+
+  private Tracker(History history, List<RankSample> ranks) {
+    this.history = history;
+    this.ranks = ranks;
+  }
+
+  static @Nullable NodeTracks reduce(History history, RunSample run) {
+    if (history.length() == 0) {
+      return null;
+    }
+    List<Crew> crews =
+        run.getCrews().isEmpty() ? List.of(new Crew(List.of(0), List.of())) : run.getCrews();
+    Map<Integer, List<Integer>> placesByCrew = new TreeMap<>();
+    for (int place = 0; place < run.getRanks().size(); place++) {
+      int crew = Math.floorMod(run.getRanks().get(place).getCrew(), crews.size());
+      placesByCrew.computeIfAbsent(crew, key -> new ArrayList<>()).add(place);
+    }
+    var tracker = new Tracker(history, run.getRanks());
+    var tracked = new ArrayList<Crew>();
+    placesByCrew.forEach(
+        (crew, places) -> {
+          if (tracker.tracks.size() < MOST_TRACKS) {
+            tracker.addCrew(tracked.size(), places);
+            tracked.add(crews.get(crew));
+          }
+        });
+    return new NodeTracks(tracked, tracker.tracks, tracker.means());
+  }
+
+  @SuppressWarnings("EnumOrdinal") // It only has to differ.
+  private void addCrew(int crew, List<Integer> places) {
+    if (places.size() <= MOST_ALONE) {
+      places.forEach(place -> add(ranks.get(place).getRank(), crew, List.of(place)));
+      return;
+    }
+    List<Standing> all = places.stream().map(this::standing).toList();
+    double busy = median(all, Standing::busy);
+    double lately = median(all, Standing::busyLately);
+    double growth = median(all, Standing::costGrowth);
+    ToDoubleFunction<Standing> lead =
+        one ->
+            Math.max(
+                Math.max(one.busy() / busy, one.busyLately() / lately), one.costGrowth() / growth);
+    Map<Band, List<Standing>> bands = new EnumMap<>(Band.class);
+    for (Standing one : all) {
+      Band band =
+          one.busy() * STANDS_OUT < busy
+              ? Band.IDLE
+              : lead.applyAsDouble(one) >= STANDS_OUT ? Band.BUSY : Band.ORDINARY;
+      bands.computeIfAbsent(band, key -> new ArrayList<>()).add(one);
+    }
+    List<Standing> leading = bands.getOrDefault(Band.BUSY, new ArrayList<>());
+    leading.sort(Comparator.comparingDouble(lead).reversed());
+    // Where many lead alike, which of them are first is chance.
+    while (!leading.isEmpty()
+        && (leading.size() <= MOST_ALONE
+            || lead.applyAsDouble(leading.get(0))
+                >= STANDS_OUT * lead.applyAsDouble(leading.get(MOST_ALONE)))
+        && tracks.size() < MOST_TRACKS) {
+      int place = leading.remove(0).place();
+      add(ranks.get(place).getRank(), crew, List.of(place));
+    }
+    bands.forEach(
+        (band, those) -> {
+          if (!those.isEmpty()) {
+            int id = -1 - crew * Band.values().length - band.ordinal();
+            add(id, crew, those.stream().map(Standing::place).sorted().toList());
+          }
+        });
+  }
+
+  private void add(int id, int crew, List<Integer> places) {
+    tracks.add(new TrackedRanks(id, RankRanges.of(places.stream().map(ranks::get).toList()), crew));
+    members.add(places.stream().mapToInt(Integer::intValue).toArray());
+  }
+
+  private Standing standing(int place) {
+    int lately = Math.max(0, history.length() - LATELY_SECONDS);
+    double busyEarlier = busySeconds(place, 0, lately);
+    double busyLately = busySeconds(place, lately, history.length());
+    double costEarlier = busyEarlier / operations(place, 0, lately);
+    double costLately = busyLately / operations(place, lately, history.length());
+    return new Standing(
+        place, busyEarlier + busyLately, busyLately, lately > 0 ? costLately / costEarlier : 1);
+  }
+
+  private double busySeconds(int place, int from, int to) {
+    double sum = 0;
+    for (int index = from; index < to; index++) {
+      sum += history.seconds(index) * (LITTLE + get(index, place, Cells.BUSY));
+    }
+    return sum;
+  }
+
+  /** Never 0, as it is divided by. */
+  private double operations(int place, int from, int to) {
+    double sum = 1;
+    for (int index = from; index < to; index++) {
+      sum += get(index, place, Cells.OPERATIONS);
+    }
+    return sum;
+  }
+
+  private double get(int index, int place, int field) {
+    return Cells.get(history.cells, index * history.width + place * Cells.BYTES + field);
+  }
+
+  private RankSeconds means() {
+    byte[] cells = new byte[history.length() * tracks.size() * Cells.BYTES];
+    int at = 0;
+    for (int index = 0; index < history.length(); index++) {
+      for (int[] places : members) {
+        for (int field = 0; field < Cells.BYTES; field++) {
+          double sum = 0;
+          for (int place : places) {
+            sum += get(index, place, field);
+          }
+          Cells.set(cells, at++, sum / places.length);
+        }
+      }
+    }
+    return new RankSeconds(
+        history.seconds.getEndedNanos(),
+        List.copyOf(history.seconds.getMillis()),
+        ByteBuffer.wrap(cells));
+  }
+
+  private static double median(List<Standing> all, ToDoubleFunction<Standing> figure) {
+    return Medians.lower(all.stream().mapToDouble(figure).toArray());
+  }
+}

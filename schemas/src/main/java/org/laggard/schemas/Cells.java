@@ -1,0 +1,57 @@
+package org.laggard.schemas;
+
+import java.util.stream.IntStream;
+
+/**
+ * The layout of {@link RankSeconds#getCells}: second after second, and in each a cell for every
+ * rank. A cell is three shares of the time, and a count.
+ */
+public final class Cells {
+  public static final int BYTES = 4;
+
+  /** Outside MPI, and not stopped. */
+  public static final int BUSY = 0;
+
+  /** Waiting for a core. */
+  public static final int DELAYED = 1;
+
+  /** The part of the busy time spent asleep between failed polls. */
+  public static final int DOZED = 2;
+
+  /** MPI operations started. */
+  public static final int OPERATIONS = 3;
+
+  private static final double WHOLE = 250;
+
+  // Counts go in quarters up to 16, for means over ranks, and then in steps of 7% up to 9 million.
+  private static final int QUARTERS = 64;
+  private static final double STEPS_TO_DOUBLE = 10;
+  private static final double[] COUNTS =
+      IntStream.range(0, 256)
+          .mapToDouble(
+              code ->
+                  code < QUARTERS
+                      ? code / 4.0
+                      : QUARTERS / 4.0 * Math.pow(2, (code - QUARTERS) / STEPS_TO_DOUBLE))
+          .toArray();
+
+  private Cells() {}
+
+  /** The value at an index into the cells. */
+  public static double get(byte[] cells, int index) {
+    int code = cells[index] & 0xff;
+    return index % BYTES == OPERATIONS ? COUNTS[code] : Math.min(1, code / WHOLE);
+  }
+
+  /** What is out of range becomes the nearest value that is not. */
+  public static void set(byte[] cells, int index, double value) {
+    double code = Math.min(1, value) * WHOLE;
+    if (index % BYTES == OPERATIONS) {
+      code = 4 * value;
+      if (code > QUARTERS) {
+        code = QUARTERS + STEPS_TO_DOUBLE * Math.log(code / QUARTERS) / Math.log(2);
+      }
+    }
+    cells[index] = (byte) Math.max(0, Math.min(255, Math.round(code)));
+  }
+}
