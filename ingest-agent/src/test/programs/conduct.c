@@ -116,10 +116,23 @@ static void is_held_up(void) {
   MPI_Barrier(reversed);
 }
 
-static void poll_with(void (*between)(void)) {
+// Five ranks. The first four work in pairs, long after they have parted, and the last serves rank 0.
+static void works_in_teams(void) {
+  MPI_Comm team;
+  MPI_Comm_split(WORLD, rank / 2, 0, &team);
+  sleep(6);
+  MPI_Barrier(team);
+  if (rank == 0) MPI_Send(data, 1, MPI_CHAR, 4, 0, WORLD);
+  if (rank == 4) MPI_Recv(data, 1, MPI_CHAR, MPI_ANY_SOURCE, 0, WORLD, MPI_STATUS_IGNORE);
+  if (rank == 3) await_file("go");
+  if (rank / 2 == 1) MPI_Barrier(team);
+  await_file("go");
+}
+
+static void poll_with(void (*between)(void), useconds_t microseconds) {
   if (rank == 1) {
     await_file("polling");
-    usleep(300000);
+    usleep(microseconds);
     CALL(8, MPI_Send, data, 8, MPI_CHAR, 0, 0, WORLD);
     return;
   }
@@ -137,9 +150,13 @@ static void work(void) {
 
 static void nap(void) { usleep(50); }
 
-static void spins(void) { poll_with(nothing); }
-static void naps(void) { poll_with(nap); }
-static void works(void) { poll_with(work); }
+static void doze(void) { usleep(2000); }
+
+static void spins(void) { poll_with(nothing, 300000); }
+static void naps(void) { poll_with(nap, 300000); }
+static void works(void) { poll_with(work, 300000); }
+static void dozes(void) { poll_with(doze, 2500000); }
+static void dozes_briefly(void) { poll_with(doze, 300000); }
 
 #define RUN_IF_NAMED(scenario) \
   if (strcmp(argv[1], #scenario) == 0) scenario()
@@ -164,5 +181,8 @@ int main(int argc, char **argv) {
   RUN_IF_NAMED(spins);
   RUN_IF_NAMED(naps);
   RUN_IF_NAMED(works);
+  RUN_IF_NAMED(dozes);
+  RUN_IF_NAMED(dozes_briefly);
+  RUN_IF_NAMED(works_in_teams);
   return end();
 }

@@ -99,6 +99,28 @@ public final class FakeRank {
     return this;
   }
 
+  /** It has been in MPI for so long in all, and is not now. */
+  public FakeRank waited(double seconds) {
+    bytes.putLong(THREAD, (long) (seconds * SECOND) << 1);
+    return this;
+  }
+
+  /** It belongs to the team, and entered a collective with it at that second. */
+  public FakeRank inTeam(int key, int usedAtSecond) {
+    int at = 258_048 + 16 * bytes.getInt(52);
+    bytes.putInt(52, bytes.getInt(52) + 1).putInt(at, key).putInt(at + 4, 2);
+    bytes
+        .putLong(at + 8, usedAtSecond * SECOND)
+        .putLong(THREAD + 8, Math.max(bytes.getLong(THREAD + 8), usedAtSecond * SECOND));
+    return this;
+  }
+
+  /** A second thread, which has been in MPI from the start and has begun so many operations. */
+  public FakeRank otherThreadServes(long operations, long collectivesOfTheFirst) {
+    bytes.putLong(THREAD + 128 + 64, operations).putLong(THREAD + 72, collectivesOfTheFirst);
+    return otherThreadIn("MPI_Recv", 90);
+  }
+
   public FakeRank polled(int sinceSecond, int lastSecond) {
     bytes.putLong(THREAD + 8, lastSecond * SECOND).putLong(THREAD + 40, sinceSecond * SECOND);
     return this;

@@ -52,7 +52,7 @@ public final class NodeMeter {
       interval = new NodeInterval(run, ranks, 0, nowNanos, signals, thresholds);
     }
     History history = History.extend(memory, interval);
-    interval.signals().setTracks(Tracker.reduce(history, run));
+    interval.signals().setTracks(Tracker.reduce(history, interval));
     memory.setRows(Packed.replacing(memory.getRows(), rows));
     remember(memory.getCounters(), run);
     return interval;

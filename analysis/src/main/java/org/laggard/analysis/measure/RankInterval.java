@@ -30,6 +30,7 @@ public final class RankInterval {
     WRITTEN,
     // Floats from here on.
     SILENT_SECONDS,
+    USUAL_COST,
     RECENT_DELAY
   }
 

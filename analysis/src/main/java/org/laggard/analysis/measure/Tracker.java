@@ -9,11 +9,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.measure.RankInterval.Slot;
 import org.laggard.analysis.model.Medians;
 import org.laggard.analysis.model.RankRanges;
 import org.laggard.schemas.Cells;
 import org.laggard.schemas.Crew;
-import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RankSeconds;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.state.NodeTracks;
@@ -42,19 +42,20 @@ final class Tracker {
   }
 
   /** A rank's place in the sample, and how it has done. */
-  private record Standing(int place, double busy, double busyLately, double costGrowth) {}
+  private record Standing(int place, double busy, double busyLately, double cost) {}
 
   private final History history;
-  private final List<RankSample> ranks;
+  private final List<RankInterval> ranks;
   private final List<TrackedRanks> tracks = new ArrayList<>();
   private final List<int[]> members = new ArrayList<>();
 
-  private Tracker(History history, List<RankSample> ranks) {
+  private Tracker(History history, List<RankInterval> ranks) {
     this.history = history;
     this.ranks = ranks;
   }
 
-  static @Nullable NodeTracks reduce(History history, RunSample run) {
+  static @Nullable NodeTracks reduce(History history, NodeInterval interval) {
+    RunSample run = interval.run();
     if (history.length() == 0) {
       return null;
     }
@@ -65,7 +66,7 @@ final class Tracker {
       int crew = Math.floorMod(run.getRanks().get(place).getCrew(), crews.size());
       placesByCrew.computeIfAbsent(crew, key -> new ArrayList<>()).add(place);
     }
-    var tracker = new Tracker(history, run.getRanks());
+    var tracker = new Tracker(history, interval.ranks());
     var tracked = new ArrayList<Crew>();
     placesByCrew.forEach(
         (crew, places) -> {
@@ -80,17 +81,19 @@ final class Tracker {
   @SuppressWarnings("EnumOrdinal") // It only has to differ.
   private void addCrew(int crew, List<Integer> places) {
     if (places.size() <= MOST_ALONE) {
-      places.forEach(place -> add(ranks.get(place).getRank(), crew, List.of(place)));
+      places.forEach(place -> add(ranks.get(place).rank(), crew, List.of(place)));
       return;
     }
     List<Standing> all = places.stream().map(this::standing).toList();
     double busy = median(all, Standing::busy);
     double lately = median(all, Standing::busyLately);
-    double growth = median(all, Standing::costGrowth);
-    ToDoubleFunction<Standing> lead =
-        one ->
-            Math.max(
-                Math.max(one.busy() / busy, one.busyLately() / lately), one.costGrowth() / growth);
+    double cost = median(all, Standing::cost);
+    double[] leads = new double[ranks.size()];
+    for (Standing one : all) {
+      double growth = costGrowth(ranks.get(one.place()), one.cost() / cost);
+      leads[one.place()] = Math.max(growth, Math.max(one.busy() / busy, one.busyLately() / lately));
+    }
+    ToDoubleFunction<Standing> lead = one -> leads[one.place()];
     Map<Band, List<Standing>> bands = new EnumMap<>(Band.class);
     for (Standing one : all) {
       Band band =
@@ -108,7 +111,7 @@ final class Tracker {
                 >= STANDS_OUT * lead.applyAsDouble(leading.get(MOST_ALONE)))
         && tracks.size() < MOST_TRACKS) {
       int place = leading.remove(0).place();
-      add(ranks.get(place).getRank(), crew, List.of(place));
+      add(ranks.get(place).rank(), crew, List.of(place));
     }
     bands.forEach(
         (band, those) -> {
@@ -120,18 +123,40 @@ final class Tracker {
   }
 
   private void add(int id, int crew, List<Integer> places) {
-    tracks.add(new TrackedRanks(id, RankRanges.of(places.stream().map(ranks::get).toList()), crew));
+    tracks.add(
+        new TrackedRanks(
+            id,
+            RankRanges.of(places.stream().map(place -> ranks.get(place).sample).toList()),
+            crew));
     members.add(places.stream().mapToInt(Integer::intValue).toArray());
   }
 
   private Standing standing(int place) {
     int lately = Math.max(0, history.length() - LATELY_SECONDS);
-    double busyEarlier = busySeconds(place, 0, lately);
     double busyLately = busySeconds(place, lately, history.length());
-    double costEarlier = busyEarlier / operations(place, 0, lately);
-    double costLately = busyLately / operations(place, lately, history.length());
     return new Standing(
-        place, busyEarlier + busyLately, busyLately, lately > 0 ? costLately / costEarlier : 1);
+        place,
+        busySeconds(place, 0, lately) + busyLately,
+        busyLately,
+        busyLately / operations(place, lately, history.length()));
+  }
+
+  /**
+   * A slow rank that nobody waits for shows only in its work for each operation. That differs by
+   * role, so it counts against what is usual for the rank, which learns nothing while it stands
+   * out.
+   */
+  private static double costGrowth(RankInterval rank, double relativeCost) {
+    double usual = rank.get(Slot.USUAL_COST);
+    double growth = usual > 0 ? relativeCost / usual : 1;
+    if (growth < STANDS_OUT) {
+      rank.set(
+          Slot.USUAL_COST,
+          usual > 0
+              ? usual + (relativeCost - usual) * Math.min(1, rank.seconds / History.KEPT)
+              : relativeCost);
+    }
+    return growth;
   }
 
   private double busySeconds(int place, int from, int to) {

@@ -1,5 +1,4 @@
 package org.laggard.analysis.peers;
-import org.laggard.analysis.model.Medians;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.laggard.analysis.model.Medians;
 import org.laggard.analysis.peers.Track.Step;
 import org.laggard.schemas.Cells;
 import org.laggard.schemas.Crew;
@@ -59,7 +59,9 @@ public final class Company {
     }
   }
 
-  /** The typical rank's work for each operation in so many latest seconds, over what it was before. */
+  /**
+   * The typical rank's work for each operation in so many latest seconds, over what it was before.
+   */
   public double costGrowth(double seconds) {
     var lately = new Stretch(knownUntil - seconds, knownUntil);
     var before = new Stretch(0, lately.from());
@@ -67,7 +69,7 @@ public final class Company {
         members.stream()
             .map(Member::track)
             .filter(track -> track.operationsPerSecond(before) > 0)
-            .mapToDouble(track -> track.cost(track.work(lately), lately) / track.cost(track.work(before), before))
+            .mapToDouble(track -> track.cost(lately) / track.cost(before))
             .toArray());
   }
 

@@ -1,9 +1,9 @@
 package org.laggard.analysis.peers;
-import java.util.function.ToDoubleBiFunction;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;

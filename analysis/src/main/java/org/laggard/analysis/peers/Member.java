@@ -26,6 +26,16 @@ public record Member(Track track, Group team, Group circle, boolean collective, 
     return team.tracks.size() > 1 ? team : circle;
   }
 
+  /**
+   * What is left of its lead once its longer wait for a core, which is a fault of its own, is taken
+   * out.
+   */
+  public double netOfDelay(Stretch time) {
+    double othersOnTheirCores = 1 - circle.typical(time, Track::delayed);
+    return Math.min(
+        1, (1 - track.delayed(time) + Track.LITTLE) / (othersOnTheirCores + Track.LITTLE));
+  }
+
   public boolean setsThePace(Stretch time) {
     return isAmongTheBusiest(track.busy(time), circle.highestBut(track, time, Track::busy));
   }
@@ -47,6 +57,6 @@ public record Member(Track track, Group team, Group circle, boolean collective, 
     return track.ranks == 1
         && time.seconds() > 0
         && isAmongTheBusiest(track.busy(time), 1)
-        && isAmongTheBusiest(1 - circle.highestBut(track, time, Track::awakeWork), 1);
+        && isAmongTheBusiest(1 - circle.highestBut(track, time, Track::awake), 1);
   }
 }

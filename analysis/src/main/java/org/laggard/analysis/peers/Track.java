@@ -16,6 +16,9 @@ public final class Track {
   /** Shares that differ by less than this say nothing. It also keeps their ratios finite. */
   public static final double LITTLE = 0.01;
 
+  /** A node's clock is placed a little differently with each record. */
+  private static final double SLACK_SECONDS = 0.25;
+
   /**
    * One or more of the application's steps: from a second in which the rank started an operation up
    * to the next such second.
@@ -32,8 +35,8 @@ public final class Track {
   private final double[] edges;
 
   private final double[] busy;
-  private final double[] work;
-  private final double[] awakeWork;
+  private final double[] delayed;
+  private final double[] awake;
   private final double[] operations;
 
   Track(NodeDigest node, TrackedRanks tracked, double[] edges, byte[] cells, int firstAt) {
@@ -42,18 +45,16 @@ public final class Track {
     this.edges = edges;
     ranks = RankRanges.count(tracked.getRankRanges());
     busy = new double[edges.length];
-    work = new double[edges.length];
-    awakeWork = new double[edges.length];
+    delayed = new double[edges.length];
+    awake = new double[edges.length];
     operations = new double[edges.length];
     for (int i = 0; i + 1 < edges.length; i++) {
       int at = firstAt + i * (cells.length / (edges.length - 1));
       double seconds = edges[i + 1] - edges[i];
       double share = Cells.get(cells, at + Cells.BUSY);
-      double onItsCore = seconds * (1 - Cells.get(cells, at + Cells.DELAYED));
       busy[i + 1] = busy[i] + seconds * share;
-      work[i + 1] = work[i] + onItsCore * share;
-      awakeWork[i + 1] =
-          awakeWork[i] + onItsCore * Math.max(0, share - Cells.get(cells, at + Cells.DOZED));
+      delayed[i + 1] = delayed[i] + seconds * Cells.get(cells, at + Cells.DELAYED);
+      awake[i + 1] = awake[i] + seconds * Math.max(0, share - Cells.get(cells, at + Cells.DOZED));
       operations[i + 1] = operations[i] + Cells.get(cells, at + Cells.OPERATIONS);
     }
   }
@@ -84,23 +85,25 @@ public final class Track {
     return rate(busy, time);
   }
 
-  /** Outside MPI, less the wait for a core, which is a fault of its own. */
-  public double work(Stretch time) {
-    return rate(work, time);
+  /** Waiting for a core. */
+  public double delayed(Stretch time) {
+    return rate(delayed, time);
   }
 
-  /** The same, less sleeps between failed polls, in which it was most likely waiting. */
-  public double awakeWork(Stretch time) {
-    return rate(awakeWork, time);
+  /** Outside MPI, and not asleep between failed polls, when it was most likely waiting. */
+  public double awake(Stretch time) {
+    return rate(awake, time);
   }
 
   public double operationsPerSecond(Stretch time) {
     return rate(operations, time);
   }
 
-  /** Seconds of work for each operation. Half of one is added, as a count of none is not exact. */
-  public double cost(double workShare, Stretch time) {
-    return (workShare + LITTLE) / (operationsPerSecond(time) + 0.5 / time.seconds());
+  /**
+   * Seconds outside MPI for each operation. Half of one is added, as a count of none is not exact.
+   */
+  public double cost(Stretch time) {
+    return (awake(time) + LITTLE) / (operationsPerSecond(time) + 0.5 / time.seconds());
   }
 
   /** Those that are over by an instant, oldest first. At the run's end, so is the last. */
@@ -110,20 +113,19 @@ public final class Track {
     for (int end = 1; end < edges.length && isOverBy(edges[end], until); end++) {
       boolean operated = operations[end] > operations[end - 1];
       boolean overlong = edges[end] - edges[first] >= History.LONGEST_MILLIS / 1000.0;
-      if (operated || overlong || (ending && end + 1 == edges.length)) {
-        steps.add(
-            new Step(
-                new Stretch(edges[first], edges[end]),
-                new Stretch(edges[first], edges[operated ? end - 1 : end])));
+      boolean cutShort = ending && end + 1 == edges.length && !operated && !overlong;
+      if (operated || overlong || cutShort) {
+        // One that the run's end cuts short is new, even if no second is.
+        var time = new Stretch(edges[first], edges[end] + (cutShort ? 2 * SLACK_SECONDS : 0));
+        steps.add(new Step(time, new Stretch(edges[first], edges[operated ? end - 1 : end])));
         first = end;
       }
     }
     return steps;
   }
 
-  /** A node's clock is placed a little differently with each record. */
   static boolean isOverBy(double end, double instant) {
-    return end <= instant + 0.25;
+    return end <= instant + SLACK_SECONDS;
   }
 
   /** Over as much of the time as is known; 0 if none is. */

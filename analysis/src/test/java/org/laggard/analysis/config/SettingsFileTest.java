@@ -42,7 +42,7 @@ class SettingsFileTest {
   @Test
   void readsAnEmptyFileAndOneSavedOnWindows() {
     assertThat(SettingsFile.parse("").forJob(null, null).get(StragglerDetector.RATIO))
-        .isEqualTo(1.15);
+        .isEqualTo(1.2);
     Settings windows = SettingsFile.parse("\uFEFF" + FILE.replace("\n", "\r\n"));
     assertThat(windows.forJob("gpu", null).get(StragglerDetector.RATIO)).isEqualTo(2);
   }

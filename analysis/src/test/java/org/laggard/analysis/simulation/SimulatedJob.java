@@ -24,6 +24,7 @@ import org.laggard.schemas.RunSample;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.Software;
+import org.laggard.schemas.Team;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.state.NodeMemory;
 import org.laggard.schemas.state.RunMemory;
@@ -90,6 +91,23 @@ public final class SimulatedJob {
 
   public List<Integer> ranksOn(int node) {
     return IntStream.range(node * ranksPerNode, (node + 1) * ranksPerNode).boxed().toList();
+  }
+
+  /** Splits the ranks into teams of this size, with the keys 1, 2 and so on. */
+  public void teamsOf(int size) {
+    crews =
+        IntStream.rangeClosed(1, ranks.size() / size)
+            .mapToObj(key -> new Crew(List.of(key), List.of()))
+            .toList();
+    for (int i = 0; i < ranks.size(); i++) {
+      rank(i).sample.setCrew(i / size);
+      rank(i).sample.setTeams(List.of(new Team(0, ranks.size()), new Team(i / size + 1, size)));
+    }
+  }
+
+  /** Has each team exchange messages with rank 0, so that all wait for each other. */
+  public void coupleTeams() {
+    crews.forEach(crew -> crew.setPartners(List.of(0)));
   }
 
   /** Every finding so far, resolved ones too. */

@@ -2,10 +2,13 @@ package org.laggard.bench.load;
 
 import static org.laggard.bench.load.LoadJob.RANKS_PER_NODE;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.laggard.schemas.CallInProgress;
+import org.laggard.schemas.Cells;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.Heartbeat;
@@ -16,6 +19,7 @@ import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
+import org.laggard.schemas.RankSeconds;
 import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.Sample;
@@ -75,6 +79,8 @@ final class Samples {
     run.setLaunch(launch(ranks, last));
     run.setRanks(ranks);
     run.setGaps(List.of());
+    run.setCrews(List.of());
+    run.setSeconds(latestSeconds(job, firstRank, seconds, initLeftNanos));
     run.setNode(facts(node, interval));
     run.setLast(last);
     LammpsTables.fill(run, job, firstRank, seconds);
@@ -121,6 +127,32 @@ final class Samples {
     rank.setCpuNanos(nanos(seconds - queued - stopped + 0.01 * noise(number, interval)));
     rank.setRunQueueNanos(nanos(queued + 0.001 * noise(number, interval)));
     rank.setWrittenBytes(number == 0 ? (long) (progress * 400) : 4_096);
+  }
+
+  /** The same figures as {@link #count} sums, for each second of the interval. */
+  private static RankSeconds latestSeconds(
+      LoadJob job, int firstRank, double seconds, long initLeftNanos) {
+    int count = (int) Math.min(seconds, Fleet.INTERVAL_MILLIS / 1000.0);
+    byte[] cells = new byte[count * RANKS_PER_NODE * Cells.BYTES];
+    for (int second = 0, at = 0; second < count; second++) {
+      double end = seconds - (count - 1 - second);
+      double pace = job.progress(end) - job.progress(end - 1);
+      double faulty = job.secondsFaulty(end) - job.secondsFaulty(end - 1);
+      for (int number = firstRank;
+          number < firstRank + RANKS_PER_NODE;
+          number++, at += Cells.BYTES) {
+        Fault own = number == job.culprit() ? job.fault() : null;
+        double slower = own == Fault.SLOW_RANK || own == Fault.SHARED_CORE ? 1 + faulty : 1;
+        Cells.set(
+            cells,
+            at + Cells.BUSY,
+            slower * pace * (USEFUL_SHARE + 0.04 * noise(number, (long) (end * 1e3))));
+        Cells.set(cells, at + Cells.DELAYED, own == Fault.SHARED_CORE ? faulty / 2 : 0);
+        Cells.set(cells, at + Cells.OPERATIONS, pace * LammpsTables.OPERATIONS_PER_SECOND);
+      }
+    }
+    return new RankSeconds(
+        initLeftNanos + nanos(seconds), Collections.nCopies(count, 1000), ByteBuffer.wrap(cells));
   }
 
   private static void setPresent(RankSample rank, LoadJob job, double seconds, boolean last) {

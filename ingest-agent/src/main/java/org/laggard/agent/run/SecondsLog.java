@@ -25,6 +25,7 @@ final class SecondsLog {
 
   private final Deque<Second> unsent = new ArrayDeque<>();
   private long endedNanos;
+  private boolean begun;
 
   /** Ends a second. Returns its cells, or null if there is none yet. */
   byte @Nullable [] add(List<Rank> ranks, Readers readers) {
@@ -42,7 +43,8 @@ final class SecondsLog {
     if (unsent.size() == MOST_SECONDS) {
       unsent.removeFirst();
     }
-    if (any || !unsent.isEmpty()) {
+    if (begun || any) {
+      begun = true;
       unsent.add(new Second((int) Math.min(Integer.MAX_VALUE, nanos / 1_000_000), cells));
     }
     return any ? cells : null;

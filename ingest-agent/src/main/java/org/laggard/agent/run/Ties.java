@@ -11,7 +11,7 @@ record Ties(List<Integer> teams, List<Integer> partners) {
   static final Ties WHOLE_JOB = new Ties(List.of(0), List.of());
 
   /** Counted back from its last call, so that a long step or a hang loosens none. */
-  private static final long LATELY_NANOS = Duration.ofSeconds(10).toNanos();
+  private static final long LATELY_NANOS = Duration.ofSeconds(5).toNanos();
 
   static Ties of(RankFile file) {
     long sinceNanos = Math.max(1, file.lastCallNanos() - LATELY_NANOS);

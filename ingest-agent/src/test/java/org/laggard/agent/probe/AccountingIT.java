@@ -29,6 +29,7 @@ import org.laggard.agent.support.Mpi;
 import org.laggard.agent.support.ProbeFiles;
 import org.laggard.agent.support.ProbedJob;
 import org.laggard.schemas.CallInProgress;
+import org.laggard.schemas.Crew;
 import org.laggard.schemas.PeerTraffic;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -140,6 +141,41 @@ class AccountingIT {
         .filteredOn(transfer -> transfer.getCompletion() == POLL)
         .extracting(TransferTotal::getBytes, row -> row.getNanos() >= rank.getPollingNanos())
         .containsExactly(tuple(8L, true));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"dozes, true", "dozes_briefly, false"})
+  void countsLongSleepsBetweenTestsAsWaitingOnceTheyGoOn(String scenario, boolean waits)
+      throws IOException {
+    job.probed(Mpi.MPICH, 2).args(build(Mpi.MPICH, "conduct.c"), scenario).run().orThrow();
+
+    RankSample rank = job.sample().getRanks().get(0);
+    assertThat(rank.getMpiNanos() > rank.getElapsedNanos() / 2).as("%s", rank).isEqualTo(waits);
+    assertThat(rank.getPollingNanos()).isLessThan(rank.getElapsedNanos() / 2);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"OPEN_MPI_4", "MPICH"})
+  void tellsWhoWorksWithWhomAndWhoBelongsToACollective(Mpi mpi) throws Exception {
+    try (var running = job.probed(mpi, 5).args(build(mpi, "conduct.c"), "works_in_teams").start()) {
+      awaitRanks(
+          ranks ->
+              ranks.size() == 5
+                  && ranks.get(2).getCollectives() == 2
+                  && ranks.get(2).getInProgress() != null
+                  && ranks.get(4).getCompletions() == 3);
+      RunSample run = job.sample();
+
+      assertThat(run.getRanks()).extracting(RankSample::getCrew).containsExactly(0, 0, 1, 1, 2);
+      assertThat(run.getCrews())
+          .extracting(Crew::getPartners)
+          .containsExactly(List.of(4), List.of(), List.of(0));
+      int key = (int) (run.getRanks().get(2).getInProgress().getCommunicator() >>> Integer.SIZE);
+      assertThat(run.getCrews().get(1).getTeams()).containsExactly(key);
+      assertThat(run.getCrews().get(0).getTeams()).singleElement().isNotEqualTo(key);
+      Files.createFile(job.directory().resolve("go"));
+      running.await(LIMIT).orThrow();
+    }
   }
 
   @ParameterizedTest

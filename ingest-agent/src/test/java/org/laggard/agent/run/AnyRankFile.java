@@ -65,6 +65,7 @@ final class AnyRankFile {
     run.setIdentity(description.identity("id", 0, null));
     run.setSoftware(description.software());
     run.setRanks(RankSamples.oneForEachRank(List.of(alive, gone)));
+    run.setCrews(Crews.assign(run.getRanks(), Map.of(alive.getRank(), Ties.of(FILE))));
     run.setNode(NodeFacts.newBuilder().setCores(64).build());
     return run;
   }

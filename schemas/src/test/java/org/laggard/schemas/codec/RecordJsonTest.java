@@ -33,7 +33,7 @@ class RecordJsonTest {
         .isEqualTo(
             """
             {"id":"f","kind":"slow_init","severity":"warning","hosts":["n2"],"ranks":[2],"summary":"Late.",\
-            "evidence":[{"name":"wait","value":4.5,"expected":null,"unit":"s"}],"advice":"Look.",\
+            "evidence":[{"name":"wait","value":4.5,"expected":null,"unit":"s","comparedWith":null}],"advice":"Look.",\
             "coreHoursLost":null,"openedAt":"2026-12-25T10:04:23Z","resolvedAt":null}""");
   }
 

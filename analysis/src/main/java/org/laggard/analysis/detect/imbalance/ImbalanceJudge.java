@@ -34,8 +34,8 @@ final class ImbalanceJudge extends TimeLostJudge {
   @Override
   protected double lostShare(Member member, Step step) {
     Stretch time = step.time();
-    double work = member.track().work(time);
-    double typical = member.circle().typical(time, Track::work);
+    double work = member.track().busy(time) * member.netOfDelay(time);
+    double typical = member.circle().typical(time, Track::busy);
     // One step is noisier than their sum, so it has only part of the way to go.
     boolean ahead = work > Math.sqrt(ratio) * typical + Track.LITTLE;
     boolean served = typical < A_TENTH && waitersAreApart(member);
@@ -46,7 +46,7 @@ final class ImbalanceJudge extends TimeLostJudge {
 
   @Override
   protected double limit(Debt debt) {
-    return Math.max(A_TENTH, (ratio - 1) * debt.getOthersWork() / debt.getWatched());
+    return Math.max(A_TENTH, (ratio - 1) * debt.getTypicalWork() / debt.getWatched());
   }
 
   @Override
@@ -57,17 +57,19 @@ final class ImbalanceJudge extends TimeLostJudge {
   @Override
   protected Suspicion blame(Debtor worst, Culprits culprits, double coreHoursLost) {
     Debt debt = worst.debt();
-    double work = debt.getWork() / debt.getWatched();
-    double othersWork = debt.getOthersWork() / debt.getWatched();
+    double work = debt.getWork() / debt.getCulprit();
+    double othersWork = Math.max(0, work - debt.getLost() / debt.getCulprit());
+    double part = shareOfTheJob(debt.getCulprit());
     double lost = shareOfTheJob(debt.getLost());
     Trouble trouble = trouble(worst.member());
     boolean uneven = trouble == Trouble.UNEVEN_WORK;
     String others = uneven ? "the other ranks" : "the ranks of another part of the job";
     String summary =
-        "%s for %s of the time, against %s for %s, which lose %s of their time to that."
+        "%s for %s of the time%s, against %s for %s, which so lose %s of theirs."
             .formatted(
                 culprits.with("computes", "compute"),
                 Units.percent(work),
+                part >= 1 - A_TENTH ? "" : " in " + Units.percent(part) + " of the job",
                 Units.percent(othersWork),
                 others,
                 Units.percent(lost));
@@ -98,7 +100,7 @@ final class ImbalanceJudge extends TimeLostJudge {
     boolean wholeTeam =
         member.team().ranks < member.circle().ranks
             && Member.isAmongTheBusiest(
-                member.team().typical(track.known(), Track::work), track.work(track.known()));
+                member.team().typical(track.known(), Track::busy), track.busy(track.known()));
     if (!pair && !wholeTeam) {
       return Trouble.UNEVEN_WORK;
     }

@@ -141,9 +141,10 @@ public abstract class TimeLostJudge extends Judge {
     book.setSeconds(left * book.getSeconds() + seconds);
     for (Debt debt : book.getByTrack().values()) {
       debt.setLost(left * debt.getLost());
+      debt.setCulprit(left * debt.getCulprit());
       debt.setWatched(left * debt.getWatched());
       debt.setWork(left * debt.getWork());
-      debt.setOthersWork(left * debt.getOthersWork());
+      debt.setTypicalWork(left * debt.getTypicalWork());
     }
   }
 
@@ -157,25 +158,28 @@ public abstract class TimeLostJudge extends Judge {
       if (lost > 0) {
         votes.hit(key, time.seconds(), moment.coreHours(member.circle().ranks - track.ranks, lost));
         debt.setLost(debt.getLost() + lost);
+        debt.setCulprit(debt.getCulprit() + time.seconds());
+        debt.setWork(debt.getWork() + time.seconds() * track.busy(time));
         debt.setSpells(debt.getSpells() + 1);
       }
       if (votes.count(key) > 0) {
         debt.setWatched(debt.getWatched() + time.seconds());
-        debt.setWork(debt.getWork() + time.seconds() * track.work(time));
-        debt.setOthersWork(
-            debt.getOthersWork() + time.seconds() * member.circle().typical(time, Track::work));
+        debt.setTypicalWork(
+            debt.getTypicalWork() + time.seconds() * member.circle().typical(time, Track::busy));
       }
     }
     if (debt.getWatched() > 0) {
       debt.setSevere(votes.isOpen(key) ? debt.getSevere() : isSevere(debt));
       book.getByTrack().put(key, debt);
-      debtors.put(key, new Debtor(member, debt));
+      if (debt.getLost() > 0) {
+        debtors.put(key, new Debtor(member, debt));
+      }
     }
   }
 
   /** The job could be done in two thirds of the time. */
   private boolean isSevere(Debt debt) {
-    return debt.getWork() >= 1.5 * debt.getOthersWork();
+    return shareOfTheJob(debt.getLost()) >= HALF * debt.getTypicalWork() / debt.getWatched();
   }
 
   private double typicalLost(Group circle) {

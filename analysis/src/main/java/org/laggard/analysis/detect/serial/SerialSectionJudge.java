@@ -39,7 +39,7 @@ final class SerialSectionJudge extends TimeLostJudge {
     int index = member.steps().indexOf(step);
     Stretch time = member.steps().get(Math.max(0, index - 1)).time().through(step.time());
     Track track = member.track();
-    double lead = track.busy(time) - member.circle().meanBut(track, time, Track::awakeWork);
+    double lead = track.busy(time) - member.circle().meanBut(track, time, Track::awake);
     boolean begins = index > 0 && !member.worksAlone(member.steps().get(index - 1));
     return begins ? lead * time.seconds() / step.time().seconds() : lead;
   }

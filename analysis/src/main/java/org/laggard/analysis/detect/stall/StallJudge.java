@@ -86,9 +86,8 @@ final class StallJudge extends Judge {
     boolean othersWait = each(Standstill::getWaiting).sum() > 0;
     memory.setDiedSeconds(
         died.isEmpty() || !othersWait ? 0 : memory.getDiedSeconds() + moment.seconds);
-    // At the first look, other nodes may have yet to show that the whole job is suspended.
     double stoppedSeconds = memory.getStoppedSeconds();
-    if (seenBefore && stoppedSeconds >= 0.95 * provenSeconds) {
+    if (stoppedSeconds >= provenSeconds && allHaveSentWithin(stoppedSeconds - provenSeconds / 4)) {
       String others = graph.whereOthersWait(List.of());
       String summary =
           "%s been stopped %s by a signal or a debugger%s"
@@ -115,6 +114,12 @@ final class StallJudge extends Judge {
         .or(() -> first(teams, this::deadlockWithin))
         .or(() -> standstill(graph))
         .or(() -> first(teams, this::absenceWithin));
+  }
+
+  /** Until they have, nodes may have yet to show that the whole job is suspended. */
+  private boolean allHaveSentWithin(double seconds) {
+    return moment.nodes.stream()
+        .allMatch(node -> moment.view.nowMillis() - node.getSampledMillis() <= 1000 * seconds);
   }
 
   private String whereStopped() {

@@ -92,12 +92,11 @@ final class StandstillMeter {
       }
     } else if (call == null && rank.calls == 0 && rank.failedPolls == 0) {
       found.setAbsentCount(found.getAbsentCount() + 1);
-      if (rank.silentSeconds() >= longWaitSeconds && found.getAbsent().size() < MOST_NAMED) {
+      double seconds = Math.max(quietSeconds, rank.silentSeconds());
+      if (seconds >= longWaitSeconds && found.getAbsent().size() < MOST_NAMED) {
         found
             .getAbsent()
-            .add(
-                new Absentee(
-                    rank.rank(), (float) rank.silentSeconds(), rank.wrote, rank.sample.getTeams()));
+            .add(new Absentee(rank.rank(), (float) seconds, rank.wrote, rank.sample.getTeams()));
       }
     }
   }

@@ -27,23 +27,30 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
   }
 
   /** The logarithm of how much slower than its peers the member is in this time. */
-  static double measure(Symptom symptom, Member member, Stretch time) {
+  private static double measure(Symptom symptom, Member member, Stretch time) {
     Track track = member.track();
     Group peers = member.peers();
     // Half of an operation is added, as a count of none is not exact.
     double half = 0.5 / time.seconds();
-    return Math.log(
+    double ratio =
         switch (symptom) {
           case LEAD ->
-              (track.awakeWork(time) + Track.LITTLE)
-                  / (peers.typical(time, Track::awakeWork) + Track.LITTLE);
+              (track.awake(time) + Track.LITTLE)
+                  / (peers.typical(time, Track::awake) + Track.LITTLE);
           case LAG ->
               (peers.meanBut(track, time, Track::operationsPerSecond) + half)
-                      / (track.operationsPerSecond(time) + half)
-                      * track.work(time)
-                      / Math.max(Track.LITTLE, track.busy(time))
-                  + Track.LITTLE;
-        });
+                  / (track.operationsPerSecond(time) + half);
+        };
+    return Math.log(ratio * member.netOfDelay(time));
+  }
+
+  /** The same at one step. For counts, the steps before it make up a number that says something. */
+  static double measure(Symptom symptom, Member member, Step step) {
+    int end = member.steps().indexOf(step) + 1;
+    return measure(
+        symptom,
+        member,
+        stretch(member, Math.max(0, end - (symptom == Symptom.LAG ? Shift.FEWEST : 1)), end));
   }
 
   private static Optional<Onset> of(Member member, Symptom symptom, double least) {
@@ -52,19 +59,44 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
         steps.stream().mapToDouble(step -> measure(symptom, member, step.time())).toArray();
     double deviations = Math.sqrt(2 * Math.log(member.circle().ranks)) + BEYOND_CHANCE;
     return Shift.in(values)
+        // A step's count of operations is off by one or two, and so is the sum of many.
+        .map(
+            shift ->
+                symptom == Symptom.LEAD
+                    ? shift
+                    : shift.withLevels(
+                        measure(symptom, member, stretch(member, 0, shift.at())),
+                        measure(symptom, member, stretch(member, shift.at(), values.length))))
         .filter(shift -> shift.height() >= Math.max(least, deviations * shift.error()))
         // What comes on little by little is work that drifts.
         .filter(shift -> shift.abruptly() >= shift.height() / 2)
         .filter(
-            shift -> holdsTheJobBack(member, symptom, shift) && peersAreAsTheyWere(member, shift))
+            shift ->
+                holdsTheJobBack(member, symptom, shift, least) && peersAreAsTheyWere(member, shift))
+        .filter(
+            shift -> {
+              if (System.getenv("DBG") != null)
+                System.out.println(
+                    "DBG "
+                        + member.track().key()
+                        + " "
+                        + symptom
+                        + " n="
+                        + values.length
+                        + " "
+                        + shift);
+              return true;
+            })
         .map(shift -> new Onset(symptom, shift.before(), steps.subList(shift.at(), steps.size())));
   }
 
-  private static boolean holdsTheJobBack(Member member, Symptom symptom, Shift shift) {
+  /** A rank that was faster than its peers, and falls back to their speed, does not. */
+  private static boolean holdsTheJobBack(
+      Member member, Symptom symptom, Shift shift, double least) {
     Stretch after = stretch(member, shift.at(), member.steps().size());
     double busy = member.track().busy(after);
     return member.setsThePace(after)
-        && (symptom == Symptom.LEAD || Member.isAmongTheBusiest(busy, 1))
+        && (symptom == Symptom.LEAD ? shift.after() >= least : Member.isAmongTheBusiest(busy, 1))
         && busy * (1 - Math.exp(-shift.height())) >= LEAST_LOSS;
   }
 
@@ -81,16 +113,9 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
         member
             .peers()
             .typicalBut(
-                track,
-                before,
-                (peer, time) ->
-                    Math.log(
-                        peer.cost(peer.awakeWork(after), after)
-                            / peer.cost(peer.awakeWork(before), before)));
+                track, before, (peer, time) -> Math.log(peer.cost(after) / peer.cost(before)));
     double[] costs =
-        member.steps().stream()
-            .mapToDouble(step -> Math.log(track.cost(track.work(step.time()), step.time())))
-            .toArray();
+        member.steps().stream().mapToDouble(step -> Math.log(track.cost(step.time()))).toArray();
     double leaps =
         Math.min(Shift.scatter(costs, 0, shift.at()), Shift.scatter(costs, shift.at(), count));
     double ownGrowth = Shift.level(costs, shift.at(), count) - Shift.level(costs, 0, shift.at());

@@ -2,6 +2,7 @@ package org.laggard.analysis.detect.straggler;
 
 import java.util.Arrays;
 import java.util.Optional;
+import org.laggard.analysis.model.Medians;
 
 /**
  * The place at which a series steps up for good. A few odd values, such as a checkpoint's, move
@@ -21,14 +22,18 @@ record Shift(int at, double before, double after, double error, double abruptly)
     return after - before;
   }
 
+  Shift withLevels(double earlier, double later) {
+    return new Shift(at, earlier, later, error, abruptly);
+  }
+
   static Optional<Shift> in(double[] values) {
     int count = values.length;
     if (count < 2 * FEWEST) {
       return Optional.empty();
     }
+    int earliest = Math.max(FEWEST, count / 4);
     double middle =
-        (level(values, 0, Math.max(FEWEST, count / 4))
-                + level(values, count - Math.min(NEARBY, count / 2), count))
+        (level(values, 0, earliest) + level(values, count - Math.min(NEARBY, count / 2), count))
             / 2;
     int at = count;
     for (int i = count - 1, score = 0, best = 0; i >= 0; i--) {
@@ -36,18 +41,22 @@ record Shift(int at, double before, double after, double error, double abruptly)
       at = score > best ? i : at;
       best = Math.max(best, score);
     }
-    if (at < FEWEST || at > count - FEWEST) {
+    if (at < earliest || at > count - FEWEST) {
       return Optional.empty();
     }
+    double before = level(values, 0, at);
+    double after = level(values, at, count);
+    if (Medians.lower(Arrays.copyOfRange(values, count - FEWEST, count)) < (before + after) / 2) {
+      return Optional.empty(); // It is over.
+    }
+    // A few values may be alike by chance, so the larger scatter stands for both sides.
     double error =
-        Math.hypot(
-            scatter(values, 0, at) / Math.sqrt(at),
-            scatter(values, at, count) / Math.sqrt(count - at));
+        Math.max(scatter(values, 0, at), scatter(values, at, count))
+            * Math.sqrt(1.0 / at + 1.0 / (count - at));
     double abruptly =
         level(values, at, Math.min(count, at + NEARBY))
             - level(values, Math.max(0, at - NEARBY), at);
-    return Optional.of(
-        new Shift(at, level(values, 0, at), level(values, at, count), error, abruptly));
+    return Optional.of(new Shift(at, before, after, error, abruptly));
   }
 
   /**
@@ -55,18 +64,19 @@ record Shift(int at, double before, double after, double error, double abruptly)
    * counts.
    */
   static double level(double[] values, int from, int to) {
-    return Arrays.stream(middleHalf(values, from, to)).average().orElse(0);
+    return Arrays.stream(middle(values, from, to, 4)).average().orElse(0);
   }
 
-  /** The standard deviation, as the middle half implies it. */
+  /** The standard deviation, as the middle three quarters imply it. */
   static double scatter(double[] values, int from, int to) {
-    double[] middle = middleHalf(values, from, to);
-    return (middle[middle.length - 1] - middle[0]) / 1.35;
+    double[] middle = middle(values, from, to, 8);
+    return (middle[middle.length - 1] - middle[0]) / 2.3;
   }
 
-  private static double[] middleHalf(double[] values, int from, int to) {
+  /** Sorted, and without one part in so many at either end. */
+  private static double[] middle(double[] values, int from, int to, int parts) {
     double[] sorted = Arrays.copyOfRange(values, from, to);
     Arrays.sort(sorted);
-    return Arrays.copyOfRange(sorted, sorted.length / 4, sorted.length - sorted.length / 4);
+    return Arrays.copyOfRange(sorted, sorted.length / parts, sorted.length - sorted.length / parts);
   }
 }

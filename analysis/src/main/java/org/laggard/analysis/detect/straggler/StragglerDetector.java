@@ -18,7 +18,7 @@ import org.laggard.schemas.FindingKind;
  * {@code imbalance}.
  */
 public final class StragglerDetector extends Detector {
-  public static final Threshold RATIO = new Threshold("straggler.ratio", 1.15, 1.01, 1000);
+  public static final Threshold RATIO = new Threshold("straggler.ratio", 1.2, 1.01, 1000);
 
   public StragglerDetector() {
     super(

@@ -115,7 +115,7 @@ final class StragglerJudge extends Judge {
               double seconds =
                   Medians.lower(
                       onset.since().stream().mapToDouble(step -> step.time().seconds()).toArray());
-              onset.since().forEach(step -> hit(member, step.time(), seconds));
+              onset.since().forEach(step -> hit(member, step, seconds));
             });
   }
 
@@ -125,9 +125,9 @@ final class StragglerJudge extends Judge {
       if (votes.count(key) > 0) {
         Slowdown slowdown =
             memory.getSlowdowns().computeIfAbsent(key, unknown -> Slowdown.newBuilder().build());
-        if (Onset.measure(slowdown.getSymptom(), member, step.time()) - slowdown.getUsual()
+        if (Onset.measure(slowdown.getSymptom(), member, step) - slowdown.getUsual()
             >= least * 2 / 3) {
-          hit(member, step.time(), step.time().seconds());
+          hit(member, step, step.time().seconds());
         } else {
           boolean open = votes.isOpen(key);
           votes.miss(key);
@@ -139,10 +139,11 @@ final class StragglerJudge extends Judge {
     }
   }
 
-  private void hit(Member member, Stretch time, double seconds) {
+  private void hit(Member member, Step step, double seconds) {
+    Stretch time = step.time();
     Track track = member.track();
     Slowdown slowdown = slowdown(track.key());
-    double level = Onset.measure(slowdown.getSymptom(), member, time);
+    double level = Onset.measure(slowdown.getSymptom(), member, step);
     double busy = track.busy(time);
     // Those that wait lose it, or where nobody does, the rank itself.
     int losers =

@@ -1,10 +1,13 @@
 package org.laggard.analysis.detect.stall;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.laggard.analysis.simulation.Verdicts.none;
 import static org.laggard.analysis.simulation.Verdicts.only;
+import static org.laggard.schemas.FindingKind.SERIAL_SECTION;
 import static org.laggard.schemas.FindingKind.STALL;
 
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.simulation.SimulatedJob;
@@ -117,10 +120,12 @@ class StallTest {
   void givesARankThatIsWritingLonger() {
     job.rank(0).stuckIn = null;
     writeFor(290);
-    none(job);
+    only(job, SERIAL_SECTION, 0);
 
     writeFor(15);
-    only(job, STALL, 0);
+    assertThat(job.open())
+        .extracting(Finding::getKind, Finding::getRanks)
+        .containsExactly(tuple(STALL, List.of(0)));
   }
 
   private void writeFor(int seconds) {
@@ -209,6 +214,77 @@ class StallTest {
     job.standStill(6);
 
     none(job);
+  }
+
+  @Test
+  void namesTheCallsOfBothSides() {
+    job.rank(2).waitsFor("MPI_Send", 0);
+    job.rank(2).becomes(ProcessState.STOPPED);
+
+    job.standStill(10);
+
+    assertThat(only(job, STALL, 2).getSummary())
+        .contains("stopped in MPI_Send", "waiting in MPI_Allreduce");
+  }
+
+  @Test
+  void workersThatWaitForAnyTaskAreIdleAndNotStuck() {
+    job.all(rank -> rank.waitsFor("MPI_Iprobe", null));
+    job.rank(0).stuckIn = null;
+
+    job.standStill(600);
+
+    assertThat(only(job, SERIAL_SECTION, 0).getSummary()).contains("idle");
+  }
+
+  @Test
+  void namesTheRankThatKeepsOneMemberOfAnEnsembleWaiting() {
+    stopMemberInABarrier();
+    job.rank(3).stuckIn = null;
+
+    job.run(65);
+
+    assertThat(only(job, STALL, 3).getSummary()).contains("no MPI calls", "MPI_Barrier");
+  }
+
+  @Test
+  void namesADeadlockWithinOneMemberWhileTheOthersCarryOn() {
+    stopMemberInABarrier();
+    job.rank(3).waitsFor("MPI_Recv", 2);
+
+    job.run(10);
+
+    assertThat(only(job, STALL, 3).getSummary()).contains("in MPI_Recv", "reached the MPI_Barrier");
+  }
+
+  @Test
+  void staysQuietWhileATeamWaitsForARankThatCarriesOn() {
+    stopMemberInABarrier();
+    job.rank(3).waitsFor("MPI_Recv", 0);
+
+    job.run(100);
+
+    none(job);
+  }
+
+  @Test
+  void doesNotBlameAMemberThatHasFinishedForTheDeadlockOfAnother() {
+    stopMemberInABarrier();
+    job.rank(3).waitsFor("MPI_Recv", 2);
+    job.ranksOn(0).forEach(rank -> job.rank(rank).finalizes());
+
+    job.standStill(10);
+
+    only(job, STALL, 3);
+  }
+
+  /** Each node's ranks are a team, and the second stands still. */
+  private void stopMemberInABarrier() {
+    job.teamsOf(2);
+    for (int rank : job.ranksOn(1)) {
+      job.rank(rank).waitsWithTeam("MPI_Barrier", 2);
+      job.rank(rank).standsStill = true;
+    }
   }
 
   @Test

@@ -154,6 +154,64 @@ class StragglerTest {
   }
 
   @Test
+  void needsNoMoreThanTheIntervalInWhichItHasLasted() {
+    job.intervalSeconds = 10;
+    job.run(20);
+    job.rank(2).workSeconds *= 1.5;
+
+    job.run(10);
+
+    only(job, STRAGGLER, 2);
+  }
+
+  @Test
+  void goesByWholeIntervalsWhereAgentsTellOfNoSeconds() {
+    job.intervalSeconds = 10;
+    job.sendsSeconds = false;
+    job.run(50);
+    job.rank(2).workSeconds *= 1.5;
+
+    job.run(30);
+
+    only(job, STRAGGLER, 2);
+  }
+
+  @Test
+  void staysQuietWhenOneMemberOfAnEnsembleEntersANewPhase() {
+    job.teamsOf(2);
+    job.run(30);
+    job.ranksOn(0).forEach(rank -> job.rank(rank).workSeconds *= 2.5);
+
+    job.run(30);
+
+    none(job);
+  }
+
+  @Test
+  void costsASlowRankOnlyWhatItsOwnMemberLoses() {
+    job.teamsOf(2);
+    job.run(20);
+    job.rank(3).workSeconds *= 2;
+
+    job.run(20);
+
+    assertThat(only(job, STRAGGLER, 3).getCoreHoursLost() * 3600).isCloseTo(0.5 * 20, within(1.0));
+  }
+
+  @Test
+  void staysQuietOnASlowRankInAModelThatWaitsForAnother() {
+    job.teamsOf(2);
+    job.coupleTeams();
+    job.ranksOn(0).forEach(rank -> job.rank(rank).workSeconds /= 3);
+    job.run(20);
+    job.rank(1).workSeconds *= 2;
+
+    job.run(30);
+
+    assertThat(job.findings()).extracting(Finding::getKind).doesNotContain(STRAGGLER);
+  }
+
+  @Test
   void opensNothingOnRecordsFromTheSpool() {
     job.nodes.forEach(node -> node.ageMillis = 60_000);
     job.rank(2).workSeconds *= 2;
