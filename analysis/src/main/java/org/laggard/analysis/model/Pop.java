@@ -26,14 +26,21 @@ public final class Pop {
   }
 
   public static Efficiency of(List<TimeSums> nodes) {
+    return of(nodes, 0);
+  }
+
+  /** A job could not have computed while it was suspended, so that time is no part of its run. */
+  public static Efficiency of(List<TimeSums> nodes, double suspendedSeconds) {
     TimeSums all = sum(nodes);
     var efficiency = new Efficiency();
     if (all.getMaxElapsedSeconds() <= 0 || all.getCores() <= 0) {
       return efficiency;
     }
     double meanUseful = all.getUsefulCoreSeconds() / all.getCores();
-    efficiency.setParallel(share(meanUseful, all.getMaxElapsedSeconds()));
-    efficiency.setCommunication(share(all.getMaxUsefulSeconds(), all.getMaxElapsedSeconds()));
+    double runSeconds =
+        Math.max(all.getMaxUsefulSeconds(), all.getMaxElapsedSeconds() - suspendedSeconds);
+    efficiency.setParallel(share(meanUseful, runSeconds));
+    efficiency.setCommunication(share(all.getMaxUsefulSeconds(), runSeconds));
     if (meanUseful > 0) {
       double busiestNode = 0;
       for (TimeSums node : nodes) {
@@ -99,6 +106,6 @@ public final class Pop {
   }
 
   private static double share(double part, double whole) {
-    return Math.min(1, part / whole);
+    return whole > 0 ? Math.min(1, part / whole) : 0;
   }
 }
