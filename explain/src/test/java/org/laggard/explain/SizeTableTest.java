@@ -53,6 +53,12 @@ class SizeTableTest {
   }
 
   @Test
+  void saysWhichColumnTheSlowOneIsComparedWith() {
+    assertThat(explain(RING).findings().get(0).getEvidence().get(0).getComparedWith())
+        .isEqualTo("for RING X");
+  }
+
+  @Test
   void blamesPollingWhereTheHeadingOrTheProseNamesIt() {
     for (String text :
         List.of(

@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.laggard.analysis.launch.Launch;
 import org.laggard.analysis.launch.Seconds;
 import org.laggard.analysis.launch.StartupLimits;
+import org.laggard.analysis.launch.StartupLimits.Limit;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
@@ -35,8 +36,19 @@ public abstract class StartUpJudge extends Judge {
     return slow().filter(this::isShown);
   }
 
-  protected static Evidence evidence(String name, double seconds, double expectedSeconds) {
-    return new Evidence(name, seconds, Seconds.shown(expectedSeconds), "s", null);
+  /** A norm that is unknown, or that the figure does not exceed, shows nothing and is left out. */
+  protected static Evidence evidence(
+      String name, double seconds, double normSeconds, String comparedWith) {
+    return normSeconds < seconds
+        ? new Evidence(name, seconds, Seconds.shown(normSeconds), "s", comparedWith)
+        : new Evidence(name, seconds, null, "s", null);
+  }
+
+  /** Against earlier runs if there were any, else against the limit. */
+  protected static Evidence evidence(String name, double seconds, Limit limit) {
+    return limit.usualSeconds() < seconds
+        ? evidence(name, seconds, limit.usualSeconds(), "in earlier runs")
+        : evidence(name, seconds, limit.seconds(), "allowed for a job of this size");
   }
 
   /** Old news opens no finding, but corrects one that was worded while the outcome was unknown. */

@@ -124,17 +124,22 @@ final class LateHosts {
     double begun = Math.max(0, either(launch.launcherRecognised(), 0));
     double usual = median(launch.hosts, Host::lastProcess) - begun;
     Map<Host, Double> subtreeReached = subtreeReached();
+    ToDoubleFunction<Host> ready =
+        host ->
+            host.part.getSchedulerHost() != null
+                ? begun
+                : subtreeReached.getOrDefault(host, Double.NaN);
+    double usualStep = median(launch.hosts, host -> host.lastProcess() - ready.applyAsDouble(host));
     for (Host host : launch.hosts) {
       boolean bySlurm = host.part.getSchedulerHost() != null;
       double started = either(host.lastProcess(), pending(host.childlessUntil()));
-      double ready = bySlurm ? begun : subtreeReached.getOrDefault(host, Double.NaN);
+      double step = started - ready.applyAsDouble(host);
       if (!Double.isNaN(usual)
           && !Double.isNaN(host.arrived())
-          && started - ready > limits.lateSeconds()
+          && step > limits.lateSeconds()
           && limits.isLate(started - begun, usual)) {
         Cause cause = bySlurm ? Cause.SLURM : Cause.DAEMON;
-        delays.putIfAbsent(
-            host, new Delay(cause, host, started - ready, usual, host.lastProcess()));
+        delays.putIfAbsent(host, new Delay(cause, host, step, usualStep, host.lastProcess()));
       }
     }
   }
@@ -161,6 +166,7 @@ final class LateHosts {
       return;
     }
     double waited = pending(Seconds.most(launch.hosts, Host::now)) - launch.lastProcessStarted();
+    // A first record takes up to one interval, and may have just missed this look.
     double reportingSeconds = 2 * launch.run.intervalMillis() / 1e3;
     for (Host host : launch.hosts) {
       if (host.isMissing()

@@ -19,6 +19,7 @@ public final class LaunchAdvice {
       "Look at what the program does before MPI_Init. If it loads libraries or Python modules from a"
           + " shared file system, a second run is quicker: use a node-local copy or a container.";
 
+  // How many hosts these launchers start themselves, by default, before they use a second level.
   private static final int INTEL_TREE_WIDTH = 16;
   private static final int OPEN_MPI_TREE_WIDTH = 64;
 

@@ -24,6 +24,7 @@ import org.laggard.schemas.TaskStart;
 
 /** Reduces one host's sample to a summary of its start-up that does not grow with its ranks. */
 public final class LaunchReducer {
+  /** Bounds the digest. A finding names only the first few late ranks. */
   private static final int LAST_RANKS_KEPT = 16;
 
   private LaunchReducer() {}

@@ -7,15 +7,26 @@ import org.laggard.schemas.Lesson;
 
 /** How long the start of a job of this size may take, absolutely and by what earlier ones took. */
 public final class StartupLimits {
+  /** A sound launch on one host takes well under a second, even with cold caches. */
   public static final Threshold LAUNCH_LIMIT =
       new Threshold("startup.launch_seconds", 2.5, 0.1, 86_400);
+
+  /** Longer than a launch, as MPI_Init also opens the fabric and exchanges addresses. */
   public static final Threshold INIT_LIMIT = new Threshold("startup.init_seconds", 3, 0.1, 86_400);
+
+  /** Above the second that one resent TCP connection request costs a sound host. */
   public static final Threshold LATE = new Threshold("startup.late_seconds", 1.5, 0.1, 86_400);
+
+  /** A cold cache alone can double a step. */
   public static final Threshold RATIO = new Threshold("startup.ratio", 3, 1.1, 1000);
+
+  /** By then TCP has asked four times, at 0, 1, 3 and 7 s, so it is no chance loss. */
   public static final Threshold STUCK = new Threshold("startup.stuck_seconds", 10, 1, 86_400);
 
   private static final String LAUNCH = "launchSeconds";
   private static final String INIT = "initSeconds";
+
+  /** The fewest whose median one odd run cannot move. */
   private static final int FEWEST_EARLIER_RUNS = 3;
 
   /** Ranks on one node set up their shared memory and read its topology side by side. */
@@ -39,7 +50,10 @@ public final class StartupLimits {
     return thresholds.get(LAUNCH_LIMIT) * growth(hosts);
   }
 
-  /** 1 on one host, 1.7 on 20, 7 on 1,000 and 21 on 10,000. */
+  /**
+   * Launchers fan out as a tree, so a launch grows far more slowly than its hosts: 1 on one host,
+   * 1.7 on 20, 7 on 1,000 and 21 on 10,000.
+   */
   private static double growth(int hosts) {
     return 1 + (Math.sqrt(Math.max(1, hosts)) - 1) / 5;
   }

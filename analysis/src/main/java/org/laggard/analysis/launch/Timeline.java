@@ -12,6 +12,7 @@ import org.laggard.schemas.Startup;
 
 /** The launch as a report shows it. Of a large one, the slow and the latest hosts are kept. */
 final class Timeline {
+  /** Bounds the report, which is sent whole at every change. */
   private static final int MOST_HOSTS = 256;
 
   private Timeline() {}

@@ -144,7 +144,9 @@ final class Cliffs {
         FindingKind.SLOW_TRANSFER,
         collective ? Severity.INFO : Severity.WARNING,
         summary,
-        row.against(inProportion(before, sizeRatio)),
+        row.against(
+            inProportion(before, sizeRatio),
+            (row.isTimed() ? "at the bandwidth of " : "at ") + before.size()),
         (collective
                 ? "The library may change this collective's algorithm here. "
                 : "Between ranks of one node, a cliff at large sizes may only be the end of a cache. ")

@@ -157,7 +157,7 @@ final class CurveComparison {
           FindingKind.POLLING,
           Severity.WARNING,
           figures + " It polls, and a polling loop is waiting too.",
-          worst.row().against(worst.base()),
+          worst.row().against(worst.base(), "for " + base.name()),
           PollingDetector.ADVICE);
     } else {
       boolean grave = worst.ratio() >= SlowTransferDetector.RATIO.defaultValue();
@@ -165,7 +165,7 @@ final class CurveComparison {
           FindingKind.SLOW_TRANSFER,
           grave ? Severity.WARNING : Severity.INFO,
           figures,
-          worst.row().against(worst.base()),
+          worst.row().against(worst.base(), "for " + base.name()),
           heading.isEmpty() ? UNKNOWN_CAUSE : TransferAdvice.fallbackToTcp(MpiFamily.UNKNOWN));
     }
   }
@@ -189,7 +189,12 @@ final class CurveComparison {
   private static String difference(Pair pair) {
     double ratio = pair.ratio();
     String at = pair.row().has(Measure.BYTES) ? " at " + pair.row().size() : "";
-    String both = pair.row().result() + " against " + pair.base().result();
+    String both =
+        pair.row().isTimed() == pair.base().isTimed()
+            ? pair.row().result() + " against " + pair.base().result()
+            : Units.microseconds(pair.row().cost())
+                + " against "
+                + Units.microseconds(pair.base().cost());
     if (ratio > 1 && ratio < 2 && pair.row().has(Measure.MICROSECONDS)) {
       return "takes %s (%s) more%s, %s"
           .formatted(

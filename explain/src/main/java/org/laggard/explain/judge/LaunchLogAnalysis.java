@@ -58,7 +58,11 @@ final class LaunchLogAnalysis {
   }
 
   static boolean isSlow(LaunchLog log, double seconds) {
-    return seconds > StartupLimits.launchSeconds(Thresholds.defaults(), log.hosts().size());
+    return seconds > limitSeconds(log);
+  }
+
+  private static double limitSeconds(LaunchLog log) {
+    return StartupLimits.launchSeconds(Thresholds.defaults(), log.hosts().size());
   }
 
   static List<Hop> lateHops(LaunchLog log) {
@@ -137,7 +141,12 @@ final class LaunchLogAnalysis {
             ? took + ", and the order of the log points to no parent."
             : "%s, and %s started %s only after most other hosts had answered."
                 .formatted(took, Units.list(parents), Units.list(children(late))),
-        new Evidence("time of the command", seconds, null, "s", null),
+        new Evidence(
+            "time of the command",
+            seconds,
+            limitSeconds(log),
+            "s",
+            "allowed for a launch of this size"),
         late.isEmpty()
             ? LaunchAdvice.slowLaunch(launcher)
             : LaunchAdvice.lateParents(parents, launcher));
@@ -160,7 +169,7 @@ final class LaunchLogAnalysis {
         hosts,
         List.of(),
         "The launch never completed, as %s could not be started.".formatted(Units.list(hosts)),
-        new Evidence("hosts not started", (double) hosts.size(), 0.0, "", null),
+        new Evidence("hosts not started", (double) hosts.size(), null, "", null),
         LaunchAdvice.unreachable(hosts.get(0), parent));
   }
 

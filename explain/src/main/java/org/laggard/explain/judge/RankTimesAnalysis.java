@@ -151,9 +151,18 @@ final class RankTimesAnalysis {
         Spread.severity(spread.slowest(), median),
         List.of(),
         culprits,
-        "The slowest, %s, took %s against a median of %s."
-            .formatted(Units.ranks(culprits), times.format(spread.slowest()), times.format(median)),
-        new Evidence(times.label(), spread.slowest(), median, times.inSeconds() ? "s" : "", null),
+        "The slowest, %s, took %s%s against %s for the typical rank."
+            .formatted(
+                Units.ranks(culprits),
+                culprits.size() > 1 ? "up to " : "",
+                times.format(spread.slowest()),
+                times.format(median)),
+        new Evidence(
+            times.label(),
+            spread.slowest(),
+            median,
+            times.inSeconds() ? "s" : "",
+            "for the typical rank"),
         ImbalanceDetector.ADVICE);
   }
 }

@@ -80,7 +80,7 @@ final class RankTimesComparison {
               slower.slowest(),
               faster.slowest(),
               slow.value().inSeconds() ? "s" : "",
-              null),
+              "in " + fast.name()),
           IoAdvice.collectiveBuffering(MpiFamily.UNKNOWN));
     }
   }

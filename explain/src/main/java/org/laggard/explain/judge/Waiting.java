@@ -111,13 +111,15 @@ final class Waiting {
         Spread.severity(busiest, usual),
         culprits.stream().map(Profile.Rank::host).filter(Objects::nonNull).distinct().toList(),
         numbers,
-        "The others wait for %s, the likely laggard: %s outside MPI against a median of %s, a gap of %s of the run."
+        "The others wait for %s, the likely laggard: %s%s outside MPI against %s for the typical rank, a gap of %s of the run."
             .formatted(
                 Units.ranks(numbers),
+                numbers.size() > 1 ? "up to " : "",
                 Units.preciseSeconds(busiest),
                 Units.preciseSeconds(usual),
                 Units.percent((busiest - usual) / longest)),
-        new Evidence("time outside MPI", busiest / longest, usual / longest, "s/s", null),
+        new Evidence(
+            "time outside MPI", busiest / longest, usual / longest, "s/s", "for the typical rank"),
         ImbalanceDetector.ADVICE);
     return true;
   }
@@ -153,7 +155,14 @@ final class Waiting {
                 .formatted(Units.percent(imbalance / wall))
             : "The mean rank spends %s of the run more in MPI than rank %d, the likely laggard."
                 .formatted(Units.percent(imbalance / wall), least.rank()),
-        new Evidence("waiting of the mean rank", imbalance, null, "s", null),
+        least == null || profile.mpiSeconds() == null
+            ? new Evidence("waiting of the mean rank", imbalance, null, "s", null)
+            : new Evidence(
+                "time in MPI of the mean rank",
+                profile.mpiSeconds(),
+                least.mpiSeconds(),
+                "s",
+                "for rank " + least.rank()),
         ImbalanceDetector.ADVICE);
   }
 

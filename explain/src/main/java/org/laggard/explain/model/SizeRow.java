@@ -70,14 +70,20 @@ public record SizeRow(@JsonValue Map<Measure, Double> figures) {
         : Units.rate(valueOf(Measure.MEGABYTES_PER_SECOND));
   }
 
-  public Evidence against(SizeRow expected) {
-    String at = " at " + size();
-    if (has(Measure.MICROSECONDS) && expected.has(Measure.MICROSECONDS)) {
-      return new Evidence("time per transfer" + at, cost() / 1e6, expected.cost() / 1e6, "s", null);
+  /** Whether the tool printed a time, and not only a rate. */
+  public boolean isTimed() {
+    return has(Measure.MICROSECONDS) || has(Measure.TIME);
+  }
+
+  public Evidence against(SizeRow expected, String comparedWith) {
+    String at = has(Measure.BYTES) ? " at " + size() : "";
+    if (has(Measure.TIME)) {
+      return new Evidence("time" + at, cost(), expected.cost(), "", comparedWith);
     }
     Measure rate = Measure.MEGABYTES_PER_SECOND;
-    return has(Measure.TIME)
-        ? new Evidence("time" + at, cost(), expected.cost(), "", null)
-        : new Evidence("bandwidth" + at, valueOf(rate), expected.get(rate), "MB/s", null);
+    return isTimed() || expected.isTimed()
+        ? new Evidence(
+            "time per transfer" + at, cost() / 1e6, expected.cost() / 1e6, "s", comparedWith)
+        : new Evidence("bandwidth" + at, valueOf(rate), expected.get(rate), "MB/s", comparedWith);
   }
 }

@@ -67,7 +67,7 @@ final class SlowInitJudge extends StartUpJudge {
     List<String> hosts = late.stream().map(LateRank::host).distinct().toList();
     String who =
         "%s %s on %s".formatted(ranks.size() == 1 ? "Rank" : "Ranks", list(ranks), list(hosts));
-    String behind = seconds(worst.seconds() - usual);
+    String behind = (ranks.size() == 1 ? "" : "up to ") + seconds(worst.seconds() - usual);
     return Optional.of(
         new Suspicion(
                 FindingKind.SLOW_INIT,
@@ -79,7 +79,12 @@ final class SlowInitJudge extends StartUpJudge {
                         .formatted(who, behind)
                     : "%s reached MPI_Init %s after the others, who waited there."
                         .formatted(who, behind),
-                List.of(evidence("process start to MPI_Init", worst.seconds(), usual)),
+                List.of(
+                    evidence(
+                        "process start to MPI_Init" + (worst.awaited() ? ", so far" : ""),
+                        worst.seconds(),
+                        usual,
+                        "for the typical rank")),
                 LaunchAdvice.lateRank(worst.rank(), worst.host()),
                 launch.coreHours(worst.seconds() - usual))
             .againstHosts(areWholeHosts(ranks, hosts, usual)));
@@ -144,11 +149,7 @@ final class SlowInitJudge extends StartUpJudge {
                     Double.isNaN(launch.initSeconds()) ? "have so far taken" : "took",
                     seconds(taken),
                     before ? "before they called it" : "inside the call"),
-            List.of(
-                evidence(
-                    "process start to the end of MPI_Init",
-                    taken,
-                    either(limit.usualSeconds(), limit.seconds()))),
+            List.of(evidence("process start to the end of MPI_Init", taken, limit)),
             before
                 ? LaunchAdvice.SLOW_BEFORE_INIT
                 : LaunchAdvice.slowInit(launch.run.software().getFamily()),

@@ -68,17 +68,17 @@ final class SlowLaunchJudge extends StartUpJudge {
             && delays.stream()
                 .anyMatch(d -> d.isUnreachableHost(launch) && limits.isStuck(waitedSeconds(d)));
     List<Evidence> evidence = new ArrayList<>();
-    evidence.add(evidence(stepName(worst.cause()), worst.seconds(), worst.usualSeconds()));
+    String step = stepName(worst.cause()) + (delays.size() > 1 ? " at " + worst.host().name : "");
+    evidence.add(evidence(step, worst.seconds(), worst.usualSeconds(), "for the typical host"));
     if (!Double.isNaN(launch.launchSeconds())) {
-      evidence.add(evidence("launch", launch.launchSeconds(), limits.forLaunch().usualSeconds()));
+      evidence.add(evidence("launch", launch.launchSeconds(), limits.forLaunch()));
     }
     return new Suspicion(
             FindingKind.SLOW_LAUNCH,
             stuckOnAHost ? Severity.CRITICAL : Severity.WARNING,
             names(delays),
             List.of(),
-            summary(worst, list(alike))
-                + (others.isEmpty() ? "" : " Also late: " + list(others) + "."),
+            summary(worst, alike) + (others.isEmpty() ? "" : " Also late: " + list(others) + "."),
             evidence,
             advice(worst, alike),
             launch.coreHours(
@@ -96,8 +96,9 @@ final class SlowLaunchJudge extends StartUpJudge {
         : delay.seconds();
   }
 
-  private String summary(Delay worst, String hosts) {
-    String time = seconds(worst.seconds());
+  private String summary(Delay worst, List<String> alike) {
+    String hosts = list(alike);
+    String time = (alike.size() == 1 ? "" : "up to ") + seconds(worst.seconds());
     if (!worst.isPending()) {
       return "%s held the launch up: %s took %s.".formatted(hosts, step(worst), time);
     }
@@ -157,10 +158,13 @@ final class SlowLaunchJudge extends StartUpJudge {
     Stage stage = longestStage(taken);
     String summary =
         launch.allStarted()
-            ? "The launch on %s took %s, most of it %s."
-                .formatted(Units.count(launch.hosts.size(), "host"), seconds(taken), stage.where())
+            ? "The launch on %s took %s, %s of it %s."
+                .formatted(
+                    Units.count(launch.hosts.size(), "host"),
+                    seconds(taken),
+                    stage.seconds() > taken / 2 ? "most" : "the largest part",
+                    stage.where())
             : "The launch had started no process of the job after %s.".formatted(seconds(taken));
-    double expected = either(limit.usualSeconds(), limit.seconds());
     return Optional.of(
         new Suspicion(
             FindingKind.SLOW_LAUNCH,
@@ -168,7 +172,7 @@ final class SlowLaunchJudge extends StartUpJudge {
             List.of(),
             List.of(),
             summary,
-            List.of(evidence("launch", taken, expected)),
+            List.of(evidence("launch", taken, limit)),
             stage.advice(),
             launch.coreHours(taken - either(limit.usualSeconds(), 0))));
   }

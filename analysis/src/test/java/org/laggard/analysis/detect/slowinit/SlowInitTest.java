@@ -33,6 +33,8 @@ class SlowInitTest {
     launch.rank("root", 0, 0.1, 0.2, 4.3).rank("root", 1, 4.1, 4.2, 4.3);
 
     assertThat(only(launch.at(5)).ranks()).containsExactly(1);
+    assertThat(only(launch.at(5)).evidence().get(0).getComparedWith())
+        .isEqualTo("for the typical rank");
   }
 
   @Test
@@ -41,6 +43,7 @@ class SlowInitTest {
 
     assertThat(only(launch.at(16)).ranks()).isEmpty();
     assertThat(only(launch.at(16)).summary()).contains("inside the call");
+    assertThat(only(launch.at(16)).evidence().get(0).getComparedWith()).startsWith("allowed");
     assertThat(launch.at(16).startup().getInitSeconds()).isEqualTo(15.1);
   }
 

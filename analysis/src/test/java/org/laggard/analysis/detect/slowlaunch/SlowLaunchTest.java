@@ -1,6 +1,7 @@
 package org.laggard.analysis.detect.slowlaunch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.laggard.analysis.simulation.FakeLaunch.NEVER;
 import static org.laggard.schemas.Launcher.INTEL_HYDRA;
 import static org.laggard.schemas.Launcher.MPICH_HYDRA;
@@ -10,6 +11,7 @@ import static org.laggard.schemas.Launcher.SRUN;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.simulation.FakeLaunch;
+import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostTimeline;
 import org.laggard.schemas.Launcher;
@@ -48,6 +50,20 @@ class SlowLaunchTest {
         .extracting(HostTimeline::getHost)
         .containsExactly("child");
     assertThat(found.lessons()).isEmpty();
+  }
+
+  @Test
+  void comparesADaemonsStepWithTheSameStepElsewhere() {
+    var launch = new FakeLaunch(MPICH_HYDRA, 3);
+    launch.hop("root", "a", 0.1, 1.1).hop("root", "b", 0.1, 1.1).hop("root", "c", 0.1, 1.1);
+    launch.task("a", 0, 1.2).task("b", 1, 1.2).task("c", 2, 9.1);
+
+    assertThat(only(launch.at(10)).evidence())
+        .extracting(Evidence::getName, Evidence::getComparedWith)
+        .containsExactly(
+            tuple("daemon to process start", "for the typical host"),
+            tuple("launch", "allowed for a job of this size"));
+    assertThat(only(launch.at(10)).evidence().get(0).getExpected()).isEqualTo(0.1);
   }
 
   @Test
