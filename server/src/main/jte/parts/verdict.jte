@@ -4,6 +4,9 @@
 @param Verdict verdict
 <section id="verdict" class="verdict is-${Html.cssClass(verdict.tone())}">
   <h2><strong>${verdict.answer()}:</strong> @template.parts.prose(text = verdict.reason())</h2>
+  @if(verdict.advice() != null)
+    <p>@template.parts.prose(text = verdict.advice())</p>
+  @endif
   @if(verdict.finding() != null)
     !{var text = new FindingText(verdict.finding());}
     <p class="kind">${text.label()}</p>

@@ -70,6 +70,9 @@ public final class ReportCommand extends ReadingCommand {
     JobText text = new JobText(job, RankText.fetch(queries, job, Integer.MAX_VALUE), rows);
     Verdict verdict = text.verdict();
     terminal.headline(verdict.sentence(), verdict.tone());
+    if (verdict.advice() != null) {
+      terminal.paragraph(verdict.advice());
+    }
     terminal.blankLine();
     terminal.paragraph("Job " + job.report().getJob() + ": " + text.outline() + ".");
     if (verdict.finding() != null) {

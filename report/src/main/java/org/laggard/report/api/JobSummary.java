@@ -3,6 +3,7 @@ package org.laggard.report.api;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.RunState;
@@ -12,7 +13,8 @@ import org.laggard.schemas.RunState;
  *
  * @param schedulerId as the scheduler spells it: 812, 812.0 or 800_12.0
  * @param user the name, or the uid where the node knows none
- * @param coreHoursLost all that was used and not useful
+ * @param coreHoursLost all that was used and not useful, necessary communication included
+ * @param coreHours null from a server of release 0.1.0
  * @param findings open ones first, each part worst first
  */
 public record JobSummary(
@@ -34,4 +36,6 @@ public record JobSummary(
     Efficiency efficiency,
     double coreHoursUsed,
     double coreHoursLost,
+    @Nullable CoreHours coreHours,
+    @Nullable Long writtenBytes,
     List<Finding> findings) {}

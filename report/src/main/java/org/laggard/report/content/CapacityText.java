@@ -32,13 +32,14 @@ public record CapacityText(Capacity capacity) {
             .filter(part -> part != TimeSpent.USEFUL)
             .max(Comparator.comparingDouble(part -> part.of(hours)))
             .orElseThrow();
-    return "Of %s used %s, %s went to computing. The largest loss was %s, at %s."
+    return "Of %s used %s, %s went to computing. The largest other part was %s, at %s%s."
         .formatted(
             Units.coreTime(hours.getUsed()),
             period,
             Units.percent(hours.getUseful() / hours.getUsed()),
             worst.inSentence(),
-            Units.percent(worst.of(hours) / hours.getUsed()));
+            Units.percent(worst.of(hours) / hours.getUsed()),
+            worst == TimeSpent.COMMUNICATION ? ", which the applications may well need" : "");
   }
 
   /** The trend, and how much of the cluster the figures cover. */
@@ -77,7 +78,7 @@ public record CapacityText(Capacity capacity) {
     if (table.rows().size() > 1) {
       addRow(table, "(total)", capacity.total());
     }
-    return new Section("By " + by + ", most core-hours lost first").show(table);
+    return new Section("By " + by + ", most core-hours not computing first").show(table);
   }
 
   public Section days() {
@@ -107,7 +108,7 @@ public record CapacityText(Capacity capacity) {
   }
 
   private static Table usageTable(String firstColumn) {
-    Table table = new Table().text(firstColumn).number("Runs", "Used", "Lost");
+    Table table = new Table().text(firstColumn).number("Runs", "Used", "Not computing");
     Arrays.stream(TimeSpent.values()).forEach(part -> table.number(part.label()));
     return table;
   }

@@ -82,7 +82,7 @@ public final class ComparisonText {
         "Used",
         run -> run.getCoreHours().getUsed(),
         used -> used > 0 ? Units.briefCoreTime(used) : null);
-    both("Parallel efficiency", run -> Cell.share(run.getEfficiency().getParallel()).text());
+    both("Parallel efficiency", run -> EfficiencyText.parallel(run).text());
     both("Sent within nodes", run -> run.getTraffic().getWithinNodeBytes(), Units::bytes);
     both("Sent between nodes", run -> run.getTraffic().getBetweenNodesBytes(), Units::bytes);
     both("MPI-IO, slowest rank", JobReport::getFileIo, io -> Units.seconds(io.getSlowestSeconds()));

@@ -1,5 +1,6 @@
 package org.laggard.report.content;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Efficiency;
@@ -26,20 +27,35 @@ public final class EfficiencyText {
                   Units.count(report.getCores(), "core")));
       section.show(coreHours(report));
     }
-    return section.show(efficiencies(report));
+    return HiddenWait.of(report)
+        .map(
+            wait ->
+                section.say(
+                    "Outside MPI the ranks were %s, and these figures cannot tell the two apart."
+                            .formatted(wait.outsideMpi())
+                        + " So no efficiency is given, and the finding's cost may be too low."))
+        .orElseGet(() -> section.show(efficiencies(report)));
+  }
+
+  /** Unknown where time outside MPI is no measure of work. */
+  public static Cell parallel(JobReport report) {
+    return Cell.share(
+        HiddenWait.of(report).isPresent() ? null : report.getEfficiency().getParallel());
   }
 
   private static Table coreHours(JobReport report) {
     CoreHours hours = report.getCoreHours();
     Table table = new Table().text("Spent on").number("Share", "Per core", "All cores").prose("");
+    Optional<String> mixed = HiddenWait.of(report).map(HiddenWait::outsideMpi);
     for (TimeSpent part : TimeSpent.values()) {
       if (part.of(hours) > 0) {
+        boolean isMixed = part == TimeSpent.USEFUL && mixed.isPresent();
         table.row(
-            part.label(),
+            isMixed ? "Outside MPI" : part.label(),
             Cell.share(part.of(hours), hours.getUsed()),
             Cell.seconds(part.secondsPerCore(report)),
             Units.briefCoreTime(part.of(hours)),
-            part.meaning());
+            isMixed ? mixed.get() : part.meaning());
       }
     }
     return table;
@@ -62,7 +78,7 @@ public final class EfficiencyText {
   }
 
   private enum Measure {
-    PARALLEL("Parallel", "time computing, after start-up: load balance times communication"),
+    PARALLEL("Parallel", "time computing, without start-up and suspension"),
     LOAD_BALANCE("Load balance", "mean compute time of the ranks, divided by the longest"),
     WITHIN_NODES("  within nodes", "among the ranks that share a node"),
     BETWEEN_NODES("  between nodes", "among the nodes"),

@@ -70,9 +70,14 @@ public record FindingText(Finding finding) {
   private static String describe(Evidence evidence) {
     String measured = evidence.getName() + ": " + amount(evidence.getValue(), evidence.getUnit());
     Double expected = evidence.getExpected();
-    return expected == null
-        ? measured
-        : measured + " (expected " + amount(expected, evidence.getUnit()) + ")";
+    if (expected == null) {
+      return measured;
+    }
+    String unit = evidence.getUnit();
+    String other = unit.equals("s/s") ? Units.percent(expected) : amount(expected, unit);
+    return evidence.getComparedWith() == null
+        ? "%s (expected %s)".formatted(measured, other)
+        : "%s, against %s %s".formatted(measured, other, evidence.getComparedWith());
   }
 
   private static String amount(double value, String unit) {

@@ -2,9 +2,11 @@ package org.laggard.report.content;
 
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.laggard.report.api.JobSummary;
+import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.RunStates;
@@ -27,9 +29,11 @@ public final class JobList {
 
   public static Table table(List<JobSummary> jobs) {
     Table table = new Table().text("Job", "Id", "Run", "User", "State", "Started");
-    table.number("Time", "Ranks", "Efficiency", "Lost").prose("Verdict");
+    table.number("Time", "Ranks", "Efficiency", "Not computing").prose("Verdict");
     for (JobSummary job : jobs) {
       Integer ranks = job.ranks();
+      CoreHours hours = job.coreHours();
+      boolean measured = hours == null || HiddenWait.of(job.findings(), hours).isEmpty();
       table.row(
           Cell.of(shortened(job.job())).linked(Links.job(job.runId())),
           job.schedulerId() == null ? null : shortened(job.schedulerId()),
@@ -39,8 +43,8 @@ public final class JobList {
           STARTED.format(job.startedAt().atZone(ZoneId.systemDefault())),
           Units.seconds(job.wallSeconds()),
           ranks == null ? null : Units.count(ranks),
-          Cell.share(job.efficiency().getParallel()),
-          job.coreHoursUsed() > 0 ? Units.briefCoreTime(job.coreHoursLost()) : null,
+          Cell.share(measured ? job.efficiency().getParallel() : null),
+          measured && job.coreHoursUsed() > 0 ? Units.briefCoreTime(job.coreHoursLost()) : null,
           verdict(job));
     }
     return table.withoutUnknownColumns();
@@ -68,9 +72,22 @@ public final class JobList {
         job.state() != RunState.LOST
             && job.efficiency().getParallel() != null
             && job.wallSeconds() >= Verdict.SHORTEST_JUDGED_SECONDS;
-    return judged
+    return judged ? noFinding(job) : Cell.of(Verdict.TOO_LITTLE_DATA).toned(Tone.UNSURE);
+  }
+
+  private static Cell noFinding(JobSummary job) {
+    List<String> overheads = new ArrayList<>();
+    CoreHours hours = job.coreHours();
+    if (hours != null) {
+      Overheads.largeParts(hours)
+          .forEach(
+              part -> overheads.add(Overheads.share(part, hours) + " " + Overheads.words(part)));
+      Output.ifHeavy(job.writtenBytes(), job.ranks(), job.wallSeconds(), hours)
+          .ifPresent(output -> overheads.add(Units.bytes(output.bytes()) + " written"));
+    }
+    return overheads.isEmpty()
         ? Cell.of("No finding").toned(Tone.GOOD)
-        : Cell.of(Verdict.TOO_LITTLE_DATA).toned(Tone.UNSURE);
+        : Cell.of("No finding, but " + Units.list(overheads)).toned(Tone.INFO);
   }
 
   private static Cell worstFinding(JobSummary job) {

@@ -1,7 +1,9 @@
 package org.laggard.report.content;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Finding;
@@ -12,13 +14,16 @@ import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Units;
 
 /**
- * A job in one sentence. Failed, held back, too little data and healthy are different answers, and
- * a job is only called healthy when enough of it was seen.
+ * A job in a sentence or two. Failed, held back, too little data and healthy are different answers,
+ * and a job is only called healthy when enough of it was seen and nothing but computing took much
+ * of it.
  *
  * @param answer the gist, in a word or three
- * @param finding the finding whose summary is the reason, if one is
+ * @param finding the finding whose summary begins the reason, if one does
+ * @param advice about what the reason says besides that finding
  */
-public record Verdict(Tone tone, String answer, String reason, @Nullable Finding finding) {
+public record Verdict(
+    Tone tone, String answer, String reason, @Nullable Finding finding, @Nullable String advice) {
   static final String TOO_LITTLE_DATA = "Too little data";
 
   /** Detectors compare several samples, so a shorter run is silent whether or not it is sound. */
@@ -27,10 +32,27 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
   /** Below this a job is worth a look even when nothing is at fault. */
   private static final double POOR_EFFICIENCY = 0.5;
 
-  /** The share of a job's time from which its suspension is the first thing to say. */
-  private static final double NOTABLE_SUSPENSION = 0.05;
+  public Verdict(Tone tone, String answer, String reason, @Nullable Finding finding) {
+    this(tone, answer, reason, finding, null);
+  }
 
   public static Verdict of(JobReport report) {
+    List<String> overheads = Overheads.clauses(report);
+    Verdict verdict =
+        trouble(report)
+            .map(found -> found.followedBy(overheads))
+            .orElseGet(() -> faultless(report, overheads));
+    return Output.ifHeavy(report).isEmpty()
+        ? verdict
+        : new Verdict(
+            verdict.tone,
+            verdict.answer,
+            verdict.reason,
+            verdict.finding,
+            Output.advice(report.getSoftware()));
+  }
+
+  private static Optional<Verdict> trouble(JobReport report) {
     boolean live = RunStates.isLive(report.getState());
     Finding worst =
         report.getFindings().stream()
@@ -38,24 +60,32 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
             .min(FindingText.WORST_FIRST)
             .orElse(null);
     if (report.getState() == RunState.FAILED) {
-      return new Verdict(Tone.CRITICAL, "Failed", failure(report), null);
+      return Optional.of(new Verdict(Tone.CRITICAL, "Failed", failure(report), null));
     } else if (report.getState() == RunState.LOST) {
-      return unsure(
-          "Nothing has been heard of this job since %s, so it is not known how it ended."
-              .formatted(Wording.moment(report.getUpdatedAt())));
+      return Optional.of(
+          unsure(
+              "Nothing has been heard of this job since %s, so it is not known how it ended."
+                  .formatted(Wording.moment(report.getUpdatedAt()))));
     } else if (report.getSuspended()) {
       String reason = "Every rank is stopped or frozen, as by the scheduler or a debugger.";
-      return new Verdict(Tone.INFO, "Suspended", reason, null);
+      return Optional.of(new Verdict(Tone.INFO, "Suspended", reason, null));
     } else if (worst != null) {
-      String answer = live && worst.getKind() == FindingKind.STALL ? "Stuck" : "Held back";
-      return new Verdict(Tone.of(worst.getSeverity()), answer, worst.getSummary(), worst);
+      boolean idle = HiddenWait.FOR_WORK.isShownBy(worst, report.getCoreHours());
+      String answer = live && worst.getKind() == FindingKind.STALL && !idle ? "Stuck" : "Held back";
+      return Optional.of(
+          new Verdict(Tone.of(worst.getSeverity()), answer, worst.getSummary(), worst));
     }
-    String doubt = doubt(report);
-    return doubt == null ? faultless(report) : unsure(doubt);
+    return Optional.ofNullable(doubt(report)).map(Verdict::unsure);
   }
 
   public String sentence() {
     return answer + ": " + reason;
+  }
+
+  private Verdict followedBy(List<String> clauses) {
+    var longer = new StringBuilder(reason);
+    clauses.forEach(clause -> longer.append(' ').append(Wording.capitalised(clause)).append('.'));
+    return new Verdict(tone, answer, longer.toString(), finding);
   }
 
   private static Verdict unsure(String reason) {
@@ -108,31 +138,34 @@ public record Verdict(Tone tone, String answer, String reason, @Nullable Finding
         - Objects.requireNonNullElse(report.getStartup().getInitSeconds(), 0.0);
   }
 
-  private static Verdict faultless(JobReport report) {
-    double parallel = Objects.requireNonNull(report.getEfficiency().getParallel());
+  private static Verdict faultless(JobReport report, List<String> overheads) {
     boolean live = RunStates.isLive(report.getState());
-    String nothing = live ? "Nothing is holding this job back" : "Nothing held this job back";
-    String computing = Units.percent(parallel) + " of their time computing";
-    String spend = live ? "spend" : "spent";
     CoreHours hours = report.getCoreHours();
-    if (hours.getSuspended() >= NOTABLE_SUSPENSION * hours.getUsed() && hours.getUsed() > 0) {
-      String reason =
-          "No rank, node or link stands out, but the job was suspended for %s of its %s.";
-      return new Verdict(
-          Tone.INFO,
-          "No fault found",
-          reason.formatted(
-              Cell.seconds(TimeSpent.SUSPENDED.secondsPerCore(report)).text(),
-              Units.seconds(report.getWallSeconds())),
-          null);
-    } else if (parallel < POOR_EFFICIENCY) {
-      String reason = "No rank, node or link stands out, but the ranks %s only %s.";
-      return new Verdict(Tone.INFO, "No fault found", reason.formatted(spend, computing), null);
-    } else if (!report.getUnrecorded().isEmpty()) {
+    Optional<HiddenWait> hidden = HiddenWait.of(report);
+    String computing =
+        "%s of their time %s"
+            .formatted(
+                Overheads.share(TimeSpent.USEFUL, hours),
+                hidden.map(HiddenWait::outsideMpi).orElse("computing"));
+    String spend = live ? "spend" : "spent";
+    String now = report.getFindings().isEmpty() ? "" : " any more";
+    String nothingBut = "Nothing is seen to be at fault" + now + ", but ";
+    boolean partial = !report.getUnrecorded().isEmpty();
+    List<String> doubts = new ArrayList<>(overheads);
+    if (doubts.isEmpty() && hours.getUseful() < POOR_EFFICIENCY * hours.getUsed()) {
+      doubts.add("the ranks %s only %s".formatted(spend, computing));
+    }
+    if (!doubts.isEmpty()) {
+      if (partial) {
+        doubts.add("part of this job was not recorded");
+      }
+      return new Verdict(Tone.INFO, "No fault found", nothingBut + doubts.remove(0) + ".", null)
+          .followedBy(doubts);
+    } else if (partial) {
       String reason = "Nothing stands out in what was recorded, but part of this job was not.";
       return new Verdict(Tone.UNSURE, "No fault found", reason, null);
     }
-    String now = report.getFindings().isEmpty() ? "" : " any more";
+    String nothing = live ? "Nothing is holding this job back" : "Nothing held this job back";
     return new Verdict(
         Tone.GOOD,
         "Healthy",

@@ -68,7 +68,11 @@ class FleetTextTest {
                 days));
 
     assertThat(text.headline())
-        .contains("Of 200 core-hours", "80% went to computing", "was communication, at 20%");
+        .contains(
+            "Of 200 core-hours",
+            "80% went to computing",
+            "was communication, at 20%, which the applications may well need")
+        .doesNotContain("loss");
     assertThat(String.join(" ", text.remarks()))
         .contains("fell from 90% before 2026-03-02 to 70%", "25% of the 800 core-hours");
   }

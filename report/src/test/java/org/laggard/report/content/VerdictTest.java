@@ -6,8 +6,12 @@ import static org.laggard.report.content.ReportedRuns.healthy;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.laggard.report.api.JobSummary;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Efficiency;
+import org.laggard.schemas.Executable;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.GapReason;
@@ -15,6 +19,7 @@ import org.laggard.schemas.JobReport;
 import org.laggard.schemas.Note;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.Severity;
+import org.laggard.schemas.Software;
 import org.laggard.schemas.Startup;
 
 class VerdictTest {
@@ -86,10 +91,11 @@ class VerdictTest {
 
   @Test
   void aJobThatMostlyWaitsOrWasPartlyRecordedIsNotCalledHealthy() {
-    var waiting = healthy(4, 60).setEfficiency(Efficiency.newBuilder().setParallel(0.2).build());
+    var waiting =
+        healthy(4, 60).setCoreHours(new CoreHours(100.0, 40.0, 15.0, 15.0, 15.0, 0.0, 15.0, 0.0));
     var partial = healthy(4, 60).setUnrecorded(List.of(new Note(GapReason.NO_FILE, "No file.")));
 
-    assertThat(sentence(waiting)).startsWith("No fault found").contains("only 20%");
+    assertThat(sentence(waiting)).startsWith("No fault found").contains("only 40%");
     assertThat(sentence(partial)).startsWith("No fault found").contains("part of this job was not");
   }
 
@@ -112,6 +118,130 @@ class VerdictTest {
     assertThat(sentence(report)).isEqualTo("Held back: Rank 2 was slow.");
     assertThat(sentence(report.setState(RunState.RUNNING)))
         .startsWith("Healthy: Nothing is holding this job back any more");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "imbalance, 21% of the job's time went to waiting for busier ranks.",
+    "communication, 21% of the job's time went to communication (which may be necessary).",
+    "startup, 21% of the job's time went to start-up.",
+    "io, 21% of the job's time went to I/O.",
+    "stall, 21% of the job's time went to stalls.",
+    "suspended, suspended for 21 s of its 100 s."
+  })
+  void whateverTakesOverAFifthIsInTheHeadline(String part, String words) {
+    var hours = ReportedRuns.hours(4, 79, 0);
+    hours.put(part, 4 * 21 / 3600.0);
+    hours.setUsed(4 * 100 / 3600.0);
+    var job = healthy(4, 100).setCoreHours(hours);
+
+    assertThat(sentence(job)).startsWith("No fault found: ").endsWith(words);
+    assertThat(sentence(job.setFindings(List.of(PAST_STRAGGLER))))
+        .startsWith("Held back: Rank 2 was slow. ")
+        .endsWith(words);
+    assertThat(sentence(job.setState(RunState.FAILED))).startsWith("Failed: ").endsWith(words);
+  }
+
+  @Test
+  void namesEachLargePartLargestFirstAndNoSmallOne() {
+    var hours = new CoreHours(100.0, 26.0, 19.0, 25.0, 0.0, 0.0, 30.0, 0.0);
+
+    assertThat(sentence(healthy(4, 60).setCoreHours(hours)))
+        .endsWith(
+            "30% of the job's time went to I/O and 25% to communication (which may be necessary).");
+    assertThat(sentence(healthy(4, 100).setCoreHours(ReportedRuns.hours(4, 81, 19))))
+        .startsWith("Healthy: ")
+        .contains("81%");
+  }
+
+  @Test
+  void aHeavyWriterIsToldHowMuchItWritesAndWhatToTry() {
+    var lammps =
+        Software.newBuilder().setExecutables(List.of(new Executable("lmp", "/bin/lmp", null)));
+    var job = healthy(2, 38).setWrittenBytes(1_300_000_000L);
+
+    assertThat(sentence(job))
+        .startsWith("No fault found: ")
+        .contains("wrote 1.3 GB (34.2 MB/s)", "as text counts as computing");
+    assertThat(Verdict.of(job.build()).advice()).contains("less often", "binary");
+    assertThat(Verdict.of(job.setSoftware(lammps.build()).build()).advice()).contains("`.bin`");
+    assertThat(sentence(job.setFindings(List.of(PAST_STRAGGLER)))).contains("wrote 1.3 GB");
+  }
+
+  @Test
+  void outputIsHeavyByItsRateAndNotItsSize() {
+    var day = healthy(1000, 86_400).setWrittenBytes(50_000_000_000L);
+
+    assertThat(sentence(day)).startsWith("Healthy: ");
+    assertThat(Verdict.of(day.build()).advice()).isNull();
+    assertThat(sentence(day.setWrittenBytes(20_000_000_000_000L))).contains("wrote 20 TB");
+  }
+
+  @Test
+  void idleWorkersAreNeitherStuckNorComputing() {
+    var hours = new CoreHours(100.0, 99.0, 0.1, 0.3, 0.6, 0.0, 0.0, 0.0);
+    var idle =
+        finding(FindingKind.STALL, Severity.WARNING, "Rank 0 is away.").setCoreHoursLost(1.0);
+    var job =
+        healthy(4, 90)
+            .setState(RunState.RUNNING)
+            .setCoreHours(hours)
+            .setFindings(List.of(idle.build()));
+
+    assertThat(sentence(job)).isEqualTo("Held back: Rank 0 is away.");
+    assertThat(ReportedRuns.text(EfficiencyText.section(job.build())))
+        .contains("Outside MPI | 99%", "computing or idle")
+        .doesNotContain("Computing");
+
+    hours.setStall(0.6);
+    hours.setStartup(0.0);
+    assertThat(sentence(job)).startsWith("Stuck: ");
+  }
+
+  @Test
+  void ranksThatWaitForCoresAreGivenNoEfficiency() {
+    var job = healthy(2, 32);
+    double rest = TimeSpent.lost(job.getCoreHours());
+    var crowded = finding(FindingKind.CPU_CONTENTION, Severity.WARNING, "Ranks wait for a core.");
+
+    job.setFindings(List.of(crowded.setCoreHoursLost(rest).build()));
+    assertThat(ReportedRuns.text(EfficiencyText.section(job.build())))
+        .contains("computing or waiting for a core")
+        .doesNotContain("Computing", "Parallel");
+
+    job.setFindings(List.of(crowded.setCoreHoursLost(rest / 10).build()));
+    assertThat(ReportedRuns.text(EfficiencyText.section(job.build()))).contains("Parallel | 90%");
+  }
+
+  @Test
+  void aRowOfTheJobListSaysWhatTookTheTime() {
+    JobReport report = healthy(2, 38).setCoreHours(ReportedRuns.hours(2, 19, 19)).build();
+    var row =
+        new JobSummary(
+            report.getRunId(),
+            "melt",
+            null,
+            0,
+            "ann",
+            null,
+            null,
+            "lmp",
+            RunState.FINISHED,
+            2,
+            1,
+            ReportedRuns.START,
+            ReportedRuns.START,
+            38,
+            true,
+            report.getEfficiency(),
+            1,
+            0.5,
+            report.getCoreHours(),
+            1_300_000_000L,
+            List.of());
+
+    assertThat(ReportedRuns.text(JobList.table(List.of(row))))
+        .endsWith("No finding, but 50% communication (which may be necessary) and 1.3 GB written");
   }
 
   private static String sentence(JobReport.Builder report) {

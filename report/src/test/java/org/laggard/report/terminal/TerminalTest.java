@@ -55,7 +55,10 @@ class TerminalTest {
             List.of("n2"),
             List.of(2),
             "Rank 2 is slow.",
-            List.of(new Evidence("time outside MPI", 0.97, 0.46, "s/s", null)),
+            List.of(
+                new Evidence("time outside MPI", 0.97, 0.46, "s/s", "for its peers"),
+                new Evidence("each step", 0.013, 0.007, "s", "before"),
+                new Evidence("stored", 0.97, 0.46, "s/s", null)),
             "Look at what else runs on n2, and at whether this rank writes output alone.",
             0.02,
             null,
@@ -65,7 +68,9 @@ class TerminalTest {
         .isEqualTo(
             """
             straggler (warning): Rank 2 is slow.
-              Evidence  time outside MPI: 97% of the time (expected 46% of the time)
+              Evidence  time outside MPI: 97% of the time, against 46% for its peers
+                        each step: 13 ms, against 7 ms before
+                        stored: 97% of the time (expected 46%)
               Culprit   rank 2 on n2
               Cost      72 core-seconds
               Try       Look at what else runs on n2, and at whether this rank writes

@@ -149,6 +149,8 @@ final class JobReader {
         report.getEfficiency(),
         Causes.amount(report.getCoreHours().getUsed()),
         RunColumns.coreHoursLost(report),
+        report.getCoreHours(),
+        report.getWrittenBytes(),
         report.getFindings().stream().sorted(FindingReader.WORST_FIRST).toList());
   }
 }

@@ -9,6 +9,7 @@ import org.laggard.report.api.Job;
 import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
 import org.laggard.report.content.Cell;
+import org.laggard.report.content.HiddenWait;
 import org.laggard.report.content.JobText;
 import org.laggard.report.content.Links;
 import org.laggard.report.content.RankText;
@@ -90,6 +91,14 @@ public record JobPage(
     if (report.getEfficiency().getParallel() == null) {
       return List.of();
     }
+    Tile runTime =
+        new Tile(
+            "Run time",
+            Units.seconds(report.getWallSeconds()),
+            "on " + Units.count(report.getCores(), "core"));
+    if (HiddenWait.of(report).isPresent()) {
+      return List.of(runTime);
+    }
     return List.of(
         new Tile(
             "Efficiency",
@@ -100,12 +109,9 @@ public record JobPage(
             Cell.share(report.getEfficiency().getLoadBalance()).text(),
             "average against busiest rank"),
         new Tile(
-            "Lost",
+            "Not computing",
             Units.briefCoreTime(TimeSpent.lost(report.getCoreHours())),
-            "of " + Units.briefCoreTime(used) + " used"),
-        new Tile(
-            "Run time",
-            Units.seconds(report.getWallSeconds()),
-            "on " + Units.count(report.getCores(), "core")));
+            "of " + Units.briefCoreTime(used) + " used, necessary communication included"),
+        runTime);
   }
 }
