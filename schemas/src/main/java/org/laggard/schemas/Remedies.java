@@ -10,7 +10,9 @@ public final class Remedies {
   /** What a remedy is for. A side is a set of ranks with a part of their own in the job. */
   public enum Topic {
     UNEVEN_WORK,
+    /** It waits for the side that rank 0 belongs to. */
     IDLE_SIDE,
+    /** The side that rank 0 belongs to waits for it. */
     BUSY_SIDE,
     SERIAL_SECTION,
     TOO_MANY_THREADS,

@@ -1,6 +1,5 @@
 package org.laggard.report.content;
 
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Efficiency;
@@ -27,35 +26,31 @@ public final class EfficiencyText {
                   Units.count(report.getCores(), "core")));
       section.show(coreHours(report));
     }
-    return HiddenWait.of(report)
-        .map(
-            wait ->
-                section.say(
-                    "Outside MPI the ranks were %s, and these figures cannot tell the two apart."
-                            .formatted(wait.outsideMpi())
-                        + " So no efficiency is given, and the finding's cost may be too low."))
-        .orElseGet(() -> section.show(efficiencies(report)));
+    return HiddenWait.isLarge(report)
+        ? section.say(
+            "Outside MPI the ranks were %s, and these figures cannot tell the two apart."
+                    .formatted(HiddenWait.OUTSIDE_MPI)
+                + " So no efficiency is given, and the finding's cost may be too low.")
+        : section.show(efficiencies(report));
   }
 
   /** Unknown where time outside MPI is no measure of work. */
   public static Cell parallel(JobReport report) {
-    return Cell.share(
-        HiddenWait.of(report).isPresent() ? null : report.getEfficiency().getParallel());
+    return Cell.share(HiddenWait.isLarge(report) ? null : report.getEfficiency().getParallel());
   }
 
   private static Table coreHours(JobReport report) {
     CoreHours hours = report.getCoreHours();
     Table table = new Table().text("Spent on").number("Share", "Per core", "All cores").prose("");
-    Optional<String> mixed = HiddenWait.of(report).map(HiddenWait::outsideMpi);
     for (TimeSpent part : TimeSpent.values()) {
       if (part.of(hours) > 0) {
-        boolean isMixed = part == TimeSpent.USEFUL && mixed.isPresent();
+        boolean isMixed = part == TimeSpent.USEFUL && HiddenWait.isLarge(report);
         table.row(
             isMixed ? "Outside MPI" : part.label(),
             Cell.share(part.of(hours), hours.getUsed()),
             Cell.seconds(part.secondsPerCore(report)),
             Units.briefCoreTime(part.of(hours)),
-            isMixed ? mixed.get() : part.meaning());
+            isMixed ? HiddenWait.OUTSIDE_MPI : part.meaning());
       }
     }
     return table;

@@ -33,7 +33,7 @@ public final class JobList {
     for (JobSummary job : jobs) {
       Integer ranks = job.ranks();
       CoreHours hours = job.coreHours();
-      boolean measured = hours == null || HiddenWait.of(job.findings(), hours).isEmpty();
+      boolean measured = hours == null || !HiddenWait.isLarge(job.findings(), hours);
       table.row(
           Cell.of(shortened(job.job())).linked(Links.job(job.runId())),
           job.schedulerId() == null ? null : shortened(job.schedulerId()),

@@ -70,8 +70,7 @@ public record Verdict(
       String reason = "Every rank is stopped or frozen, as by the scheduler or a debugger.";
       return Optional.of(new Verdict(Tone.INFO, "Suspended", reason, null));
     } else if (worst != null) {
-      boolean idle = HiddenWait.FOR_WORK.isShownBy(worst, report.getCoreHours());
-      String answer = live && worst.getKind() == FindingKind.STALL && !idle ? "Stuck" : "Held back";
+      String answer = live && worst.getKind() == FindingKind.STALL ? "Stuck" : "Held back";
       return Optional.of(
           new Verdict(Tone.of(worst.getSeverity()), answer, worst.getSummary(), worst));
     }
@@ -141,12 +140,11 @@ public record Verdict(
   private static Verdict faultless(JobReport report, List<String> overheads) {
     boolean live = RunStates.isLive(report.getState());
     CoreHours hours = report.getCoreHours();
-    Optional<HiddenWait> hidden = HiddenWait.of(report);
     String computing =
         "%s of their time %s"
             .formatted(
                 Overheads.share(TimeSpent.USEFUL, hours),
-                hidden.map(HiddenWait::outsideMpi).orElse("computing"));
+                HiddenWait.isLarge(report) ? HiddenWait.OUTSIDE_MPI : "computing");
     String spend = live ? "spend" : "spent";
     String now = report.getFindings().isEmpty() ? "" : " any more";
     String nothingBut = "Nothing is seen to be at fault" + now + ", but ";

@@ -178,27 +178,6 @@ class VerdictTest {
   }
 
   @Test
-  void idleWorkersAreNeitherStuckNorComputing() {
-    var hours = new CoreHours(100.0, 99.0, 0.1, 0.3, 0.6, 0.0, 0.0, 0.0);
-    var idle =
-        finding(FindingKind.STALL, Severity.WARNING, "Rank 0 is away.").setCoreHoursLost(1.0);
-    var job =
-        healthy(4, 90)
-            .setState(RunState.RUNNING)
-            .setCoreHours(hours)
-            .setFindings(List.of(idle.build()));
-
-    assertThat(sentence(job)).isEqualTo("Held back: Rank 0 is away.");
-    assertThat(ReportedRuns.text(EfficiencyText.section(job.build())))
-        .contains("Outside MPI | 99%", "computing or idle")
-        .doesNotContain("Computing");
-
-    hours.setStall(0.6);
-    hours.setStartup(0.0);
-    assertThat(sentence(job)).startsWith("Stuck: ");
-  }
-
-  @Test
   void ranksThatWaitForCoresAreGivenNoEfficiency() {
     var job = healthy(2, 32);
     double rest = TimeSpent.lost(job.getCoreHours());

@@ -96,7 +96,7 @@ public record JobPage(
             "Run time",
             Units.seconds(report.getWallSeconds()),
             "on " + Units.count(report.getCores(), "core"));
-    if (HiddenWait.of(report).isPresent()) {
+    if (HiddenWait.isLarge(report)) {
       return List.of(runTime);
     }
     return List.of(

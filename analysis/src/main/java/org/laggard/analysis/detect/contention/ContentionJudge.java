@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.laggard.analysis.detect.ApplicationAdvice;
+import org.laggard.analysis.detect.Advice;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Moment;
@@ -13,6 +13,7 @@ import org.laggard.analysis.detect.Votes;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Remedies;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
 import org.laggard.schemas.state.ContentionCause;
@@ -117,16 +118,16 @@ final class ContentionJudge extends Judge {
       case CONFINED_THREADS ->
           new Cause(
               "more threads run than cores are allowed",
-              ApplicationAdvice.of(
+              Advice.byApplication(
                   moment.view.software(),
-                  ApplicationAdvice.Trouble.TOO_MANY_THREADS,
+                  Remedies.Topic.TOO_MANY_THREADS,
                   ContentionAdvice.confinedThreads(moment.family())));
       case OVERSUBSCRIBED ->
           new Cause(
               "the node runs more ranks and threads than it has cores",
-              ApplicationAdvice.of(
+              Advice.byApplication(
                   moment.view.software(),
-                  ApplicationAdvice.Trouble.TOO_MANY_THREADS,
+                  Remedies.Topic.TOO_MANY_THREADS,
                   ContentionAdvice.oversubscribed(moment.family())));
       case QUOTA -> new Cause("a CPU quota holds the job back", ContentionAdvice.quota());
       case NEIGHBOUR, UNKNOWN ->

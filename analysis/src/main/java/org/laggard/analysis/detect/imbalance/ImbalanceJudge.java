@@ -1,8 +1,7 @@
 package org.laggard.analysis.detect.imbalance;
 
 import java.util.List;
-import org.laggard.analysis.detect.ApplicationAdvice;
-import org.laggard.analysis.detect.ApplicationAdvice.Trouble;
+import org.laggard.analysis.detect.Advice;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
@@ -16,6 +15,7 @@ import org.laggard.analysis.peers.Track;
 import org.laggard.analysis.peers.Track.Step;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Remedies.Topic;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
 
@@ -61,8 +61,8 @@ final class ImbalanceJudge extends TimeLostJudge {
     double othersWork = Math.max(0, work - debt.getLost() / debt.getCulprit());
     double part = shareOfTheJob(debt.getCulprit());
     double lost = shareOfTheJob(debt.getLost());
-    Trouble trouble = trouble(worst.member());
-    boolean uneven = trouble == Trouble.UNEVEN_WORK;
+    Topic topic = topic(worst.member());
+    boolean uneven = topic == Topic.UNEVEN_WORK;
     String others = uneven ? "the other ranks" : "the ranks of another part of the job";
     String summary =
         "%s for %s of the time%s, against %s for %s, which so lose %s of theirs."
@@ -80,9 +80,9 @@ final class ImbalanceJudge extends TimeLostJudge {
             summary,
             List.of(
                 new Evidence("time outside MPI", work, othersWork, "s/s", "for the other ranks")),
-            ApplicationAdvice.of(
+            Advice.byApplication(
                 moment.view.software(),
-                trouble,
+                topic,
                 uneven ? ImbalanceDetector.ADVICE : ImbalanceDetector.ADVICE_ON_PARTS),
             coreHoursLost)
         .againstHosts(uneven && culprits.fillTheirHosts(moment.view.nodes()));
@@ -94,7 +94,7 @@ final class ImbalanceJudge extends TimeLostJudge {
   }
 
   /** A team that is evenly busy in itself has too large a part in the job. */
-  private static Trouble trouble(Member member) {
+  private static Topic topic(Member member) {
     Track track = member.track();
     boolean pair = member.circle().ranks == 2 && !member.collective();
     boolean wholeTeam =
@@ -102,12 +102,12 @@ final class ImbalanceJudge extends TimeLostJudge {
             && Member.isAmongTheBusiest(
                 member.team().typical(track.known(), Track::busy), track.busy(track.known()));
     if (!pair && !wholeTeam) {
-      return Trouble.UNEVEN_WORK;
+      return Topic.UNEVEN_WORK;
     }
     boolean leads =
         pair
             ? track.firstRank() == 0
             : member.team().tracks.stream().anyMatch(one -> one.firstRank() == 0);
-    return leads ? Trouble.IDLE_SIDE : Trouble.BUSY_SIDE;
+    return leads ? Topic.IDLE_SIDE : Topic.BUSY_SIDE;
   }
 }

@@ -1,8 +1,7 @@
 package org.laggard.analysis.detect.serial;
 
 import java.util.List;
-import org.laggard.analysis.detect.ApplicationAdvice;
-import org.laggard.analysis.detect.ApplicationAdvice.Trouble;
+import org.laggard.analysis.detect.Advice;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
@@ -16,6 +15,7 @@ import org.laggard.analysis.peers.Track;
 import org.laggard.analysis.peers.Track.Step;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Remedies.Topic;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
 
@@ -72,7 +72,7 @@ final class SerialSectionJudge extends TimeLostJudge {
         Severity.WARNING,
         summary,
         List.of(new Evidence("time in which it works alone", share, null, "s/s", null)),
-        ApplicationAdvice.of(moment.view.software(), Trouble.SERIAL_SECTION, ADVICE),
+        Advice.byApplication(moment.view.software(), Topic.SERIAL_SECTION, ADVICE),
         coreHoursLost);
   }
 }

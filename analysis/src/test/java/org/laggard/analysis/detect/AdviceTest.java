@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.laggard.analysis.detect.ApplicationAdvice.Trouble;
 import org.laggard.schemas.Executable;
+import org.laggard.schemas.Remedies.Topic;
 import org.laggard.schemas.Software;
 
-class ApplicationAdviceTest {
+class AdviceTest {
   @ParameterizedTest
   @CsvSource({
     "lmp, UNEVEN_WORK, `fix balance`",
@@ -25,8 +25,8 @@ class ApplicationAdviceTest {
     "lmp_sweep.py, SERIAL_SECTION, mpi4py.futures",
     "python3.11, IDLE_SIDE, mpi4py.futures"
   })
-  void leadsWithTheApplicationsOwnRemedy(String program, Trouble trouble, String remedy) {
-    assertThat(advice(program, trouble)).contains(remedy).endsWith(". General.");
+  void leadsWithTheApplicationsOwnRemedy(String program, Topic topic, String remedy) {
+    assertThat(advice(program, topic)).contains(remedy).endsWith(". General.");
   }
 
   @ParameterizedTest
@@ -38,17 +38,17 @@ class ApplicationAdviceTest {
     "wrf.exe ocean, BUSY_SIDE",
     "'', UNEVEN_WORK"
   })
-  void givesOnlyTheGeneralOneOtherwise(String programs, Trouble trouble) {
-    assertThat(advice(programs, trouble)).isEqualTo("General.");
+  void givesOnlyTheGeneralOneOtherwise(String programs, Topic topic) {
+    assertThat(advice(programs, topic)).isEqualTo("General.");
   }
 
-  private static String advice(String programs, Trouble trouble) {
+  private static String advice(String programs, Topic topic) {
     var executables =
         Arrays.stream(programs.split(" "))
             .filter(name -> !name.isEmpty())
             .map(name -> new Executable(name, "/opt/" + name, null))
             .toList();
-    return ApplicationAdvice.of(
-        Software.newBuilder().setExecutables(executables).build(), trouble, "General.");
+    return Advice.byApplication(
+        Software.newBuilder().setExecutables(executables).build(), topic, "General.");
   }
 }
