@@ -13,27 +13,28 @@ enum { DATA, STOP, NEVER, BUFFER_BYTES = 16 << 20, OVERLAP_PIECES = 8 };
 
 static char *outgoing;
 static char *incoming;
+static int place;
+static int team_size;
 
-static int left(void) { return (rank + ranks - 1) % ranks; }
+static int left(void) { return (place + team_size - 1) % team_size; }
 
-static int right(void) { return (rank + 1) % ranks; }
+static int right(void) { return (place + 1) % team_size; }
 
 static void all_reduce(int bytes) {
   compute(step_seconds());
-  MPI_Allreduce(outgoing, incoming, bytes / 8, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  MPI_Allreduce(outgoing, incoming, bytes / 8, MPI_DOUBLE, MPI_SUM, team);
 }
 
 static void all_to_all(int bytes) {
   compute(step_seconds());
-  MPI_Alltoall(outgoing, bytes / ranks, MPI_BYTE, incoming, bytes / ranks, MPI_BYTE,
-               MPI_COMM_WORLD);
+  MPI_Alltoall(outgoing, bytes / team_size, MPI_BYTE, incoming, bytes / team_size, MPI_BYTE, team);
 }
 
 static void post_halo(int bytes, MPI_Request requests[4]) {
-  MPI_Irecv(incoming, bytes, MPI_BYTE, left(), DATA, MPI_COMM_WORLD, &requests[0]);
-  MPI_Irecv(incoming + bytes, bytes, MPI_BYTE, right(), DATA, MPI_COMM_WORLD, &requests[1]);
-  MPI_Isend(outgoing, bytes, MPI_BYTE, right(), DATA, MPI_COMM_WORLD, &requests[2]);
-  MPI_Isend(outgoing, bytes, MPI_BYTE, left(), DATA, MPI_COMM_WORLD, &requests[3]);
+  MPI_Irecv(incoming, bytes, MPI_BYTE, left(), DATA, team, &requests[0]);
+  MPI_Irecv(incoming + bytes, bytes, MPI_BYTE, right(), DATA, team, &requests[1]);
+  MPI_Isend(outgoing, bytes, MPI_BYTE, right(), DATA, team, &requests[2]);
+  MPI_Isend(outgoing, bytes, MPI_BYTE, left(), DATA, team, &requests[3]);
 }
 
 static void halo(int bytes) {
@@ -70,7 +71,7 @@ static void overlapped_halo(int bytes) {
 static void output(int bytes) {
   compute(step_seconds());
   write_file(bytes);
-  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Barrier(team);
 }
 
 static const struct {
@@ -96,12 +97,12 @@ static void deadlock(void) {
 
 // The ranks agree on the time now and then, as a solver checks its residual.
 static void in_steps(void (*step)(int bytes)) {
-  int steps_between_checks = 1 + (int)(0.4 / option("check", option("step", 0.05)));
+  int steps_between_checks = 1 + (int)(0.4 / option("step", 0.05));
+  steps_between_checks *= substeps();
   for (double agreed = -1; agreed < option("seconds", 30);) {
     double growth = is_planted(agreed) ? option("larger", 1) : 1;
     for (int i = 0; i < steps_between_checks; i++) step((int)(option("bytes", 1024) * growth));
-    double instant = now();
-    MPI_Allreduce(&instant, &agreed, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    agreed = end_round();
     serial_sections(agreed);
     if (is_planted(agreed)) deadlock();
   }
@@ -144,6 +145,8 @@ static void worker(int bytes) {
 }
 
 bool run_pattern(void) {
+  MPI_Comm_rank(team, &place);
+  MPI_Comm_size(team, &team_size);
   outgoing = calloc(1, BUFFER_BYTES);
   incoming = calloc(2, BUFFER_BYTES);
   int bytes = (int)option("bytes", 1024);

@@ -4,10 +4,15 @@
 //   work=spin           use the processor; by default work is a sleep, so many ranks fit few cores
 //   threads=N           share the work among OpenMP threads
 //   slow=R,R factor=F   these ranks work F times as long
+//   recur=S             but only in every other stretch of S seconds
+//   drift=F             and the factor grows F times in the course of the job
+//   unequal=F           each team's steps are F times as long as those of the team before
+//   substeps=N          every team but the first does its work in N times as many steps
 //   rotate=S factor=F   each rank in turn does, for S seconds
 //   take_turns=1 factor=F   each rank in turn does, for one step
 //   phase=S factor=F    all ranks do, in every other stretch of S seconds
-//   checkpoint=S every=S   rank 0 alone is busy for that long, that often
+//   checkpoint=S every=S   rank 0 alone is busy for that long, after each such pause
+//   first=S             the pause before the first checkpoint, if it differs
 //   solo=S              all ranks compute for that long, once
 #define _GNU_SOURCE
 #include <math.h>
@@ -62,21 +67,28 @@ static bool is_slowed(double instant) {
   if (option("take_turns", 0) > 0) return step++ % ranks == rank;
   double turn = option("rotate", 0);
   double phase = option("phase", 0);
+  double stretch = option("recur", 0);
+  if (stretch > 0 && (long)(since / stretch) % 2 == 1) return false;
   return option_lists("slow", rank) || (turn > 0 && (long)(since / turn) % ranks == rank) ||
          (phase > 0 && (long)(since / phase) % 2 == 0);
 }
 
+int substeps(void) { return team_number > 0 ? (int)option("substeps", 1) : 1; }
+
 double step_seconds(void) {
   double instant = now();
   double scatter = option("jitter", 0.03) * (2 * drand48() - 1);
-  double factor = is_slowed(instant) && is_planted(instant) ? option("factor", 1) : 1;
-  return option("step", 0.05) * (1 + scatter) * factor;
+  double drift = pow(option("drift", 1), instant / option("seconds", 30));
+  double factor = is_slowed(instant) && is_planted(instant) ? option("factor", 1) * drift : 1;
+  double step = option("step", 0.05) * pow(option("unequal", 1), team_number) / substeps();
+  return step * (1 + scatter) * factor;
 }
 
 void serial_sections(double agreed_instant) {
   static double next_checkpoint;
   static bool solo_done;
   if (!is_planted(agreed_instant)) return;
+  if (next_checkpoint == 0) next_checkpoint = agreed_instant + option("first", option("every", 10));
   if (rank == 0 && option("checkpoint", 0) > 0 && agreed_instant >= next_checkpoint) {
     compute(option("checkpoint", 0));
     next_checkpoint = now() + option("every", 10);

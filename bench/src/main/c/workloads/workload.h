@@ -2,11 +2,22 @@
 #ifndef LAGGARD_WORKLOAD_H
 #define LAGGARD_WORKLOAD_H
 
+#include <mpi.h>
 #include <stdbool.h>
 
+// In MPI_COMM_WORLD. Options name ranks by these numbers.
 extern int rank;
 extern int ranks;
 
+// teams.c. A team is the ranks that play the pattern together: by default, all of them.
+extern MPI_Comm team;
+extern int team_number;
+void form_teams(void);
+// Returns false at once on any rank but an output server.
+bool serve_output(void);
+// Sends output or couples the teams, as the options say. Returns the instant that they agree on.
+double end_round(void);
+void dissolve_teams(void);
 // options.c. Arguments are NAME=VALUE. Instants are seconds since `start_clock`, which prints the
 // wall-clock time in milliseconds.
 void read_options(int count, char **arguments);
@@ -23,6 +34,8 @@ void pause_for(double seconds);
 void compute(double seconds);
 // How long this rank computes in this step, with everything that is planted.
 double step_seconds(void);
+// How many steps this rank takes for each of the first team.
+int substeps(void);
 void serial_sections(double agreed_instant);
 
 // patterns.c. Each runs until the instant in the option `seconds`.

@@ -100,12 +100,21 @@ public final class TestCluster implements AutoCloseable {
     return command("agent", node, kafka);
   }
 
+  /** A node's agent as a site runs it, with no option. */
+  public Command agentWithDefaults(String node, String kafka) {
+    return command("default-agent", node, kafka);
+  }
+
+  public void stopAgent(String node) {
+    Command.Running agent = agents.remove(node);
+    if (agent != null) {
+      agent.close();
+    }
+  }
+
   /** Starts a node's agent, in place of the one that was started here before. */
   public void startAgent(String node, Command agent) {
-    Command.Running earlier = agents.remove(node);
-    if (earlier != null) {
-      earlier.close();
-    }
+    stopAgent(node);
     agents.put(node, agent.start());
   }
 

@@ -1,54 +1,44 @@
 package org.laggard.bench.scoreboard;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.laggard.agent.support.Command;
 import org.laggard.bench.cluster.TestCluster;
 
-/** Does to a running job what its scenario says, from outside. */
+/** Does to a job what its scenario says, from outside. */
 final class Saboteur {
-  private static final Pattern RANK = Pattern.compile("\0OMPI_COMM_WORLD_RANK=(\\d+)\0");
-
   private final Scenario scenario;
   private final TestCluster cluster;
   private final String host;
-  private final Map<Integer, Long> pids = new TreeMap<>();
+  private final Map<Integer, Long> pids;
 
-  Saboteur(Scenario scenario, TestCluster cluster, List<String> hosts, Path jobFolder) {
+  /** {@code pids} are the ranks', and none before the job has started. */
+  Saboteur(Scenario scenario, TestCluster cluster, List<String> hosts, Map<Integer, Long> pids) {
     this.scenario = scenario;
     this.cluster = cluster;
     this.host = hosts.get(scenario.node);
-    if (scenario.interference != Scenario.Interference.NONE) {
-      // A job's ranks are known by the folder they work in.
-      ProcessHandle.allProcesses().forEach(process -> noteIfRank(process.pid(), jobFolder));
-    }
+    this.pids = pids;
   }
 
   /** Returns what lifts the fault again. */
   Runnable plant() {
-    List<Long> culprits =
-        scenario.culprits.stream().map(pids::get).filter(Objects::nonNull).toList();
+    List<Long> culprits = scenario.culprits.stream().map(pids::get).filter(Objects::nonNull).toList();
     return switch (scenario.interference) {
       case NONE -> () -> {};
-      case STOP_CULPRITS -> stop(culprits);
-      case SUSPEND_JOB -> stop(List.copyOf(pids.values()));
-      case SILENCE_AGENT -> stop(List.of(cluster.agentPid(host)));
-      case THROTTLE_LINK -> throttle();
+      // slowdown.c has these two.
+      case SLOW_CULPRITS -> signal(culprits, "RTMIN+10", "RTMIN+11");
+      case STOP_CULPRITS -> signal(culprits, "STOP", "CONT");
+      case SUSPEND_JOB -> signal(List.copyOf(pids.values()), "STOP", "CONT");
+      case SILENCE_AGENT -> signal(List.of(cluster.agentPid(host)), "STOP", "CONT");
+      case THROTTLE_LINK -> impair("throttle", scenario.linkKilobitsPerSecond + "kbit");
+      case SLOW_SSH -> impair("slow-ssh", scenario.option("ssh_delay"));
       case PIN_CULPRITS_TO_ONE_CORE -> {
-        culprits.forEach(pid -> pin(pid, 0));
-        yield this::pinApart;
+        culprits.forEach(pid -> pin(pid, 0).run().orThrow());
+        yield () -> pids.forEach((rank, pid) -> pin(pid, rank).run());
       }
       case STRAY_PROCESS -> {
-        pinApart();
         Command.Running stray =
             Command.of("taskset", "-c", scenario.culprits.get(0), "md5sum", "/dev/zero").start();
         yield stray::close;
@@ -56,36 +46,18 @@ final class Saboteur {
     };
   }
 
-  private static Runnable stop(List<Long> pids) {
-    Command.of("kill", "-STOP").args(pids.toArray()).run().orThrow();
-    return () -> Command.of("kill", "-CONT").args(pids.toArray()).run().orThrow();
+  /** A process may have ended by the time of the lift, which is no error. */
+  private static Runnable signal(List<Long> pids, String onset, String lift) {
+    Command.of("kill", "-s", onset).args(pids.toArray()).run().orThrow();
+    return () -> Command.of("kill", "-s", lift).args(pids.toArray()).run();
   }
 
-  private Runnable throttle() {
-    cluster.apply("throttle", host, scenario.linkKilobitsPerSecond + "kbit");
+  private Runnable impair(String how, String much) {
+    cluster.apply(how, host, much);
     return () -> cluster.apply("mend", host);
   }
 
-  private void pinApart() {
-    pids.forEach((rank, pid) -> pin(pid, rank));
-  }
-
-  private static void pin(long pid, int core) {
-    Command.of("taskset", "--all-tasks", "--cpu-list", "--pid", core, pid).run().orThrow();
-  }
-
-  private void noteIfRank(long pid, Path jobFolder) {
-    Path process = Path.of("/proc", Long.toString(pid));
-    try {
-      if (Files.readSymbolicLink(process.resolve("cwd")).equals(jobFolder)) {
-        Matcher rank =
-            RANK.matcher("\0" + Files.readString(process.resolve("environ"), ISO_8859_1));
-        if (rank.find()) {
-          pids.put(Integer.parseInt(rank.group(1)), pid);
-        }
-      }
-    } catch (IOException e) {
-      // It has ended since it was listed, so it is no rank of this job.
-    }
+  private static Command pin(long pid, int core) {
+    return Command.of("taskset", "--all-tasks", "--cpu-list", "--pid", core, pid);
   }
 }

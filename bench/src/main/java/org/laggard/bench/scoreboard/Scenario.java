@@ -1,36 +1,61 @@
 package org.laggard.bench.scoreboard;
 
+
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.FindingKind;
 
 /** One job of the scoreboard: what runs, what is done to it, and what should be said of it. */
 final class Scenario {
-  enum Program {
-    WORKLOAD,
-    /** The workload under two names, the second with less work. */
-    TWO_WORKLOADS,
-    LAMMPS,
-    HPCC
-  }
-
   /** What is done to the job from outside, between the onset and the lift. */
   enum Interference {
     NONE,
+    SLOW_CULPRITS,
     STOP_CULPRITS,
     SUSPEND_JOB,
     SILENCE_AGENT,
     THROTTLE_LINK,
+    SLOW_SSH,
     PIN_CULPRITS_TO_ONE_CORE,
     STRAY_PROCESS
   }
 
+  /** Where it runs. */
+  enum Place {
+    /** Its ranks sleep, on nodes that other jobs use meanwhile. */
+    SHARED_NODES,
+    /** Other jobs on its nodes would disturb it, or be disturbed. */
+    OWN_NODES,
+    /** Its last node is slow in every job that it gets. */
+    BAD_NODE,
+    /** Its ranks use the processor. */
+    WHOLE_MACHINE
+  }
+
+  private static final double NEVER = 1e6;
+
   final String title;
-  final List<String> options = new ArrayList<>();
+
+  /** The workload's arguments, or what fills the blanks in an application's input. */
+  final Map<String, String> options = new LinkedHashMap<>();
+
+  final List<String> launcherOptions = new ArrayList<>();
   Program program = Program.WORKLOAD;
+  Place place = Place.SHARED_NODES;
   int nodes = 4;
   int ranksPerNode = 1;
+
+  /** Each rank has the core of its number. */
+  boolean bound;
+
+  /** Null for the one who records. */
+  @Nullable String user;
+
+  /** Like the other instants, it counts from MPI_Init. */
   double onsetSeconds;
 
   /** Past the end for a fault that is never lifted. */
@@ -39,7 +64,7 @@ final class Scenario {
   double seconds;
   Interference interference = Interference.NONE;
 
-  /** The node whose link or agent is interfered with. */
+  /** The node whose link, ssh or agent is interfered with. */
   int node;
 
   int linkKilobitsPerSecond;
@@ -49,11 +74,8 @@ final class Scenario {
 
   List<Integer> culprits = List.of();
 
-  /** Its ranks use the processor, so it must have the machine to itself. */
-  boolean spins;
-
-  /** Other jobs on its nodes would disturb it, or be disturbed. */
-  boolean needsOwnNodes;
+  /** A regular expression that the final report's words must hold. */
+  @Nullable String words;
 
   /** The same program runs healthily first, to give it a baseline. */
   boolean afterHealthyRun;
@@ -66,14 +88,31 @@ final class Scenario {
     return nodes * ranksPerNode;
   }
 
+  boolean isLifted() {
+    return liftSeconds < seconds;
+  }
+
+  String option(String name) {
+    return Objects.requireNonNull(options.get(name), name);
+  }
+
+  List<String> arguments() {
+    return options.entrySet().stream().map(one -> one.getKey() + "=" + one.getValue()).toList();
+  }
+
   Scenario with(String option, Object value) {
-    options.add(option + "=" + value);
+    options.put(option, value.toString());
     return this;
   }
 
   Scenario expect(FindingKind kind, List<Integer> ranks) {
     expected = kind;
     culprits = ranks;
+    return this;
+  }
+
+  Scenario saying(String pattern) {
+    words = pattern;
     return this;
   }
 
@@ -88,36 +127,36 @@ final class Scenario {
     return this;
   }
 
-  Scenario onOwnNodes() {
-    needsOwnNodes = true;
+  Scenario in(Place where) {
+    place = where;
     return this;
   }
 
-  Scenario fromTheStart() {
+  /** Whatever is planted is there from its start to its end. */
+  Scenario throughout(double wholeSeconds) {
     onsetSeconds = 0;
-    liftSeconds = 1e6;
-    seconds = 45;
+    liftSeconds = NEVER;
+    seconds = wholeSeconds;
+    return this;
+  }
+
+  Scenario timed(double beforeSeconds, double heldSeconds, double afterSeconds) {
+    onsetSeconds = beforeSeconds;
+    liftSeconds = onsetSeconds + heldSeconds;
+    seconds = liftSeconds + afterSeconds;
+    return afterSeconds > 0 ? this : neverLifted();
+  }
+
+  Scenario neverLifted() {
+    seconds = liftSeconds;
+    liftSeconds = NEVER;
     return this;
   }
 
   /** A short run of the same program with nothing planted. */
   Scenario healthyTwin() {
-    var twin = new Scenario("healthy, before a " + title).on(nodes, ranksPerNode).fromTheStart();
-    twin.options.addAll(options);
-    twin.seconds = seconds / 3;
-    return twin;
-  }
-
-  /** Adds this much time before the fault, during it and after it. */
-  void linger(double moreSeconds) {
-    onsetSeconds += onsetSeconds > 0 ? moreSeconds : 0;
-    liftSeconds += 2 * moreSeconds;
-    seconds += (liftSeconds < seconds + 2 * moreSeconds ? 3 : 2) * moreSeconds;
-  }
-
-  Scenario neverLifted() {
-    seconds = liftSeconds;
-    liftSeconds = 1e6;
-    return this;
+    var twin = new Scenario("healthy, before a " + title).on(nodes, ranksPerNode);
+    twin.options.putAll(options);
+    return twin.throughout(seconds / 2);
   }
 }

@@ -1,5 +1,10 @@
 package org.laggard.bench.scoreboard;
 
+import static org.laggard.schemas.FindingKind.BAD_NODE;
+import static org.laggard.schemas.FindingKind.IMBALANCE;
+import static org.laggard.schemas.FindingKind.SERIAL_SECTION;
+import static org.laggard.schemas.FindingKind.SLOW_TRANSPORT;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -7,17 +12,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.laggard.schemas.FindingKind;
 
 /**
  * Marks verdicts against what was planted. A fault is found by a finding of its kind that showed
- * after its onset. Every other finding is false, a second one about the same fault too. The culprit
- * is right when exactly the planted ranks and hosts were blamed, at every moment.
+ * after its onset. Every other finding is false, a second one about the same fault too, unless the
+ * application's own timers bear it out. The culprit is right when exactly the planted ranks and
+ * hosts were blamed, at every moment.
  */
 final class Score {
   private static final double IN_TIME_SECONDS = 15;
-  private static final Set<FindingKind> ABOUT_STARTUP =
-      Set.of(FindingKind.SLOW_LAUNCH, FindingKind.SLOW_INIT);
+
+  /** A job's end resolves its findings, and its ranks end a moment before its launcher. */
+  private static final long ENDING_MILLIS = 3_000;
+
+  /** So many jobs must truly have been held back by a host for it to be called bad. */
+  private static final int JOBS_AGAINST_A_HOST = 3;
 
   static final class Row {
     int faults;
@@ -51,17 +64,31 @@ final class Score {
     double medianSeconds() {
       return secondsToVerdict.stream().sorted().skip(found() / 2).findFirst().orElse(Double.NaN);
     }
+
+    /** The time within which this percentage of all faults was named; infinite if it never was. */
+    double secondsToName(int percent) {
+      long needed = Math.max(1, (long) Math.ceil(faults * percent / 100.0));
+      return secondsToVerdict.stream().sorted().skip(needed - 1).findFirst().orElse(Double.POSITIVE_INFINITY);
+    }
   }
 
   final Row all = new Row();
   final List<String> mistakes = new ArrayList<>();
+
+  /** Findings that nobody planted, and that are neither found faults nor false. */
+  final List<String> borneOut = new ArrayList<>();
+
+  /** The jobs that had a mistake, other than a late verdict. */
+  final Set<String> misjudged = new TreeSet<>();
+
   int healthyRuns;
   int criticalOnHealthyRuns;
 
   private final Map<FindingKind, Row> byKind = new TreeMap<>();
 
-  Score(List<Trial> trials) {
+  Score(List<Trial> trials, List<Accusation> accusations) {
     trials.forEach(this::mark);
+    markBadNodes(trials, accusations);
   }
 
   String table() {
@@ -81,7 +108,7 @@ final class Score {
 
   private void mark(Trial trial) {
     var verdicts = new ArrayList<>(trial.verdicts());
-    verdicts.removeIf(verdict -> ABOUT_STARTUP.contains(verdict.kind()));
+    
     FindingKind expected = trial.expected();
     if (expected == null) {
       healthyRuns++;
@@ -98,8 +125,64 @@ final class Score {
       match.ifPresentOrElse(verdict -> markFound(trial, verdict), () -> mistake(trial, "missed"));
     }
     for (Sighting verdict : verdicts) {
-      rows(verdict.kind()).forEach(row -> row.falseFindings++);
-      mistake(trial, "false " + name(verdict.kind()) + ": " + verdict.summary());
+      if (isBorneOut(trial, verdict)) {
+        borneOut.add(about(trial, name(verdict.kind()) + ", as its timers say: " + verdict.summary()));
+      } else {
+        rows(verdict.kind()).forEach(row -> row.falseFindings++);
+        mistake(trial, "false " + name(verdict.kind()) + ": " + verdict.summary());
+      }
+    }
+    Ending ending = trial.ending();
+    String said = ending == null ? "" : ending.words();
+    if (trial.words() != null && !Pattern.compile(trial.words()).matcher(said).find()) {
+      mistake(trial, "no '" + trial.words() + "' in: " + said.replace('\n', ' '));
+    }
+  }
+
+  /** A planted fault makes the load uneven, so there the timers excuse no imbalance. */
+  private static boolean isBorneOut(Trial trial, Sighting verdict) {
+    Timers timers = trial.timers();
+    return timers != null
+        && ((verdict.kind() == IMBALANCE && trial.expected() == null && timers.showImbalance())
+            || (verdict.kind() == SERIAL_SECTION && timers.showSerialSection()));
+  }
+
+  /** Faults that are planted one by one fall on few hosts, and may rightly convict those too. */
+  private void markBadNodes(List<Trial> trials, List<Accusation> accusations) {
+    var unmatched = new ArrayList<>(accusations);
+    Map<String, List<Trial>> planted =
+        trials.stream().filter(Trial::onBadNode).collect(Collectors.groupingBy(trial -> trial.round() + trial.hosts()));
+    for (List<Trial> series : planted.values()) {
+      if (series.size() >= JOBS_AGAINST_A_HOST) {
+        markBadNode(series.get(JOBS_AGAINST_A_HOST - 1), unmatched);
+      }
+    }
+    for (Accusation one : unmatched) {
+      long trueWitnesses =
+          trials.stream().filter(trial -> one.jobs().contains(trial.job()) && trial.hosts().contains(one.host())).count();
+      String what = "bad_node " + one.host() + ", from " + one.jobs();
+      if (trueWitnesses >= JOBS_AGAINST_A_HOST) {
+        borneOut.add(what + ", whose faults were planted there");
+      } else {
+        rows(BAD_NODE).forEach(row -> row.falseFindings++);
+        mistakes.add("false " + what);
+      }
+    }
+  }
+
+  /** {@code last} is the job whose fault gives the evidence that was still lacking. */
+  private void markBadNode(Trial last, List<Accusation> unmatched) {
+    Optional<Accusation> match =
+        unmatched.stream().filter(one -> one.jobs().contains(last.job()) && last.hosts().contains(one.host())).findFirst();
+    rows(BAD_NODE).forEach(row -> row.faults++);
+    if (match.isEmpty()) {
+      mistake(last, "missed bad_node");
+      return;
+    }
+    unmatched.remove(match.get());
+    for (Row row : rows(BAD_NODE)) {
+      row.secondsToVerdict.add((match.get().seenMillis() - last.onsetMillis()) / 1000.0);
+      row.rightCulprits++;
     }
   }
 
@@ -107,7 +190,7 @@ final class Score {
     double seconds = (verdict.seenMillis() - trial.onsetMillis()) / 1000.0;
     boolean right =
         verdict.ranks().equals(Set.copyOf(trial.ranks()))
-            && verdict.hosts().equals(Set.copyOf(trial.hosts()));
+            && (verdict.kind() == SLOW_TRANSPORT || verdict.hosts().equals(Set.copyOf(trial.hosts())));
     Long lift = trial.liftMillis();
     Long gone = verdict.goneMillis();
     // The end of the job resolves everything, so that does not count.
@@ -131,7 +214,11 @@ final class Score {
               + trial.hosts());
     }
     if (seconds > IN_TIME_SECONDS) {
-      mistake(trial, "named after " + Math.round(seconds) + " s");
+      mistakes.add(about(trial, "named after " + Math.round(seconds) + " s"));
+    }
+    boolean closedEarly = gone != null && gone < trial.endMillis() - ENDING_MILLIS;
+    if (verdict.kind() == IMBALANCE && lift == null && (closedEarly || verdict.reopened())) {
+      mistake(trial, "not open to the end");
     }
     if (lift != null && !resolved) {
       mistake(
@@ -140,7 +227,12 @@ final class Score {
   }
 
   private void mistake(Trial trial, String what) {
-    mistakes.add(trial.job() + " (" + trial.title() + "): " + what);
+    misjudged.add(trial.job());
+    mistakes.add(about(trial, what));
+  }
+
+  private static String about(Trial trial, String what) {
+    return trial.job() + " (" + trial.title() + "): " + what;
   }
 
   private List<Row> rows(FindingKind kind) {

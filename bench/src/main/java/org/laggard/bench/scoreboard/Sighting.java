@@ -14,6 +14,7 @@ import org.laggard.schemas.Severity;
  *
  * @param seenMillis when it first showed
  * @param goneMillis when it showed as resolved, for good
+ * @param reopened it showed as resolved, and then as open again
  */
 record Sighting(
     FindingKind kind,
@@ -22,7 +23,7 @@ record Sighting(
     Set<String> hosts,
     String summary,
     long seenMillis,
-    @Nullable Long goneMillis) {
+    @Nullable Long goneMillis, boolean reopened) {
 
   /** Brings the verdicts, by their findings' ids, up to date with a report. */
   static void note(Map<String, Sighting> verdicts, List<Finding> findings, long nowMillis) {
@@ -35,7 +36,7 @@ record Sighting(
               new TreeSet<>(finding.getHosts()),
               finding.getSummary(),
               nowMillis,
-              finding.getResolvedAt() == null ? null : nowMillis);
+              finding.getResolvedAt() == null ? null : nowMillis, false);
       verdicts.merge(finding.getId(), now, Sighting::followedBy);
     }
   }
@@ -45,6 +46,6 @@ record Sighting(
     later.hosts.addAll(hosts);
     Long gone = goneMillis != null && later.goneMillis != null ? goneMillis : later.goneMillis;
     return new Sighting(
-        kind, critical || later.critical, later.ranks, later.hosts, summary, seenMillis, gone);
+        kind, critical || later.critical, later.ranks, later.hosts, summary, seenMillis, gone, reopened || (goneMillis != null && later.goneMillis == null));
   }
 }

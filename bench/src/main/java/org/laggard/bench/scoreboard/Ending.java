@@ -1,0 +1,26 @@
+package org.laggard.bench.scoreboard;
+
+
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.Finding;
+import org.laggard.schemas.JobReport;
+import org.laggard.report.content.Verdict;
+
+/**
+ * What a job's last report said, besides its findings.
+ *
+ * @param words its cores, its verdict, and each finding's summary and advice, one to a line
+ */
+record Ending(@Nullable Double loadBalance, String words) {
+  static Ending of(JobReport report) {
+    var lines = new ArrayList<String>();
+    lines.add("on " + report.getCores() + " cores");
+    lines.add(Verdict.of(report).sentence());
+    for (Finding finding : report.getFindings()) {
+      lines.add(finding.getSummary());
+      lines.add(finding.getAdvice());
+    }
+    return new Ending(report.getEfficiency().getLoadBalance(), String.join("\n", lines));
+  }
+}

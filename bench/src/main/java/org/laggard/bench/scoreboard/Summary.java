@@ -1,0 +1,83 @@
+package org.laggard.bench.scoreboard;
+
+import static org.laggard.schemas.FindingKind.IMBALANCE;
+import static org.laggard.schemas.FindingKind.STALL;
+import static org.laggard.schemas.FindingKind.STRAGGLER;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.FindingKind;
+
+/** The figures about real applications and field jobs that go below the table. */
+final class Summary {
+  private Summary() {}
+
+  static String of(List<Trial> trials) {
+    List<Trial> real = trials.stream().filter(trial -> trial.belongsTo("real")).toList();
+    return slowRanks(expecting(real, STRAGGLER))
+        + stoppedRanks(expecting(real, STALL))
+        + healthy(expecting(real, null))
+        + field(trials.stream().filter(trial -> trial.belongsTo("field")).toList())
+        + loadBalance(trials);
+  }
+
+  private static String slowRanks(List<Trial> trials) {
+    Score.Row row = score(trials).all;
+    return trials.isEmpty()
+        ? ""
+        : String.format(Locale.ROOT, "Slow ranks in real applications: %d runs, %d missed, %d wrong culprits; median %s, 90th percentile %s.\n",
+            row.faults, row.faults - row.found(), row.found() - row.rightCulprits, time(row, 50), time(row, 90));
+  }
+
+  private static String stoppedRanks(List<Trial> trials) {
+    return trials.isEmpty()
+        ? ""
+        : String.format(Locale.ROOT, "Stopped ranks in real applications: %d runs; longest %s.\n", trials.size(), time(score(trials).all, 100));
+  }
+
+  private static String healthy(List<Trial> trials) {
+    Score score = score(trials);
+    long millis = trials.stream().mapToLong(trial -> trial.endMillis() - trial.onsetMillis()).sum();
+    return trials.isEmpty()
+        ? ""
+        : String.format(Locale.ROOT, "Healthy real applications: %d runs, %.0f minutes; %d false findings, and %d that their timers bear out.\n",
+            trials.size(), millis / 60e3, score.all.falseFindings, score.borneOut.size());
+  }
+
+  private static String field(List<Trial> trials) {
+    return trials.isEmpty()
+        ? ""
+        : String.format(Locale.ROOT, "Field jobs: %d of %d got their verdict.\n", trials.size() - score(trials).misjudged.size(), trials.size());
+  }
+
+  /** Of the jobs that nothing disturbed from outside. */
+  private static String loadBalance(List<Trial> trials) {
+    var rows = new StringBuilder();
+    for (Trial trial : trials) {
+      Timers timers = trial.timers();
+      Ending ending = trial.ending();
+      Double own = timers == null ? null : timers.loadBalance();
+      Double reported = ending == null ? null : ending.loadBalance();
+      if (own != null && reported != null && (trial.expected() == null || trial.expected() == IMBALANCE)) {
+        rows.append(String.format(Locale.ROOT, "| %s (%s) | %.1f%% | %.1f%% | %+.1f |\n", trial.job(), trial.title(), 100 * reported, 100 * own, 100 * (reported - own)));
+      }
+    }
+    return rows.isEmpty()
+        ? ""
+        : "\n| job | load balance in the report | by its own timers | points apart |\n|---|---|---|---|\n" + rows;
+  }
+
+  private static List<Trial> expecting(List<Trial> trials, @Nullable FindingKind kind) {
+    return trials.stream().filter(trial -> trial.expected() == kind).toList();
+  }
+
+  private static Score score(List<Trial> trials) {
+    return new Score(trials, List.of());
+  }
+
+  private static String time(Score.Row row, int percent) {
+    double seconds = row.secondsToName(percent);
+    return Double.isInfinite(seconds) ? "never" : String.format(Locale.ROOT, "%.1f s", seconds);
+  }
+}

@@ -1,0 +1,89 @@
+package org.laggard.bench.scoreboard;
+
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an application measured of itself.
+ *
+ * @param loadBalance the ranks' mean time of work over the greatest
+ * @param serialShare of the job's time, in which one rank worked alone
+ */
+record Timers(@Nullable Double loadBalance, @Nullable Double serialShare) {
+  /** Of two ranks, one then works a sixth longer than the other. */
+  private static final double UNEVEN = 0.93;
+
+  private static final double SERIAL = 0.2;
+
+  /** hpcc tells the time in whole seconds, which make a share of less than this mere chance. */
+  private static final int LEAST_HPCC_SECONDS = 10;
+
+  boolean showImbalance() {
+    return loadBalance != null && loadBalance <= UNEVEN;
+  }
+
+  boolean showSerialSection() {
+    return serialShare != null && serialShare >= SERIAL;
+  }
+
+  /** Every part of its timing breakdown is work, but for "Comm" and "Other". */
+  static Timers ofLammps(String log) {
+    Matcher part =
+        Pattern.compile("(?m)^(Pair|Bond|Kspace|Neigh|Output|Modify) *\\| *(\\S+) *\\| *(\\S+) *\\| *(\\S+)").matcher(log);
+    double loop = number(log, "Loop time of (\\S+)");
+    double mean = 0;
+    double most = 0;
+    double writingAlone = 0;
+    while (part.find()) {
+      mean += Double.parseDouble(part.group(3));
+      most += Double.parseDouble(part.group(4));
+      if (part.group(1).equals("Output")) {
+        writingAlone = Double.parseDouble(part.group(4)) - Double.parseDouble(part.group(2));
+      }
+    }
+    return new Timers(mean / most, writingAlone / loop);
+  }
+
+  /** Of two ranks: either both have particles, or one has those and the other the mesh. */
+  static Timers ofGromacs(String log) {
+    if (!log.contains("PME wait for PP")) {
+      return new Timers(1 - number(log, "waiting due to load imbalance: (\\S+)%") / 100, null);
+    }
+    double total = number(log, "(?m)^ Total +(\\S+)");
+    double mesh = total - number(log, "PME wait for PP \\* +(\\S+)");
+    double particles = total - number(log, "Wait \\+ Recv. PME F +\\d+ +\\d+ +\\d+ +(\\S+)");
+    return new Timers((mesh + particles) / 2 / Math.max(mesh, particles), null);
+  }
+
+  /** The greatest share that its "Single" sections had of the job so far. */
+  static Timers ofHpcc(String report) {
+    Matcher section = Pattern.compile("Current time \\((\\d+)\\).*\\s+End of (\\w+) section").matcher(report);
+    double start = number(report, "Current time \\((\\d+)\\)");
+    double elapsed = 0;
+    double alone = 0;
+    double share = 0;
+    while (section.find()) {
+      double end = Double.parseDouble(section.group(1)) - start;
+      alone += section.group(2).startsWith("Single") ? end - elapsed : 0;
+      elapsed = end;
+      share = Math.max(share, alone / Math.max(elapsed, LEAST_HPCC_SECONDS));
+    }
+    return new Timers(null, share);
+  }
+
+  static Timers ofPython(String output) {
+    return new Timers(
+        number(output, "busy: mean (\\S+)") / number(output, "busy: .* max (\\S+)"),
+        number(output, "alone: (\\S+)") / number(output, "alone: .* of (\\S+)"));
+  }
+
+  private static double number(String text, String pattern) {
+    Matcher found = Pattern.compile(pattern).matcher(text);
+    if (!found.find()) {
+      throw new IllegalStateException("Its timers have no '" + pattern + "'");
+    }
+    return Double.parseDouble(found.group(1));
+  }
+}

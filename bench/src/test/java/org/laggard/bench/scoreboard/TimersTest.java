@@ -1,0 +1,59 @@
+package org.laggard.bench.scoreboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import org.junit.jupiter.api.Test;
+
+class TimersTest {
+  @Test
+  void leavesLammpsWaitingOutOfItsWork() {
+    String log =
+        """
+        Loop time of 40 on 2 procs for 3000 steps with 16000 atoms
+        Pair    | 0          | 15         | 30         | 200.1 | 37.50
+        Neigh   | 0          | 3          | 6          |  90.0 |  7.50
+        Comm    | 0.5        | 20         | 39.5       | 300.0 | 50.00
+        Output  | 0          | 2          | 4          |  50.0 |  5.00
+        """;
+    assertThat(Timers.ofLammps(log)).isEqualTo(new Timers(0.5, 0.1));
+  }
+
+  @Test
+  void readsGromacsWithAndWithoutARankForTheMesh() {
+    String shared = " Part of the total run time spent waiting due to load imbalance: 12.0%.";
+    String apart =
+        """
+         PME wait for PP *                              8.000         19.500  40.0
+         Wait + Recv. PME F     1    1        481       0.000          0.000   0.0
+         Total                                         10.000         48.800 100.0
+        """;
+    assertThat(Timers.ofGromacs(shared).loadBalance()).isCloseTo(0.88, within(1e-9));
+    assertThat(Timers.ofGromacs(apart).loadBalance()).isCloseTo(0.6, within(1e-9));
+  }
+
+  @Test
+  void takesTheGreatestShareOfHpccsSingleSections() {
+    String report =
+        """
+        Current time (100) is then
+
+        Current time (115) is then
+
+        End of StarDGEMM section.
+        Current time (120) is then
+
+        End of SingleDGEMM section.
+        Current time (200) is then
+
+        End of HPL section.
+        """;
+    assertThat(Timers.ofHpcc(report).serialShare()).isEqualTo(0.25);
+  }
+
+  @Test
+  void refusesAnOutputWithoutTimers() {
+    assertThatThrownBy(() -> Timers.ofPython("step 50")).isInstanceOf(IllegalStateException.class);
+  }
+}
