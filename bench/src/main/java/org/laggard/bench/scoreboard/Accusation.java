@@ -5,9 +5,9 @@ import static org.laggard.schemas.FindingKind.BAD_NODE;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.laggard.schemas.Explained;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FleetSnapshot;
-import org.laggard.schemas.Explained;
 
 /**
  * A {@code bad_node} finding, when it first showed.
@@ -16,7 +16,11 @@ import org.laggard.schemas.Explained;
  */
 record Accusation(String host, Set<String> jobs, long seenMillis) {
   /** Adds the snapshot's new ones to those that are known by their findings' ids. */
-  static void note(Map<String, Accusation> known, FleetSnapshot snapshot, Map<String, String> jobsByRunId, long nowMillis) {
+  static void note(
+      Map<String, Accusation> known,
+      FleetSnapshot snapshot,
+      Map<String, String> jobsByRunId,
+      long nowMillis) {
     for (Finding finding : snapshot.getFindings()) {
       if (finding.getKind() == BAD_NODE && !known.containsKey(finding.getId())) {
         var jobs = new TreeSet<String>();

@@ -1,6 +1,5 @@
 package org.laggard.bench.scoreboard;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +40,8 @@ final class Applications {
       case ESPRESSO -> espresso(job, folder);
       case OPENFOAM -> openFoam(folder);
       case HPCC -> hpcc(job, folder, seconds);
-      case PYTHON -> Command.of(PYTHON, "waves.py", seconds, job.option("cells"), job.option("output_steps"));
+      case PYTHON ->
+          Command.of(PYTHON, "waves.py", seconds, job.option("cells"), job.option("output_steps"));
       case TICKETS -> Command.of(PYTHON, "tickets.py", job.option("case"), job.seconds);
       case IDLE_POOL -> Command.of(PYTHON, "-m", "mpi4py.futures", "idle_pool.py", seconds);
       default -> throw new IllegalArgumentException(job.program + " is no application");
@@ -53,7 +53,8 @@ final class Applications {
     if (program == Program.OPENFOAM) {
       Path controls = folder.resolve("system/controlDict");
       Path changed = folder.resolve("system/changed");
-      Files.writeString(changed, Files.readString(controls).replace("stopAt endTime", "stopAt writeNow"));
+      Files.writeString(
+          changed, Files.readString(controls).replace("stopAt endTime", "stopAt writeNow"));
       Files.move(changed, controls, StandardCopyOption.ATOMIC_MOVE);
     }
   }
@@ -73,7 +74,8 @@ final class Applications {
     };
   }
 
-  private static void copyInputs(Path from, Path to, Map<String, String> blanks) throws IOException {
+  private static void copyInputs(Path from, Path to, Map<String, String> blanks)
+      throws IOException {
     try (Stream<Path> files = Files.walk(from)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         String text = Files.readString(file);
@@ -92,9 +94,42 @@ final class Applications {
     double height = side * Double.parseDouble(job.option("stretch"));
     for (Command step :
         List.of(
-            Command.of("gmx", "solvate", "-cs", "spc216", "-box", side, side, side, "-o", "cube.gro", "-p", "water.top"),
-            Command.of("gmx", "editconf", "-f", "cube.gro", "-box", side, side, height, "-noc", "-o", "water.gro"),
-            Command.of("gmx", "grompp", "-f", "water.mdp", "-c", "water.gro", "-p", "water.top", "-o", "water.tpr"))) {
+            Command.of(
+                "gmx",
+                "solvate",
+                "-cs",
+                "spc216",
+                "-box",
+                side,
+                side,
+                side,
+                "-o",
+                "cube.gro",
+                "-p",
+                "water.top"),
+            Command.of(
+                "gmx",
+                "editconf",
+                "-f",
+                "cube.gro",
+                "-box",
+                side,
+                side,
+                height,
+                "-noc",
+                "-o",
+                "water.gro"),
+            Command.of(
+                "gmx",
+                "grompp",
+                "-f",
+                "water.mdp",
+                "-c",
+                "water.gro",
+                "-p",
+                "water.top",
+                "-o",
+                "water.tpr"))) {
       step.in(folder).run().orThrow();
     }
     return Command.of("gmx_mpi", "mdrun", "-deffnm", "water", "-maxh", seconds / 3600.0)
@@ -112,18 +147,28 @@ final class Applications {
       int high = cell / 2;
       for (double[] site : faceCentred) {
         for (double shift : new double[] {0, 0.25}) {
-          atoms.add("Si %s %s %s\n".formatted(site[0] + shift, deep + site[1] + shift, high + site[2] + shift));
+          atoms.add(
+              "Si %s %s %s\n"
+                  .formatted(site[0] + shift, deep + site[1] + shift, high + site[2] + shift));
         }
       }
     }
     Path input = folder.resolve("silicon.in");
-    Files.writeString(input, Files.readString(input).replace("@atoms@", Integer.toString(atoms.size())) + String.join("", atoms));
+    Files.writeString(
+        input,
+        Files.readString(input).replace("@atoms@", Integer.toString(atoms.size()))
+            + String.join("", atoms));
     return Command.of("pw.x", "-in", input.getFileName());
   }
 
   private static Command openFoam(Path folder) {
     for (String tool : List.of("blockMesh", "decomposePar")) {
-      Command.of(tool).env("WM_PROJECT_DIR", OPENFOAM_HOME).env("PWD", folder).in(folder).run().orThrow();
+      Command.of(tool)
+          .env("WM_PROJECT_DIR", OPENFOAM_HOME)
+          .env("PWD", folder)
+          .in(folder)
+          .run()
+          .orThrow();
     }
     return Command.of("env", "WM_PROJECT_DIR=" + OPENFOAM_HOME, "icoFoam", "-parallel");
   }

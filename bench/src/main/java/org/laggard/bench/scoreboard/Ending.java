@@ -1,11 +1,10 @@
 package org.laggard.bench.scoreboard;
 
-
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
+import org.laggard.report.content.Verdict;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
-import org.laggard.report.content.Verdict;
 
 /**
  * What a job's last report said, besides its findings.

@@ -32,7 +32,9 @@ final class FieldJobs {
             .expect(STALL, List.of(1))
             .saying("(?s)left early.*standard error"),
         exchange,
-        liquid(real, "dump at every step").with("output_steps", 1).saying("(?i)(wrote|writ)[^\\n]*\\d ?[MG]i?B"),
+        liquid(real, "dump at every step")
+            .with("output_steps", 1)
+            .saying("(?i)(wrote|writ)[^\\n]*\\d ?[MG]i?B"),
         liquid(real, "half-empty box").with("filled", 0.5).expect(IMBALANCE, List.of(0)),
         application(real, "idle PME rank", Program.GROMACS)
             .with("mdrun", "-npme 1")
@@ -57,6 +59,7 @@ final class FieldJobs {
   }
 
   private static Scenario application(RealJobs real, String what, Program program) {
-    return real.setUp(new Scenario(what + ", " + program.label + ", field"), program).throughout(SECONDS);
+    return real.setUp(new Scenario(what + ", " + program.label + ", field"), program)
+        .throughout(SECONDS);
   }
 }

@@ -51,27 +51,53 @@ final class Launcher {
    * The job under {@code laggard run}. The workload takes {@code application} as its name, so that
    * one job does not become the baseline of another.
    */
-  Command commandLine(String job, String application, Scenario scenario, List<String> hosts) throws IOException {
+  Command commandLine(String job, String application, Scenario scenario, List<String> hosts)
+      throws IOException {
     Path home = folder(job);
-    Command mpirun = scenario.program.isWorkload() ? workload(application, scenario, hosts, home) : application(scenario, hosts, home);
+    Command mpirun =
+        scenario.program.isWorkload()
+            ? workload(application, scenario, hosts, home)
+            : application(scenario, hosts, home);
     Command run = Checkout.laggard("run", "--job", job, "--").wrapping(mpirun).in(home);
     return scenario.user == null
         ? run
-        : Command.of("setpriv", "--reuid", scenario.user, "--inh-caps", HOP_CAPABILITIES, "--ambient-caps", HOP_CAPABILITIES)
+        : Command.of(
+                "setpriv",
+                "--reuid",
+                scenario.user,
+                "--inh-caps",
+                HOP_CAPABILITIES,
+                "--ambient-caps",
+                HOP_CAPABILITIES)
             .env("HOME", home)
             .wrapping(run);
   }
 
-  private Command workload(String name, Scenario scenario, List<String> hosts, Path home) throws IOException {
+  private Command workload(String name, Scenario scenario, List<String> hosts, Path home)
+      throws IOException {
     var options = new ArrayList<>(scenario.arguments());
-    options.addAll(List.of("from=" + scenario.onsetSeconds, "to=" + scenario.liftSeconds, "seconds=" + scenario.seconds));
-    Command mpirun = mpirun(scenario, hosts).args("--mca", "mpi_yield_when_idle", 1, "-x", "OMP_WAIT_POLICY=passive");
-    List<String> names = scenario.program == Program.WORKLOAD ? List.of(name) : List.of(name + "-air", name + "-sea");
+    options.addAll(
+        List.of(
+            "from=" + scenario.onsetSeconds,
+            "to=" + scenario.liftSeconds,
+            "seconds=" + scenario.seconds));
+    Command mpirun =
+        mpirun(scenario, hosts)
+            .args("--mca", "mpi_yield_when_idle", 1, "-x", "OMP_WAIT_POLICY=passive");
+    List<String> names =
+        scenario.program == Program.WORKLOAD
+            ? List.of(name)
+            : List.of(name + "-air", name + "-sea");
     for (int i = 0; i < names.size(); i++) {
       if (i > 0) {
         mpirun.args(":");
       }
-      mpirun.args("-n", scenario.ranks() / names.size(), Files.createLink(home.resolve(names.get(i)), workload)).args(options.toArray());
+      mpirun
+          .args(
+              "-n",
+              scenario.ranks() / names.size(),
+              Files.createLink(home.resolve(names.get(i)), workload))
+          .args(options.toArray());
     }
     return mpirun;
   }
@@ -92,7 +118,9 @@ final class Launcher {
 
   private static Command mpirun(Scenario scenario, List<String> hosts) {
     return Command.of(Mpi.OPEN_MPI_4.launcher(), "--bind-to", "none")
-        .args("-H", hosts.stream().map(host -> host + ":" + scenario.ranksPerNode).collect(joining(",")))
+        .args(
+            "-H",
+            hosts.stream().map(host -> host + ":" + scenario.ranksPerNode).collect(joining(",")))
         // Its daemons would otherwise each get a scheduling group, and a share, of their own.
         .args("--leave-session-attached", "-x", "HWLOC_COMPONENTS=-gl,-opencl,-pci")
         .args(scenario.launcherOptions.toArray());

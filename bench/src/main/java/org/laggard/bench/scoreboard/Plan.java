@@ -1,6 +1,5 @@
 package org.laggard.bench.scoreboard;
 
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -8,8 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.function.Predicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** The jobs that a seed draws, by name. No job depends on which of the others are chosen. */
@@ -33,17 +32,27 @@ final class Plan {
   }
 
   void addSlowRanks(long seed, int count) {
-    addInTurn("r", seed, new RealJobs(new SplittableRandom(~seed))::slowRank, added -> added.size() >= count);
+    addInTurn(
+        "r",
+        seed,
+        new RealJobs(new SplittableRandom(~seed))::slowRank,
+        added -> added.size() >= count);
   }
 
   void addHealthy(long seed, Duration time) {
-    addInTurn("h", seed, new RealJobs(new SplittableRandom(seed + (1L << 32)))::healthy,
+    addInTurn(
+        "h",
+        seed,
+        new RealJobs(new SplittableRandom(seed + (1L << 32)))::healthy,
         added -> added.stream().mapToDouble(job -> job.seconds).sum() >= time.toSeconds());
   }
 
   /** Takes the applications in turn, unless none of them is chosen. */
   private void addInTurn(
-      String series, long seed, Function<Program, Scenario> draw, Predicate<List<Scenario>> enough) {
+      String series,
+      long seed,
+      Function<Program, Scenario> draw,
+      Predicate<List<Scenario>> enough) {
     var added = new ArrayList<Scenario>();
     int programs = Program.REAL.size();
     for (int i = 0; !enough.test(added) && (i < programs || !added.isEmpty()); i++) {

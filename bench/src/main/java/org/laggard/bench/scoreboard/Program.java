@@ -1,6 +1,5 @@
 package org.laggard.bench.scoreboard;
 
-
 import java.util.List;
 
 /** What a job runs. */

@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.laggard.bench.scoreboard.Scenario.Interference;
-import org.laggard.schemas.FindingKind;
 import org.laggard.bench.scoreboard.Scenario.Place;
+import org.laggard.schemas.FindingKind;
 
 /** Draws jobs of real applications, on two ranks that have a core each. */
 final class RealJobs {
@@ -39,7 +39,10 @@ final class RealJobs {
             .on(1, 2)
             .expect(CPU_CONTENTION, List.of(0, 1)));
     jobs.add(uneven(Program.LAMMPS).with("input", "liquid").with("filled", between(0.6, 0.75)));
-    jobs.add(uneven(Program.GROMACS).with("stretch", between(1.4, 1.8)).with("mdrun", "-dd 1 1 2 -dlb no"));
+    jobs.add(
+        uneven(Program.GROMACS)
+            .with("stretch", between(1.4, 1.8))
+            .with("mdrun", "-dd 1 1 2 -dlb no"));
     return jobs;
   }
 
@@ -68,7 +71,8 @@ final class RealJobs {
 
   private Scenario job(String what, Program program) {
     int nodes = random.nextInt(1, 3);
-    return setUp(new Scenario(what + ", " + program.label + ", real"), program).on(nodes, 2 / nodes);
+    return setUp(new Scenario(what + ", " + program.label + ", real"), program)
+        .on(nodes, 2 / nodes);
   }
 
   /** Gives the job an ordinary case of this application, on one node. */
@@ -92,7 +96,8 @@ final class RealJobs {
               .with("checkpoint_minutes", between(0.25, 1))
               .with("threads", 1)
               .with("mdrun", "-dlb auto");
-      case ESPRESSO -> job.with("cells", random.nextInt(1, 3)).with("cutoff_ry", random.nextInt(16, 31));
+      case ESPRESSO ->
+          job.with("cells", random.nextInt(1, 3)).with("cutoff_ry", random.nextInt(16, 31));
       case OPENFOAM ->
           job.with("cells", random.nextInt(36, 57))
               .with("output_steps", 50 * random.nextInt(1, 5))

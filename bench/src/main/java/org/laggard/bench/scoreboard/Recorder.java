@@ -1,6 +1,5 @@
 package org.laggard.bench.scoreboard;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,11 +15,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.avro.file.CodecFactory;
 import org.jspecify.annotations.Nullable;
 import org.laggard.bench.cluster.TestCluster;
-import org.laggard.bench.support.Stack;
-import org.apache.avro.file.CodecFactory;
 import org.laggard.bench.scoreboard.Scenario.Place;
+import org.laggard.bench.support.Stack;
 
 /** Runs jobs on the test cluster through the real pipeline, and writes them down as they end. */
 final class Recorder {
@@ -40,7 +39,13 @@ final class Recorder {
   /** {@code reports} is the folder for each job's {@code laggard report}, if they are wanted. */
   record Destination(Path file, @Nullable Path reports) {}
 
-  private Recorder(Map<String, Scenario> jobs, Stack stack, TestCluster cluster, Launcher launcher, Tap tap, Destination destination) {
+  private Recorder(
+      Map<String, Scenario> jobs,
+      Stack stack,
+      TestCluster cluster,
+      Launcher launcher,
+      Tap tap,
+      Destination destination) {
     this.jobs = jobs;
     this.stack = stack;
     this.cluster = cluster;
@@ -49,11 +54,15 @@ final class Recorder {
     this.destination = destination;
   }
 
-  static Recording record(Map<String, Scenario> jobs, int atOnce, Path folder, Destination destination)
+  static Recording record(
+      Map<String, Scenario> jobs, int atOnce, Path folder, Destination destination)
       throws IOException, InterruptedException, ExecutionException {
     boolean anySleeps = jobs.values().stream().anyMatch(job -> job.place != Place.WHOLE_MACHINE);
-    int badNodes = Math.floorDiv(queue(jobs, Place.BAD_NODE).size() + JOBS_PER_BAD_NODE - 1, JOBS_PER_BAD_NODE);
-    int nodeCount = anySleeps ? NODES_PER_JOB * (1 + GROUPS_OF_OWN_NODES) + badNodes : NODES_OF_REAL_JOBS;
+    int badNodes =
+        Math.floorDiv(
+            queue(jobs, Place.BAD_NODE).size() + JOBS_PER_BAD_NODE - 1, JOBS_PER_BAD_NODE);
+    int nodeCount =
+        anySleeps ? NODES_PER_JOB * (1 + GROUPS_OF_OWN_NODES) + badNodes : NODES_OF_REAL_JOBS;
     try (var cluster = TestCluster.start(nodeCount);
         Stack stack = Stack.startOn(cluster.bridgeAddress(), folder.resolve("stack"));
         var tap = new Tap(stack.ownersKafka())) {
@@ -79,7 +88,9 @@ final class Recorder {
     for (int lane = 0; lane < Math.max(atOnce, GROUPS_OF_OWN_NODES + 1); lane++) {
       int group = lane < GROUPS_OF_OWN_NODES ? lane + 1 : 0;
       boolean hasBadNodes = lane == GROUPS_OF_OWN_NODES;
-      var hosts = new ArrayList<>(cluster.nodes().subList(group * NODES_PER_JOB, (group + 1) * NODES_PER_JOB));
+      var hosts =
+          new ArrayList<>(
+              cluster.nodes().subList(group * NODES_PER_JOB, (group + 1) * NODES_PER_JOB));
       Collections.rotate(hosts, lane);
       lanes.add(
           () -> {
@@ -114,10 +125,14 @@ final class Recorder {
 
   private static Queue<String> queue(Map<String, Scenario> jobs, Place place) {
     return new ConcurrentLinkedQueue<>(
-        jobs.entrySet().stream().filter(job -> job.getValue().place == place).map(Map.Entry::getKey).toList());
+        jobs.entrySet().stream()
+            .filter(job -> job.getValue().place == place)
+            .map(Map.Entry::getKey)
+            .toList());
   }
 
-  private void runAll(Queue<String> queue, List<String> hosts) throws IOException, InterruptedException {
+  private void runAll(Queue<String> queue, List<String> hosts)
+      throws IOException, InterruptedException {
     for (String job = queue.poll(); job != null; job = queue.poll()) {
       Scenario scenario = Objects.requireNonNull(jobs.get(job));
       if (scenario.afterHealthyRun) {
@@ -133,10 +148,13 @@ final class Recorder {
     try {
       trial = new TrialRunner(stack, cluster, hosts, job, scenario).run(launcher, application);
     } catch (IllegalStateException e) {
-      System.err.printf("%s (%s) did not run, and is not scored: %s%n", job, scenario.title, e.getMessage());
+      System.err.printf(
+          "%s (%s) did not run, and is not scored: %s%n", job, scenario.title, e.getMessage());
       return;
     }
-    System.err.printf("%s (%s): %s%n", job, scenario.title, trial.verdicts().stream().map(Sighting::kind).toList());
+    System.err.printf(
+        "%s (%s): %s%n",
+        job, scenario.title, trial.verdicts().stream().map(Sighting::kind).toList());
     keep(trial);
   }
 
@@ -148,13 +166,19 @@ final class Recorder {
     if (reports != null) {
       Files.writeString(
           Files.createDirectories(reports).resolve(trial.job() + ".txt"),
-          "%s\n%s\n\n%s".formatted(trial.title(), String.join(" ", trial.options()), stack.laggard("report", trial.job()).run().out()));
+          "%s\n%s\n\n%s"
+              .formatted(
+                  trial.title(),
+                  String.join(" ", trial.options()),
+                  stack.laggard("report", trial.job()).run().out()));
     }
   }
 
   private Recording save(CodecFactory compression) throws IOException {
     tap.catchUp();
-    var recording = new Recording(List.copyOf(trials), List.copyOf(tap.accusations.values()), List.copyOf(tap.samples));
+    var recording =
+        new Recording(
+            List.copyOf(trials), List.copyOf(tap.accusations.values()), List.copyOf(tap.samples));
     recording.write(destination.file(), compression);
     return recording;
   }

@@ -1,6 +1,6 @@
 package org.laggard.bench.scoreboard;
 
-
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,20 +11,19 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.laggard.schemas.JobReport;
-import org.laggard.schemas.Sample;
-import org.laggard.schemas.Topics;
-import org.laggard.schemas.RunSnapshot;
-import org.laggard.schemas.state.FleetMemory;
-import org.laggard.analysis.fleet.FleetAnalysis;
-import org.laggard.analysis.model.Settings;
-import org.laggard.analysis.simulation.Replay;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import org.laggard.analysis.fleet.FleetAnalysis;
+import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.simulation.Replay;
+import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.Sample;
+import org.laggard.schemas.Topics;
+import org.laggard.schemas.state.FleetMemory;
 
 /**
  * Jobs with their samples, as an Avro container file that has the rest in its header. All nodes of
@@ -43,7 +42,9 @@ record Recording(List<Trial> trials, List<Accusation> accusations, List<Sample> 
       byte[] accusations = in.getMeta(ACCUSATIONS);
       return new Recording(
           List.of(JSON.readValue(in.getMeta(TRIALS), Trial[].class)),
-          accusations == null ? List.of() : List.of(JSON.readValue(accusations, Accusation[].class)),
+          accusations == null
+              ? List.of()
+              : List.of(JSON.readValue(accusations, Accusation[].class)),
           samples);
     }
   }
@@ -68,10 +69,14 @@ record Recording(List<Trial> trials, List<Accusation> accusations, List<Sample> 
   Recording replay() {
     var onlooker = new Onlooker();
     var replay = new Replay(Settings.defaults(), onlooker::see);
-    List<Sample> sent = samples.stream().sorted(Comparator.comparing(Recording::appendMillis)).toList();
+    List<Sample> sent =
+        samples.stream().sorted(Comparator.comparing(Recording::appendMillis)).toList();
     sent.forEach(sample -> replay.accept(sample, appendMillis(sample)));
     replay.advanceTo(appendMillis(sent.get(sent.size() - 1)) + 60_000);
-    return new Recording(trials.stream().map(onlooker::judged).toList(), List.copyOf(onlooker.accusations.values()), samples);
+    return new Recording(
+        trials.stream().map(onlooker::judged).toList(),
+        List.copyOf(onlooker.accusations.values()),
+        samples);
   }
 
   private static long appendMillis(Sample sample) {
@@ -92,7 +97,10 @@ record Recording(List<Trial> trials, List<Accusation> accusations, List<Sample> 
       long nowMillis = snapshot.getVersion();
       lastReports.put(report.getJob(), report);
       jobsByRunId.put(report.getRunId(), report.getJob());
-      Sighting.note(verdicts.computeIfAbsent(report.getJob(), job -> new LinkedHashMap<>()), report.getFindings(), nowMillis);
+      Sighting.note(
+          verdicts.computeIfAbsent(report.getJob(), job -> new LinkedHashMap<>()),
+          report.getFindings(),
+          nowMillis);
       if (FleetAnalysis.matters(snapshot)) {
         fleet.accept(fleetMemory, snapshot);
         Accusation.note(accusations, fleet.tick(fleetMemory, nowMillis), jobsByRunId, nowMillis);
@@ -101,7 +109,9 @@ record Recording(List<Trial> trials, List<Accusation> accusations, List<Sample> 
 
     Trial judged(Trial trial) {
       JobReport last = lastReports.get(trial.job());
-      return trial.judged(List.copyOf(verdicts.getOrDefault(trial.job(), Map.of()).values()), last == null ? null : Ending.of(last));
+      return trial.judged(
+          List.copyOf(verdicts.getOrDefault(trial.job(), Map.of()).values()),
+          last == null ? null : Ending.of(last));
     }
   }
 }

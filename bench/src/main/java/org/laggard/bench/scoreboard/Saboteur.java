@@ -1,6 +1,5 @@
 package org.laggard.bench.scoreboard;
 
-
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +23,8 @@ final class Saboteur {
 
   /** Returns what lifts the fault again. */
   Runnable plant() {
-    List<Long> culprits = scenario.culprits.stream().map(pids::get).filter(Objects::nonNull).toList();
+    List<Long> culprits =
+        scenario.culprits.stream().map(pids::get).filter(Objects::nonNull).toList();
     return switch (scenario.interference) {
       case NONE -> () -> {};
       // slowdown.c has these two.

@@ -68,7 +68,11 @@ final class Score {
     /** The time within which this percentage of all faults was named; infinite if it never was. */
     double secondsToName(int percent) {
       long needed = Math.max(1, (long) Math.ceil(faults * percent / 100.0));
-      return secondsToVerdict.stream().sorted().skip(needed - 1).findFirst().orElse(Double.POSITIVE_INFINITY);
+      return secondsToVerdict.stream()
+          .sorted()
+          .skip(needed - 1)
+          .findFirst()
+          .orElse(Double.POSITIVE_INFINITY);
     }
   }
 
@@ -108,7 +112,7 @@ final class Score {
 
   private void mark(Trial trial) {
     var verdicts = new ArrayList<>(trial.verdicts());
-    
+
     FindingKind expected = trial.expected();
     if (expected == null) {
       healthyRuns++;
@@ -126,7 +130,8 @@ final class Score {
     }
     for (Sighting verdict : verdicts) {
       if (isBorneOut(trial, verdict)) {
-        borneOut.add(about(trial, name(verdict.kind()) + ", as its timers say: " + verdict.summary()));
+        borneOut.add(
+            about(trial, name(verdict.kind()) + ", as its timers say: " + verdict.summary()));
       } else {
         rows(verdict.kind()).forEach(row -> row.falseFindings++);
         mistake(trial, "false " + name(verdict.kind()) + ": " + verdict.summary());
@@ -151,7 +156,9 @@ final class Score {
   private void markBadNodes(List<Trial> trials, List<Accusation> accusations) {
     var unmatched = new ArrayList<>(accusations);
     Map<String, List<Trial>> planted =
-        trials.stream().filter(Trial::onBadNode).collect(Collectors.groupingBy(trial -> trial.round() + trial.hosts()));
+        trials.stream()
+            .filter(Trial::onBadNode)
+            .collect(Collectors.groupingBy(trial -> trial.round() + trial.hosts()));
     for (List<Trial> series : planted.values()) {
       if (series.size() >= JOBS_AGAINST_A_HOST) {
         markBadNode(series.get(JOBS_AGAINST_A_HOST - 1), unmatched);
@@ -159,7 +166,10 @@ final class Score {
     }
     for (Accusation one : unmatched) {
       long trueWitnesses =
-          trials.stream().filter(trial -> one.jobs().contains(trial.job()) && trial.hosts().contains(one.host())).count();
+          trials.stream()
+              .filter(
+                  trial -> one.jobs().contains(trial.job()) && trial.hosts().contains(one.host()))
+              .count();
       String what = "bad_node " + one.host() + ", from " + one.jobs();
       if (trueWitnesses >= JOBS_AGAINST_A_HOST) {
         borneOut.add(what + ", whose faults were planted there");
@@ -173,7 +183,9 @@ final class Score {
   /** {@code last} is the job whose fault gives the evidence that was still lacking. */
   private void markBadNode(Trial last, List<Accusation> unmatched) {
     Optional<Accusation> match =
-        unmatched.stream().filter(one -> one.jobs().contains(last.job()) && last.hosts().contains(one.host())).findFirst();
+        unmatched.stream()
+            .filter(one -> one.jobs().contains(last.job()) && last.hosts().contains(one.host()))
+            .findFirst();
     rows(BAD_NODE).forEach(row -> row.faults++);
     if (match.isEmpty()) {
       mistake(last, "missed bad_node");
@@ -190,7 +202,8 @@ final class Score {
     double seconds = (verdict.seenMillis() - trial.onsetMillis()) / 1000.0;
     boolean right =
         verdict.ranks().equals(Set.copyOf(trial.ranks()))
-            && (verdict.kind() == SLOW_TRANSPORT || verdict.hosts().equals(Set.copyOf(trial.hosts())));
+            && (verdict.kind() == SLOW_TRANSPORT
+                || verdict.hosts().equals(Set.copyOf(trial.hosts())));
     Long lift = trial.liftMillis();
     Long gone = verdict.goneMillis();
     // The end of the job resolves everything, so that does not count.

@@ -23,7 +23,8 @@ record Sighting(
     Set<String> hosts,
     String summary,
     long seenMillis,
-    @Nullable Long goneMillis, boolean reopened) {
+    @Nullable Long goneMillis,
+    boolean reopened) {
 
   /** Brings the verdicts, by their findings' ids, up to date with a report. */
   static void note(Map<String, Sighting> verdicts, List<Finding> findings, long nowMillis) {
@@ -36,7 +37,8 @@ record Sighting(
               new TreeSet<>(finding.getHosts()),
               finding.getSummary(),
               nowMillis,
-              finding.getResolvedAt() == null ? null : nowMillis, false);
+              finding.getResolvedAt() == null ? null : nowMillis,
+              false);
       verdicts.merge(finding.getId(), now, Sighting::followedBy);
     }
   }
@@ -46,6 +48,13 @@ record Sighting(
     later.hosts.addAll(hosts);
     Long gone = goneMillis != null && later.goneMillis != null ? goneMillis : later.goneMillis;
     return new Sighting(
-        kind, critical || later.critical, later.ranks, later.hosts, summary, seenMillis, gone, reopened || (goneMillis != null && later.goneMillis == null));
+        kind,
+        critical || later.critical,
+        later.ranks,
+        later.hosts,
+        summary,
+        seenMillis,
+        gone,
+        reopened || (goneMillis != null && later.goneMillis == null));
   }
 }

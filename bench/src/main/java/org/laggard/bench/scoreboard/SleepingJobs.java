@@ -41,8 +41,8 @@ final class SleepingJobs {
           "dozing",
           "overlap",
           "coupled models",
-"output server",
-"communication thread",
+          "output server",
+          "communication thread",
           "long steps");
 
   private final SplittableRandom random;
@@ -158,7 +158,8 @@ final class SleepingJobs {
       job.expect(STALL, anyRank(job));
     }
     for (String kind : List.of("receive", "send", "collective")) {
-      Scenario job = job("deadlock by " + kind, coupled()).on(4, 1).in(Place.OWN_NODES).neverLifted();
+      Scenario job =
+          job("deadlock by " + kind, coupled()).on(4, 1).in(Place.OWN_NODES).neverLifted();
       int first = random.nextInt(4);
       List<Integer> stuck =
           kind.equals("collective")
@@ -173,7 +174,8 @@ final class SleepingJobs {
       throttle(job("throttled link", pattern), pattern.equals("pipeline") ? 3 : 4, 2, 5);
     }
     throttle(job("mildly throttled link", "halo"), 4, 0.5, 1);
-    Scenario job = throttle(job("link throttled from the start", "halo").throughout(STEADY_SECONDS), 4, 2, 5);
+    Scenario job =
+        throttle(job("link throttled from the start", "halo").throughout(STEADY_SECONDS), 4, 2, 5);
     job.afterHealthyRun = true;
   }
 
@@ -181,7 +183,10 @@ final class SleepingJobs {
   private Scenario throttle(Scenario job, int sendingNodes, double leastSteps, double mostSteps) {
     double step = 0.08;
     int bytes = job.option("pattern").equals("pipeline") ? 32_000 : random.nextInt(60_000, 250_000);
-    job.on(4, 1).in(Place.OWN_NODES).suffer(Interference.THROTTLE_LINK).expect(SLOW_TRANSFER, List.of());
+    job.on(4, 1)
+        .in(Place.OWN_NODES)
+        .suffer(Interference.THROTTLE_LINK)
+        .expect(SLOW_TRANSFER, List.of());
     job.node = random.nextInt(sendingNodes);
     job.linkKilobitsPerSecond =
         (int) (bytes * 8e-3 / (step * random.nextDouble(leastSteps, mostSteps)));
@@ -215,7 +220,7 @@ final class SleepingJobs {
           .with("rotate", between(1, 6))
           .with("factor", between(1.5, 3));
     }
-    
+
     job("long compute on all ranks", coupled()).with("solo", between(20, 35));
     job("suspended job", coupled()).suffer(Interference.SUSPEND_JOB);
     Scenario silent =
@@ -243,11 +248,11 @@ final class SleepingJobs {
       case "dozing" -> job.with("pattern", "polling").with("doze", between(0.001, 0.005));
       case "long steps" -> job.with("pattern", "allreduce").with("step", between(1, 2.5));
       case "coupled models" -> {
-job.on(3, 2).with("pattern", "halo").with("step", between(0.1, 0.25));
-job.with("teams", 2).with("coupled", 1).with("substeps", 2).program = Program.TWO_WORKLOADS;
-}
-case "output server" -> job.with("pattern", "halo").with("server", 1);
-case "communication thread" -> job.with("pattern", "allreduce").with("listener", 1);
+        job.on(3, 2).with("pattern", "halo").with("step", between(0.1, 0.25));
+        job.with("teams", 2).with("coupled", 1).with("substeps", 2).program = Program.TWO_WORKLOADS;
+      }
+      case "output server" -> job.with("pattern", "halo").with("server", 1);
+      case "communication thread" -> job.with("pattern", "allreduce").with("listener", 1);
       default -> {}
     }
     drawn.add(job);

@@ -26,14 +26,24 @@ final class Summary {
     Score.Row row = score(trials).all;
     return trials.isEmpty()
         ? ""
-        : String.format(Locale.ROOT, "Slow ranks in real applications: %d runs, %d missed, %d wrong culprits; median %s, 90th percentile %s.\n",
-            row.faults, row.faults - row.found(), row.found() - row.rightCulprits, time(row, 50), time(row, 90));
+        : String.format(
+            Locale.ROOT,
+            "Slow ranks in real applications: %d runs, %d missed, %d wrong culprits; median %s, 90th percentile %s.\n",
+            row.faults,
+            row.faults - row.found(),
+            row.found() - row.rightCulprits,
+            time(row, 50),
+            time(row, 90));
   }
 
   private static String stoppedRanks(List<Trial> trials) {
     return trials.isEmpty()
         ? ""
-        : String.format(Locale.ROOT, "Stopped ranks in real applications: %d runs; longest %s.\n", trials.size(), time(score(trials).all, 100));
+        : String.format(
+            Locale.ROOT,
+            "Stopped ranks in real applications: %d runs; longest %s.\n",
+            trials.size(),
+            time(score(trials).all, 100));
   }
 
   private static String healthy(List<Trial> trials) {
@@ -41,14 +51,23 @@ final class Summary {
     long millis = trials.stream().mapToLong(trial -> trial.endMillis() - trial.onsetMillis()).sum();
     return trials.isEmpty()
         ? ""
-        : String.format(Locale.ROOT, "Healthy real applications: %d runs, %.0f minutes; %d false findings, and %d that their timers bear out.\n",
-            trials.size(), millis / 60e3, score.all.falseFindings, score.borneOut.size());
+        : String.format(
+            Locale.ROOT,
+            "Healthy real applications: %d runs, %.0f minutes; %d false findings, and %d that their timers bear out.\n",
+            trials.size(),
+            millis / 60e3,
+            score.all.falseFindings,
+            score.borneOut.size());
   }
 
   private static String field(List<Trial> trials) {
     return trials.isEmpty()
         ? ""
-        : String.format(Locale.ROOT, "Field jobs: %d of %d got their verdict.\n", trials.size() - score(trials).misjudged.size(), trials.size());
+        : String.format(
+            Locale.ROOT,
+            "Field jobs: %d of %d got their verdict.\n",
+            trials.size() - score(trials).misjudged.size(),
+            trials.size());
   }
 
   /** Of the jobs that nothing disturbed from outside. */
@@ -59,13 +78,24 @@ final class Summary {
       Ending ending = trial.ending();
       Double own = timers == null ? null : timers.loadBalance();
       Double reported = ending == null ? null : ending.loadBalance();
-      if (own != null && reported != null && (trial.expected() == null || trial.expected() == IMBALANCE)) {
-        rows.append(String.format(Locale.ROOT, "| %s (%s) | %.1f%% | %.1f%% | %+.1f |\n", trial.job(), trial.title(), 100 * reported, 100 * own, 100 * (reported - own)));
+      if (own != null
+          && reported != null
+          && (trial.expected() == null || trial.expected() == IMBALANCE)) {
+        rows.append(
+            String.format(
+                Locale.ROOT,
+                "| %s (%s) | %.1f%% | %.1f%% | %+.1f |\n",
+                trial.job(),
+                trial.title(),
+                100 * reported,
+                100 * own,
+                100 * (reported - own)));
       }
     }
     return rows.isEmpty()
         ? ""
-        : "\n| job | load balance in the report | by its own timers | points apart |\n|---|---|---|---|\n" + rows;
+        : "\n| job | load balance in the report | by its own timers | points apart |\n|---|---|---|---|\n"
+            + rows;
   }
 
   private static List<Trial> expecting(List<Trial> trials, @Nullable FindingKind kind) {

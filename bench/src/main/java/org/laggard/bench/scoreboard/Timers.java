@@ -1,6 +1,5 @@
 package org.laggard.bench.scoreboard;
 
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,9 @@ record Timers(@Nullable Double loadBalance, @Nullable Double serialShare) {
   /** Every part of its timing breakdown is work, but for "Comm" and "Other". */
   static Timers ofLammps(String log) {
     Matcher part =
-        Pattern.compile("(?m)^(Pair|Bond|Kspace|Neigh|Output|Modify) *\\| *(\\S+) *\\| *(\\S+) *\\| *(\\S+)").matcher(log);
+        Pattern.compile(
+                "(?m)^(Pair|Bond|Kspace|Neigh|Output|Modify) *\\| *(\\S+) *\\| *(\\S+) *\\| *(\\S+)")
+            .matcher(log);
     double loop = number(log, "Loop time of (\\S+)");
     double mean = 0;
     double most = 0;
@@ -59,7 +60,8 @@ record Timers(@Nullable Double loadBalance, @Nullable Double serialShare) {
 
   /** The greatest share that its "Single" sections had of the job so far. */
   static Timers ofHpcc(String report) {
-    Matcher section = Pattern.compile("Current time \\((\\d+)\\).*\\s+End of (\\w+) section").matcher(report);
+    Matcher section =
+        Pattern.compile("Current time \\((\\d+)\\).*\\s+End of (\\w+) section").matcher(report);
     double start = number(report, "Current time \\((\\d+)\\)");
     double elapsed = 0;
     double alone = 0;

@@ -1,6 +1,5 @@
 package org.laggard.bench.scoreboard;
 
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.FindingKind;
@@ -31,7 +30,21 @@ record Trial(
     @Nullable Ending ending) {
 
   Trial judged(List<Sighting> otherVerdicts, @Nullable Ending otherEnding) {
-    return new Trial(job, title, options, expected, ranks, hosts, words, onBadNode, onsetMillis, liftMillis, endMillis, timers, otherVerdicts, otherEnding);
+    return new Trial(
+        job,
+        title,
+        options,
+        expected,
+        ranks,
+        hosts,
+        words,
+        onBadNode,
+        onsetMillis,
+        liftMillis,
+        endMillis,
+        timers,
+        otherVerdicts,
+        otherEnding);
   }
 
   /** The part of its name that tells its seed. */

@@ -17,11 +17,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.support.Command;
 import org.laggard.bench.cluster.TestCluster;
-import org.laggard.bench.support.Stack;
 import org.laggard.bench.scoreboard.Scenario.Interference;
+import org.laggard.bench.scoreboard.Scenario.Place;
+import org.laggard.bench.support.Stack;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.codec.RecordJson;
-import org.laggard.bench.scoreboard.Scenario.Place;
 
 /** Runs one job, and watches its report through the server as an operator would. */
 final class TrialRunner {
@@ -55,7 +55,8 @@ final class TrialRunner {
   }
 
   Trial run(Launcher launcher, String application) throws IOException, InterruptedException {
-    Command command = cluster.on(hosts.get(0), launcher.commandLine(job, application, scenario, hosts));
+    Command command =
+        cluster.on(hosts.get(0), launcher.commandLine(job, application, scenario, hosts));
     Path folder = launcher.folder(job);
     Timers timers = null;
     long endMillis;
@@ -105,7 +106,8 @@ final class TrialRunner {
       onsetMillis = System.currentTimeMillis();
       Command.Running running = command.start();
       while (!hasStarted(running)) {
-        if (running.hasEndedWithin(GLANCE) || System.currentTimeMillis() > onsetMillis + LONGEST_START.toMillis()) {
+        if (running.hasEndedWithin(GLANCE)
+            || System.currentTimeMillis() > onsetMillis + LONGEST_START.toMillis()) {
           try (running) {
             throw new IllegalStateException("It did not start: " + running.out() + running.err());
           }
@@ -159,7 +161,9 @@ final class TrialRunner {
   private void watch(Command.Running running, double untilSeconds) {
     while (true) {
       long leftMillis = millisAt(untilSeconds) - System.currentTimeMillis();
-      if (leftMillis <= 0 || running.hasEndedWithin(Duration.ofMillis(Math.min(leftMillis, LOOK_EVERY.toMillis())))) {
+      if (leftMillis <= 0
+          || running.hasEndedWithin(
+              Duration.ofMillis(Math.min(leftMillis, LOOK_EVERY.toMillis())))) {
         return;
       }
       look();
@@ -183,10 +187,14 @@ final class TrialRunner {
   }
 
   private List<String> culpritHosts() {
-    if (scenario.interference == Interference.THROTTLE_LINK || scenario.interference == Interference.SLOW_SSH) {
+    if (scenario.interference == Interference.THROTTLE_LINK
+        || scenario.interference == Interference.SLOW_SSH) {
       return List.of(hosts.get(scenario.node));
     }
-    return scenario.culprits.stream().map(rank -> hosts.get(rank / scenario.ranksPerNode)).distinct().toList();
+    return scenario.culprits.stream()
+        .map(rank -> hosts.get(rank / scenario.ranksPerNode))
+        .distinct()
+        .toList();
   }
 
   private long millisAt(double seconds) {

@@ -11,14 +11,18 @@ class PlanTest {
   void spreadsExactlySoManySlowRanksOverTheChosenApplications() {
     var plan = new Plan(Pattern.compile("lammps|hpcc"));
     plan.addSlowRanks(1, 7);
-    assertThat(plan.jobs.values()).hasSize(7).filteredOn(job -> job.program == Program.HPCC).hasSize(3);
+    assertThat(plan.jobs.values())
+        .hasSize(7)
+        .filteredOn(job -> job.program == Program.HPCC)
+        .hasSize(3);
   }
 
   @Test
   void fillsTheTimeWithHealthyRunsOfEveryApplication() {
     var plan = new Plan(Pattern.compile(""));
     plan.addHealthy(1, Duration.ofHours(2));
-    assertThat(plan.jobs.values().stream().mapToDouble(job -> job.seconds).sum()).isBetween(7200.0, 7500.0);
+    assertThat(plan.jobs.values().stream().mapToDouble(job -> job.seconds).sum())
+        .isBetween(7200.0, 7500.0);
     assertThat(plan.jobs.values()).extracting(job -> job.program).containsAll(Program.REAL);
   }
 

@@ -18,9 +18,23 @@ class ScoreTest {
   private static final Accusation ACCUSED = new Accusation("n1", Set.copyOf(JOBS), 22_000);
 
   /** Rank 2 on n1 is planted from 10 s to 40 s, in a job of 50 s. */
-  private static Trial trial(String job, FindingKind expected, boolean onBadNode, Timers timers, Sighting... verdicts) {
-    return new Trial(job, "title, real", List.of(), expected, List.of(2), expected == null ? List.of() : List.of("n1"), null, onBadNode,
-        10_000, 40_000L, 50_000, timers, List.of(verdicts), null);
+  private static Trial trial(
+      String job, FindingKind expected, boolean onBadNode, Timers timers, Sighting... verdicts) {
+    return new Trial(
+        job,
+        "title, real",
+        List.of(),
+        expected,
+        List.of(2),
+        expected == null ? List.of() : List.of("n1"),
+        null,
+        onBadNode,
+        10_000,
+        40_000L,
+        50_000,
+        timers,
+        List.of(verdicts),
+        null);
   }
 
   private static Score score(FindingKind expected, Sighting... verdicts) {
@@ -32,20 +46,51 @@ class ScoreTest {
   }
 
   private static int falseFindings(FindingKind expected, Timers timers, FindingKind said) {
-    return score(expected, timers, new Sighting[] {verdict(said, Set.of(2), 21, 44)}).all.falseFindings;
+    return score(expected, timers, new Sighting[] {verdict(said, Set.of(2), 21, 44)})
+        .all
+        .falseFindings;
   }
 
   private static Score ofThreeJobs(FindingKind planted, boolean onBadNode, Accusation... said) {
-    return new Score(JOBS.stream().map(job -> trial(job, planted, onBadNode, null, planted == null ? new Sighting[0] : new Sighting[] {verdict(planted, Set.of(2), 21, 44)})).toList(), List.of(said));
+    return new Score(
+        JOBS.stream()
+            .map(
+                job ->
+                    trial(
+                        job,
+                        planted,
+                        onBadNode,
+                        null,
+                        planted == null
+                            ? new Sighting[0]
+                            : new Sighting[] {verdict(planted, Set.of(2), 21, 44)}))
+            .toList(),
+        List.of(said));
   }
 
   private static Score ofSteadyImbalance(String words, Sighting verdict) {
-    var trial = new Trial("job", "title", List.of(), IMBALANCE, List.of(2), List.of("n1"), words, false, 0, null, 50_000, null, List.of(verdict), new Ending(0.5, "Change -npme."));
+    var trial =
+        new Trial(
+            "job",
+            "title",
+            List.of(),
+            IMBALANCE,
+            List.of(2),
+            List.of("n1"),
+            words,
+            false,
+            0,
+            null,
+            50_000,
+            null,
+            List.of(verdict),
+            new Ending(0.5, "Change -npme."));
     return new Score(List.of(trial), List.of());
   }
 
   private static Sighting verdict(FindingKind kind, Set<Integer> ranks, int seen, int gone) {
-    return new Sighting(kind, kind == STALL, ranks, Set.of("n1"), "", 1000L * seen, 1000L * gone, false);
+    return new Sighting(
+        kind, kind == STALL, ranks, Set.of("n1"), "", 1000L * seen, 1000L * gone, false);
   }
 
   @Test
@@ -105,16 +150,20 @@ class ScoreTest {
 
   @Test
   void aSteadyImbalanceMustStayOpenAndHaveItsWords() {
-    assertThat(ofSteadyImbalance("-npme", verdict(IMBALANCE, Set.of(2), 12, 50)).misjudged).isEmpty();
-    assertThat(ofSteadyImbalance("-npme", verdict(IMBALANCE, Set.of(2), 12, 30)).misjudged).hasSize(1);
-    assertThat(ofSteadyImbalance("-ntomp", verdict(IMBALANCE, Set.of(2), 12, 50)).misjudged).hasSize(1);
+    assertThat(ofSteadyImbalance("-npme", verdict(IMBALANCE, Set.of(2), 12, 50)).misjudged)
+        .isEmpty();
+    assertThat(ofSteadyImbalance("-npme", verdict(IMBALANCE, Set.of(2), 12, 30)).misjudged)
+        .hasSize(1);
+    assertThat(ofSteadyImbalance("-ntomp", verdict(IMBALANCE, Set.of(2), 12, 50)).misjudged)
+        .hasSize(1);
   }
 
   @Test
   void aMissedSlowRankCountsAsNeverNamed() {
     var trials = new ArrayList<Trial>();
     for (int seconds = 1; seconds <= 9; seconds++) {
-      trials.add(trial("found", STRAGGLER, false, null, verdict(STRAGGLER, Set.of(2), 10 + seconds, 44)));
+      trials.add(
+          trial("found", STRAGGLER, false, null, verdict(STRAGGLER, Set.of(2), 10 + seconds, 44)));
     }
     trials.add(trial("missed", STRAGGLER, false, null));
     assertThat(Summary.of(trials)).contains("median 5.0 s, 90th percentile 9.0 s");
