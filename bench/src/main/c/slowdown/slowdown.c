@@ -12,8 +12,8 @@
 #define OFF (SIGRTMIN + 11)
 #define TICK (SIGRTMIN + 12)
 
-// Shorter than an application's step, and long against the cost of a signal.
-static const long PERIOD_NS = 1000000;
+// No longer than a usual step of an application, and long against the cost of a signal.
+static const long PERIOD_NS = 4000000;
 
 static timer_t timer;
 static long burn_ns;
@@ -28,11 +28,13 @@ static void on_signal(int number) {
   // The interrupted code may be about to read it.
   int its_errno = errno;
   if (number == TICK) {
-    for (long until = now_ns() + burn_ns; now_ns() < until;) {
+    // Counted from when the timer was due, so that the signal's delivery is part of the share.
+    for (long until = now_ns() / PERIOD_NS * PERIOD_NS + burn_ns; now_ns() < until;) {
     }
   } else {
+    // The first instant is long past, so the ticks fall on whole periods of the clock.
     struct timespec period = {0, number == ON ? PERIOD_NS : 0};
-    timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL);
+    timer_settime(timer, TIMER_ABSTIME, &(struct itimerspec){period, period}, NULL);
   }
   errno = its_errno;
 }

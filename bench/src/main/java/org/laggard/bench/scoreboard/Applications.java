@@ -92,45 +92,14 @@ final class Applications {
   private static Command gromacs(Scenario job, Path folder, int seconds) {
     double side = Double.parseDouble(job.option("box_nm"));
     double height = side * Double.parseDouble(job.option("stretch"));
-    for (Command step :
+    for (String step :
         List.of(
-            Command.of(
-                "gmx",
-                "solvate",
-                "-cs",
-                "spc216",
-                "-box",
-                side,
-                side,
-                side,
-                "-o",
-                "cube.gro",
-                "-p",
-                "water.top"),
-            Command.of(
-                "gmx",
-                "editconf",
-                "-f",
-                "cube.gro",
-                "-box",
-                side,
-                side,
-                height,
-                "-noc",
-                "-o",
-                "water.gro"),
-            Command.of(
-                "gmx",
-                "grompp",
-                "-f",
-                "water.mdp",
-                "-c",
-                "water.gro",
-                "-p",
-                "water.top",
-                "-o",
-                "water.tpr"))) {
-      step.in(folder).run().orThrow();
+            "solvate -cs spc216 -box %1$s %1$s %1$s -o cube.gro -p water.top".formatted(side),
+            "editconf -f cube.gro -box %1$s %1$s %2$s -noc -o box.gro".formatted(side, height),
+            "grompp -f relax.mdp -c box.gro -p water.top -o relax.tpr",
+            "mdrun -deffnm relax -ntmpi 1",
+            "grompp -f water.mdp -c relax.gro -p water.top -o water.tpr")) {
+      Command.of("gmx").args((Object[]) step.split(" ", -1)).in(folder).run().orThrow();
     }
     return Command.of("gmx_mpi", "mdrun", "-deffnm", "water", "-maxh", seconds / 3600.0)
         .args("-cpt", job.option("checkpoint_minutes"), "-ntomp", job.option("threads"))
