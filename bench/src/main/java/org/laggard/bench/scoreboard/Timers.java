@@ -52,7 +52,8 @@ record Timers(@Nullable Double loadBalance, @Nullable Double serialShare) {
     if (!log.contains("PME wait for PP")) {
       return new Timers(1 - number(log, "waiting due to load imbalance: (\\S+)%") / 100, null);
     }
-    double total = number(log, "(?m)^ Total +(\\S+)");
+    // An earlier table has a total too, of operations.
+    double total = number(log.substring(log.indexOf("PME wait for PP")), "(?m)^ Total +(\\S+)");
     double mesh = total - number(log, "PME wait for PP \\* +(\\S+)");
     double particles = total - number(log, "Wait \\+ Recv. PME F +\\d+ +\\d+ +\\d+ +(\\S+)");
     return new Timers((mesh + particles) / 2 / Math.max(mesh, particles), null);

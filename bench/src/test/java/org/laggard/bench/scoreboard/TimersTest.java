@@ -25,6 +25,7 @@ class TimersTest {
     String shared = " Part of the total run time spent waiting due to load imbalance: 12.0%.";
     String apart =
         """
+         Total                                                150000.000   100.0
          PME wait for PP *                              8.000         19.500  40.0
          Wait + Recv. PME F     1    1        481       0.000          0.000   0.0
          Total                                         10.000         48.800 100.0
