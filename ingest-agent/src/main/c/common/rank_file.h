@@ -108,6 +108,20 @@ struct rank_header {
   uint8_t reserved[160];
 };
 
+// FILE_SYNC also stands for opening and closing.
+enum file_call { FILE_READ, FILE_WRITE, FILE_SYNC };
+enum { NO_FILE_CALL = 4 };
+
+// As FileCounters: calls on files outside MPI. All 0 if they are not watched, as in release 0.1.0.
+struct ordinary_io {
+  uint64_t bytes[2];  // by enum file_call, as are the next two
+  uint64_t ns[3];
+  uint32_t calls[3];  // these wrap
+  // NO_FILE_CALL, or the call's kind plus 1 in the low two bits. The bits above are then the
+  // millisecond after it was entered. Cleared before the call is booked.
+  uint32_t in_progress;
+};
+
 // As the fields of RankSample and RunSample. MPI_Init and MPI_Finalize are in no counter.
 struct rank_totals {
   uint64_t operations;
@@ -117,7 +131,7 @@ struct rank_totals {
   uint64_t file_operations;
   uint64_t file_bytes;
   uint64_t file_ns;
-  uint8_t reserved[56];
+  struct ordinary_io ordinary_io;
 };
 
 // Below MPI_THREAD_MULTIPLE all threads share row 0. With it, each takes a row at its first call,
@@ -194,6 +208,7 @@ PINNED(rank_header, started_ns, 56);
 PINNED(rank_header, ended_ns, 80);
 PINNED(rank_header, finalized_ns, 88);
 PINNED(rank_totals, file_ns, 64);
+PINNED(rank_totals, ordinary_io.in_progress, 124);
 PINNED(thread_row, communicator, 24);
 PINNED(thread_row, operations, 64);
 PINNED(call_row, count, 40);

@@ -6,6 +6,7 @@
 
 #include "common/directory.h"
 #include "probe/exports.h"
+#include "probe/file_calls.h"
 #include "probe/references.h"
 #include "probe/restart.h"
 #include "probe/symbols.h"
@@ -45,6 +46,7 @@ static void prepare_for(const void *code) {
   if (!started_switched_off && object_holding(code, &object) &&
       object.position >= first_late_position) {
     correct_references(&object);
+    watch_files_of(&object);
   }
   errno = saved_errno;
 }

@@ -57,6 +57,10 @@ bool object_holding(const void *address, struct object *found) {
          dl_iterate_phdr(visit_object, &(struct search){.address = address, .found = found});
 }
 
+bool object_holds(const struct object *object, const void *address) {
+  return segment_holding(&object->image, address) != NULL;
+}
+
 int position_of(const void *address) {
   struct object object;
   return object_holding(address, &object) ? object.position : -1;

@@ -19,6 +19,8 @@ void count_startup_objects(void);
 bool object_at(int position, struct object *found);
 bool object_holding(const void *address, struct object *found);
 
+bool object_holds(const struct object *object, const void *address);
+
 // -1 if no object holds the address.
 int position_of(const void *address);
 

@@ -13,7 +13,7 @@ $(OUT)-objects/%.o: %.c $(HEADERS) probe/rules.mk
 
 # Compiled as one unit, so that handlers can be inlined into wrappers. Vector moves would stall on
 # fields that were just stored one by one.
-$(OUT)-objects/probe.o: $(PROBE_SOURCES) $(wildcard probe/*.h common/*.h) probe/calls.def probe/rules.mk
+$(OUT)-objects/probe.o: $(PROBE_SOURCES) $(wildcard probe/*.h probe/*.def common/*.h) probe/rules.mk
 	mkdir -p $(@D)
 	printf '#include "%s"\n' $(PROBE_SOURCES) | \
 		$(CC) $(CFLAGS) $(PRELOAD_FLAGS) -fno-tree-vectorize -x c -c - -o $@

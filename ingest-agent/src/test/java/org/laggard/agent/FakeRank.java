@@ -99,6 +99,11 @@ public final class FakeRank {
     return this;
   }
 
+  public FakeRank writingSince(int second) {
+    bytes.putInt(380, (second * 1000) << 2 | 2);
+    return this;
+  }
+
   public FakeRank polled(int sinceSecond, int lastSecond) {
     bytes.putLong(THREAD + 8, lastSecond * SECOND).putLong(THREAD + 40, sinceSecond * SECOND);
     return this;

@@ -1,4 +1,5 @@
 package org.laggard.analysis.measure;
+import org.laggard.schemas.FileCounters;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -89,7 +90,12 @@ public final class RankInterval {
     collectives = advance(Slot.COLLECTIVES, sample.getCollectives());
     calls = advance(Slot.CALLS, sample.getCalls());
     failedPolls = advance(Slot.FAILED_POLLS, sample.getFailedPolls());
-    wrote = advance(Slot.WRITTEN, orZero(sample.getWrittenBytes()) >> 12) > 0;
+    FileCounters files = sample.getOrdinaryIo();
+    long written = orZero(sample.getWrittenBytes()) + (files == null ? 0 : files.getWrittenBytes());
+    // In state D and with no CPU time, a write has hung, which the stall rule must still see.
+    boolean hung = sample.getProcessState() == ProcessState.DISK_WAIT && cpu == 0;
+    wrote =
+        advance(Slot.WRITTEN, written >> 12) > 0 || (files != null && files.getWriting() && !hung);
   }
 
   /** Whether the rows are those of these ranks. */

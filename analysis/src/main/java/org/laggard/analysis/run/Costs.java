@@ -18,6 +18,7 @@ import org.laggard.schemas.state.TimeSums;
  * Splits a run's core-hours, from its launch to the end of MPI_Finalize, by cause. Stopped time is
  * a suspension or a stall. Time inside MPI is dealt out once, to the most specific cause first:
  * file I/O, then waiting for a stall, then waiting for busier ranks. What is left is communication.
+ * Time outside MPI is useful, but for that in ordinary file I/O.
  */
 final class Costs {
   private static final double SECONDS_PER_HOUR = 3600;
@@ -25,6 +26,7 @@ final class Costs {
   private final JobReport report;
   private final StallAccount account;
   private final TimeSums total;
+  private final double ordinaryIoCoreSeconds;
   private final boolean progressing;
   private double suspendedCoreSeconds;
   private double suspendedRankSeconds;
@@ -33,6 +35,7 @@ final class Costs {
     this.report = report;
     this.account = account;
     total = Pop.sum(nodes.stream().map(NodeDigest::getTotal).toList());
+    ordinaryIoCoreSeconds = OrdinaryFileTime.ofRun(nodes).getOrdinaryCoreSeconds();
     progressing =
         nodes.stream()
             .anyMatch(
@@ -62,9 +65,10 @@ final class Costs {
   }
 
   private CoreHours split() {
-    double useful = total.getUsefulCoreSeconds();
+    double outsideMpi = total.getUsefulCoreSeconds();
+    double ordinaryIo = Math.min(outsideMpi, ordinaryIoCoreSeconds);
     double stopped = total.getStoppedCoreSeconds();
-    double inMpi = Math.max(0, total.getElapsedCoreSeconds() - useful - stopped);
+    double inMpi = Math.max(0, total.getElapsedCoreSeconds() - outsideMpi - stopped);
     double io = Math.min(inMpi, total.getFileCoreSeconds());
     double stoppedAlone = Math.max(0, stopped - suspendedCoreSeconds);
     double stallWait = stallWait(inMpi - io, stoppedAlone);
@@ -75,12 +79,12 @@ final class Costs {
             // A launch that is stuck holds cores on which no rank has been seen.
             coreSeconds(Set.of(FindingKind.SLOW_LAUNCH, FindingKind.SLOW_INIT)));
     return CoreHours.newBuilder()
-        .setUsed((startup + useful + stopped + inMpi) / SECONDS_PER_HOUR)
-        .setUseful(useful / SECONDS_PER_HOUR)
+        .setUsed((startup + outsideMpi + stopped + inMpi) / SECONDS_PER_HOUR)
+        .setUseful((outsideMpi - ordinaryIo) / SECONDS_PER_HOUR)
         .setStartup(startup / SECONDS_PER_HOUR)
         .setSuspended((stopped - stoppedAlone) / SECONDS_PER_HOUR)
         .setStall((stoppedAlone + stallWait) / SECONDS_PER_HOUR)
-        .setIo(io / SECONDS_PER_HOUR)
+        .setIo((io + ordinaryIo) / SECONDS_PER_HOUR)
         .setImbalance(imbalance / SECONDS_PER_HOUR)
         .setCommunication((inMpi - io - stallWait - imbalance) / SECONDS_PER_HOUR)
         .build();

@@ -45,7 +45,8 @@ final class NodeDetails {
               rank.getCores(),
               rank.getAllowedCpus(),
               HeatColumns.row(memory.getHeat(), i, ranks.size()),
-              started ? UsefulTime.stoppedSeconds(rank) : null));
+              started ? UsefulTime.stoppedSeconds(rank) : null,
+OrdinaryFileTime.ofRank(rank)));
     }
     return new NodeDetail(
         run.getIdentity().getRunId(),

@@ -113,6 +113,7 @@ public final class NodeReducer implements Serializable {
     digest.setAllStoppedSeconds(run.getAllStoppedNanos() / 1e9);
     digest.setRecent(UsefulTime.recent(memory, run.getRanks()));
     digest.setFileIo(FileTimes.ofRanks(run.getRanks()));
+    digest.setFiles(OrdinaryFileTime.ofNode(run));
     digest.setCalls(run.getCalls());
     digest.setTransfers(DigestTables.packTransfers(run.getTransfers()));
     digest.setWithinNodeBytes(run.getWithinNodeBytes());

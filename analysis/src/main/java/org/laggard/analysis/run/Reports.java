@@ -1,4 +1,5 @@
 package org.laggard.analysis.run;
+import org.laggard.schemas.state.FileSums;
 
 import java.time.Instant;
 import java.util.List;
@@ -57,6 +58,9 @@ final class Reports {
     report.setTransfers(Tables.transfers(nodes, census.recordedRanks()));
     report.setTraffic(Tables.traffic(nodes));
     report.setFileIo(FileTimes.ofNodes(nodes));
+    FileSums files = OrdinaryFileTime.ofRun(nodes);
+    report.setOrdinaryIo(files.getWhole() ? files.getOrdinary() : null);
+    report.setWrittenBytes(files.getWhole() ? files.getWrittenBytes() : null);
     report.setFindings(findings);
     report.setSilentHosts(census.silentHosts().stream().limit(MAX_SILENT_HOSTS).toList());
     report.setUnrecorded(

@@ -104,7 +104,9 @@ final class MadeUpRuns {
       }
       double half = run.getWallSeconds() / 2;
       String cpu = Integer.toString(rows.size());
-      rows.add(new RankRow(rank, host, half, half, 0.0, phase, 1, cpu, ByteBuffer.wrap(heat), 0.0));
+      rows.add(
+          new RankRow(
+              rank, host, half, half, 0.0, phase, 1, cpu, ByteBuffer.wrap(heat), 0.0, null));
     }
     return new NodeDetail(run.getRunId(), host, 1L, run.getUpdatedAt().toEpochMilli(), 80, rows);
   }

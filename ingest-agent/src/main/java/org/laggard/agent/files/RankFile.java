@@ -1,4 +1,5 @@
 package org.laggard.agent.files;
+import org.laggard.schemas.FileCounters;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -193,6 +194,27 @@ public final class RankFile {
     sample.setFileOperations(counter(TOTALS + 48));
     sample.setFileBytes(counter(TOTALS + 56));
     sample.setFileNanos(counter(TOTALS + 64));
+  }
+
+  /** Null if the probe does not watch it. The call in progress is left to the caller. */
+  public @Nullable FileCounters ordinaryIo() {
+    if (ordinaryCallInProgress() == 0) {
+      return null;
+    }
+    var io = new FileCounters();
+    io.setReadBytes(counter(TOTALS + 72));
+    io.setWrittenBytes(counter(TOTALS + 80));
+    io.setReadNanos(instant(TOTALS + 88));
+    io.setWriteNanos(instant(TOTALS + 96));
+    io.setSyncNanos(instant(TOTALS + 104));
+    io.setReads(copy.getInt(TOTALS + 112));
+    io.setWrites(copy.getInt(TOTALS + 116));
+    io.setSyncs(copy.getInt(TOTALS + 120));
+    return io;
+  }
+
+  public int ordinaryCallInProgress() {
+    return copy.getInt(TOTALS + 124);
   }
 
   public SentBytes sentBytes() {

@@ -119,7 +119,7 @@ final class Rank {
     long nanos;
     if (stopped == wasStopped && sinceNanos <= ABSENCE_NANOS) {
       nanos = clockRuns() ? sinceNanos : 0;
-      stoppedTime.add(nanos, latest.getInProgress() != null);
+      stoppedTime.add(nanos, latest);
     } else {
       nanos = takeStock(readers, wasStopped, sinceNanos);
     }
@@ -143,7 +143,7 @@ final class Rank {
     } else if (!stopped) {
       nanos = 0;
     }
-    stoppedTime.add(nanos, (stopped ? latest : before).getInProgress() != null);
+    stoppedTime.add(nanos, stopped ? latest : before);
     stoppedTime.writeTo(latest);
     return nanos;
   }

@@ -95,6 +95,7 @@ final class RankSamples {
         Math.min(elapsed, Math.max(previous.getMpiNanos(), main.mpiNanos(until) + inFinalize));
     sample.setElapsedNanos(elapsed);
     sample.setMpiNanos(mpi);
+    sample.setOrdinaryIo(OrdinaryFiles.read(file, main.enteredNanos(), until));
     sample.setPollingNanos(
         Math.min(mpi, Math.max(previous.getPollingNanos(), main.pollingNanos())));
     if (sample.getPhase() == RankPhase.RUNNING) {
@@ -160,6 +161,7 @@ final class RankSamples {
     sum.setFileOperations(plus(first.getFileOperations(), latest.getFileOperations()));
     sum.setFileBytes(plus(first.getFileBytes(), latest.getFileBytes()));
     sum.setFileNanos(plus(first.getFileNanos(), latest.getFileNanos()));
+    sum.setOrdinaryIo(OrdinaryFiles.sum(first.getOrdinaryIo(), latest.getOrdinaryIo()));
     sum.setCpuNanos(sum(first.getCpuNanos(), latest.getCpuNanos()));
     sum.setRunQueueNanos(sum(first.getRunQueueNanos(), latest.getRunQueueNanos()));
     sum.setWrittenBytes(sum(first.getWrittenBytes(), latest.getWrittenBytes()));

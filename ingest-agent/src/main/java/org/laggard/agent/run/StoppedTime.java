@@ -1,4 +1,5 @@
 package org.laggard.agent.run;
+import org.laggard.schemas.FileCounters;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,11 +12,14 @@ final class StoppedTime {
 
   private long nanos;
   private long inMpiNanos;
+  private long inFilesNanos;
   private long usefulNanos;
 
   StoppedTime(RankSample remembered) {
     nanos = remembered.getStoppedNanos();
     inMpiNanos = remembered.getStoppedInMpiNanos();
+    FileCounters files = remembered.getOrdinaryIo();
+    inFilesNanos = files == null ? 0 : files.getStoppedNanos();
   }
 
   /** For how long the rank ran between two samples, going by the CPU time that it usually takes. */
@@ -27,9 +31,11 @@ final class StoppedTime {
     return (long) ((requireNonNullElse(after.getCpuNanos(), cpuBefore) - cpuBefore) / usualCpus);
   }
 
-  void add(long moreNanos, boolean inMpi) {
+  void add(long moreNanos, RankSample whileStopped) {
+    FileCounters files = whileStopped.getOrdinaryIo();
     nanos += moreNanos;
-    inMpiNanos += inMpi ? moreNanos : 0;
+    inMpiNanos += whileStopped.getInProgress() != null ? moreNanos : 0;
+    inFilesNanos += files != null && files.getPendingNanos() != null ? moreNanos : 0;
   }
 
   void writeTo(RankSample sample) {
@@ -41,5 +47,9 @@ final class StoppedTime {
     usefulNanos = Math.max(0, leastUseful + inMpi);
     sample.setStoppedNanos(stopped);
     sample.setStoppedInMpiNanos(inMpi);
+    FileCounters files = sample.getOrdinaryIo();
+    if (files != null) {
+      files.setStoppedNanos(Math.min(inFilesNanos, stopped));
+    }
   }
 }

@@ -1,4 +1,5 @@
 package org.laggard.report.api;
+import org.laggard.schemas.OrdinaryIo;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
@@ -29,5 +30,6 @@ public record Job(
       @Nullable Double stoppedSeconds,
       RankPhase phase,
       int cores,
-      @Nullable String allowedCpus) {}
+      @Nullable String allowedCpus,
+      @Nullable OrdinaryIo ordinaryIo) {}
 }

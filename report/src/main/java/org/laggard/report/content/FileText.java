@@ -1,4 +1,5 @@
 package org.laggard.report.content;
+import org.laggard.schemas.OrdinaryIo;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,19 +10,67 @@ import org.laggard.schemas.FileIo;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.Units;
 
-/** MPI-IO, judged by its slowest rank, as nobody's file is whole before that one is done. */
+/** What a job read and wrote. MPI-IO is judged by its slowest rank, as a file is whole only then. */
 final class FileText {
   /** Ranks are in different groups when this share of the slowest time lies between them. */
   private static final double GAP_BETWEEN_GROUPS = 0.1;
+
+  private static final int RANKS_SHOWN = 8;
 
   private FileText() {}
 
   static Section section(JobReport report, List<Job.Rank> ranks) {
     Section section = new Section("File I/O");
-    FileIo io = report.getFileIo();
-    if (io == null) {
-      return section;
+    OrdinaryIo ordinary = report.getOrdinaryIo();
+    if (ordinary != null && (ordinary.getWrittenBytes() > 0 || ordinary.getReadBytes() > 0)) {
+      addOrdinary(section, ordinary, ranks);
     }
+    FileIo io = report.getFileIo();
+    if (io != null) {
+      addMpiIo(section, io, ranks);
+    }
+    return section;
+  }
+
+  static double ordinarySeconds(Job.Rank rank) {
+    OrdinaryIo io = rank.ordinaryIo();
+    return io == null ? 0 : io.getSeconds();
+  }
+
+  private static void addOrdinary(Section section, OrdinaryIo all, List<Job.Rank> ranks) {
+    section.say(
+        "The job wrote %s and read %s without MPI-IO, which took %s summed over its ranks."
+                .formatted(
+                    Units.bytes(all.getWrittenBytes()),
+                    Units.bytes(all.getReadBytes()),
+                    Units.seconds(all.getSeconds()))
+            + " Formatting text is not in that time, and counts as computing.");
+    Table table = new Table().number("Rank").text("Host").number("Wrote", "Read", "Took");
+    int users = 0;
+    for (Job.Rank rank :
+        ranks.stream()
+            .sorted(Comparator.comparingDouble(FileText::ordinarySeconds).reversed())
+            .toList()) {
+      OrdinaryIo io = rank.ordinaryIo();
+      boolean used = io != null && (io.getWrittenBytes() > 0 || io.getReadBytes() > 0);
+      if (io != null && used && users++ < RANKS_SHOWN) {
+        table.row(
+            rank.rank(),
+            Links.nodeCell(rank.host()),
+            Units.bytes(io.getWrittenBytes()),
+            Units.bytes(io.getReadBytes()),
+            Units.seconds(io.getSeconds()));
+      }
+    }
+    if (users > RANKS_SHOWN) {
+      section.say(
+          "Of ranks %d to %d, these took longest."
+              .formatted(ranks.get(0).rank(), ranks.get(ranks.size() - 1).rank()));
+    }
+    section.show(table);
+  }
+
+  private static void addMpiIo(Section section, FileIo io, List<Job.Rank> ranks) {
     section.say(
         "%s moved %s through MPI-IO at %s, going by the slowest: rank %d took %s."
             .formatted(
@@ -40,7 +89,6 @@ final class FileText {
     } else if (io.getRanks() > 1) {
       section.say("All took about as long, as they do when collective buffering is in effect.");
     }
-    return section;
   }
 
   static String rate(FileIo io) {

@@ -18,6 +18,9 @@ public final class RankText {
   /** Ranks are even when the least busy computes this share of what the busiest does. */
   private static final double EVEN_SHARE = 0.9;
 
+  /** A job that only writes a log needs no column for it. */
+  private static final double LEAST_SHOWN_SHARE = 0.001;
+
   private RankText() {}
 
   /** The ranks on a job's page and on the pages after it, at least as far as {@code lastRank}. */
@@ -80,14 +83,16 @@ public final class RankText {
 
   private static Table table(List<Job.Rank> ranks, Set<Integer> culprits) {
     Table table = new Table().number("Rank").text("Host");
-    table.number("Computing", "In MPI", "Stopped", "Busy").text("CPUs").prose("");
+    table.number("Computing", "In files", "In MPI", "Stopped", "Busy").text("CPUs").prose("");
     for (Job.Rank rank : ranks) {
       double stopped = Objects.requireNonNullElse(rank.stoppedSeconds(), 0.0);
       double elapsed = useful(rank) + Objects.requireNonNullElse(rank.mpiSeconds(), 0.0) + stopped;
+      double inFiles = FileText.ordinarySeconds(rank);
       table.row(
           rank.rank(),
           Links.nodeCell(rank.host()),
-          Cell.seconds(rank.usefulSeconds()),
+          Cell.seconds(rank.usefulSeconds() == null ? null : useful(rank) - inFiles),
+          Cell.seconds(inFiles >= LEAST_SHOWN_SHARE * elapsed && inFiles > 0 ? inFiles : null),
           Cell.seconds(rank.mpiSeconds()),
           Cell.seconds(stopped > 0 ? rank.stoppedSeconds() : null),
           Cell.share(useful(rank), elapsed),

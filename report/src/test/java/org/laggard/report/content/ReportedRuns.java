@@ -94,7 +94,8 @@ final class ReportedRuns {
         0.0,
         RankPhase.EXITED,
         1,
-        cpus);
+        cpus,
+        null);
   }
 
   static Job job(JobReport.Builder report, Job.Rank... ranks) {

@@ -82,6 +82,7 @@ final class RankReader {
         row.getStoppedSeconds(),
         row.getPhase(),
         row.getCores(),
-        row.getAllowedCpus());
+        row.getAllowedCpus(),
+        row.getOrdinaryIo());
   }
 }

@@ -4,7 +4,7 @@ import static org.laggard.analysis.detect.Advice.byLibrary;
 
 import org.laggard.schemas.MpiFamily;
 
-/** What to try when MPI-IO is slow. */
+/** What to try when files are slow. */
 public final class IoAdvice {
   private IoAdvice() {}
 
@@ -17,6 +17,15 @@ public final class IoAdvice {
                 + " (version 5).",
             "",
             "");
+  }
+
+  static String slowStorage(boolean someRanks) {
+    return (someRanks
+            ? "See which file system holds the slow ranks' files (ls -l /proc/PID/fd), and read"
+                + " `dmesg -T` on their host for its client or disk. "
+            : "")
+        + "See whether other jobs or a fault are slowing the file system (laggard jobs --finding"
+        + " slow_io). Meanwhile, use it less often, or use a scratch or node-local one.";
   }
 
   static String slowFileSystem(MpiFamily family) {

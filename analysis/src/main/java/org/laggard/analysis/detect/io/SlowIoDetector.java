@@ -15,13 +15,16 @@ import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.FindingKind;
 
 /**
- * MPI-IO of one size moves fewer bytes a second than it did, in this run or in earlier ones. A
- * write ends with its slowest rank, so that rank's time is the one that counts, however uneven the
- * rest.
+ * Files are slower than they were, in this run or in earlier ones, or for a few ranks than for the
+ * rest. A write ends with its slowest rank, so that rank's time is the one that counts. Storage that
+ * is slow for all ranks from an application's first run has nothing to be compared with.
  */
 public final class SlowIoDetector extends Detector {
   static final Threshold RATIO = new Threshold("slow_io.ratio", 2, 1.1, 1e6);
   static final Threshold SHARE = new Threshold("slow_io.share", 0.1, 0.001, 1);
+
+  /** A finding whose I/O has ceased stays this long at most, which spans usual checkpoints. */
+  static final long CEASED_MILLIS = 900_000;
 
   public SlowIoDetector() {
     super(
@@ -29,18 +32,24 @@ public final class SlowIoDetector extends Detector {
         Course.PASSING,
         List.of(RATIO, SHARE),
         Set.of(
-            FindingKind.IMBALANCE,
+FindingKind.STRAGGLER, FindingKind.SERIAL_SECTION, FindingKind.IMBALANCE,
             FindingKind.POLLING,
             FindingKind.SLOW_TRANSFER,
             FindingKind.CPU_CONTENTION));
   }
 
   @Override
-  protected @Nullable FileSpell measure(NodeInterval node, Memory memory) {
-    boolean usesFiles = node.ranks().stream().anyMatch(rank -> rank.sample.getFileOperations() > 0);
-    return usesFiles && !node.isFirst()
-        ? FileMeter.measure(node, memory.as(FileMeterMemory.class))
-        : null;
+  protected @Nullable FileSignal measure(NodeInterval node, Memory memory) {
+    boolean mpiIo = node.ranks().stream().anyMatch(rank -> rank.sample.getFileOperations() > 0);
+    boolean ordinary = node.ranks().stream().anyMatch(rank -> rank.sample.getOrdinaryIo() != null);
+    if (!mpiIo && !ordinary) {
+      return null;
+    }
+    FileMeterMemory totals = memory.as(FileMeterMemory.class);
+    return new FileSignal(
+        mpiIo && !node.isFirst() ? FileMeter.measure(node, totals) : null,
+        ordinary ? OrdinaryMeter.measure(node, totals) : List.of(),
+        OrdinaryMeter.pendingSeconds(node));
   }
 
   @Override
@@ -48,10 +57,21 @@ public final class SlowIoDetector extends Detector {
     return new SlowIoJudge(moment, votes, memory.as(SlowIoMemory.class));
   }
 
-  /** Ranks that spin while they wait for a file may crowd each other. */
+  /**
+   * Ranks that spin while they wait for a file may crowd each other. Ordinary I/O is time outside
+   * MPI, so a rank that waits for its files also seems to compute for longer.
+   */
   @Override
   protected Optional<Suspicion> leftOf(Suspicion effect, Suspicion cause) {
-    return Optional.of(effect)
-        .filter(crowded -> crowded.kind() == FindingKind.CPU_CONTENTION && crowded.conclusive());
+    boolean stands =
+        switch (effect.kind()) {
+          case CPU_CONTENTION -> effect.conclusive();
+          case STRAGGLER, SERIAL_SECTION ->
+              !cause.conclusive()
+                  || cause.ranks().isEmpty()
+                  || !cause.ranks().containsAll(effect.ranks());
+          default -> false;
+        };
+    return stands ? Optional.of(effect) : Optional.empty();
   }
 }
