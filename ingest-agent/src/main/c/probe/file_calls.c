@@ -88,14 +88,13 @@ INLINE long pass_replacement(file_function *next, int fd, FILE_PARAMETERS) {
 #define REPLACES(name, fd) FILE_CALL(name, pass_replacement, (int)a##fd)
 
 // Each calls the function of its own name, so the loader finds for it what it would have found for
-// the application: another tool's, if there is one. Taking that address would find a program's stub.
-#define FILE_CALL(name, pass, ...)                                                 \
-  extern file_function unwatched_##name __asm__(#name);                            \
-  static long on_to_##name(FILE_PARAMETERS) {                                      \
-    return unwatched_##name(FILE_ARGUMENTS);                                       \
-  }                                                                                \
-  static long watched_##name(FILE_PARAMETERS) {                                    \
-    return pass(on_to_##name, __VA_ARGS__, FILE_ARGUMENTS);                        \
+// the application: another tool's, if there is one. Taking that address would find a program's
+// stub.
+#define FILE_CALL(name, pass, ...)                                                       \
+  extern file_function unwatched_##name __asm__(#name);                                  \
+  static long on_to_##name(FILE_PARAMETERS) { return unwatched_##name(FILE_ARGUMENTS); } \
+  static long watched_##name(FILE_PARAMETERS) {                                          \
+    return pass(on_to_##name, __VA_ARGS__, FILE_ARGUMENTS);                              \
   }
 #include "probe/file_calls.def"
 #undef FILE_CALL

@@ -1,11 +1,11 @@
 package org.laggard.analysis.measure;
-import org.laggard.schemas.FileCounters;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.model.FileTimes;
 import org.laggard.schemas.CallInProgress;
+import org.laggard.schemas.FileCounters;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;

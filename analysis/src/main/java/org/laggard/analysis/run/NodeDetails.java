@@ -46,7 +46,7 @@ final class NodeDetails {
               rank.getAllowedCpus(),
               HeatColumns.row(memory.getHeat(), i, ranks.size()),
               started ? UsefulTime.stoppedSeconds(rank) : null,
-OrdinaryFileTime.ofRank(rank)));
+              OrdinaryFileTime.ofRank(rank)));
     }
     return new NodeDetail(
         run.getIdentity().getRunId(),

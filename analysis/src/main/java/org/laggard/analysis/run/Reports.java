@@ -1,5 +1,4 @@
 package org.laggard.analysis.run;
-import org.laggard.schemas.state.FileSums;
 
 import java.time.Instant;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.Startup;
+import org.laggard.schemas.state.FileSums;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.StallAccount;
 import org.laggard.schemas.state.TimeSums;

@@ -1,5 +1,4 @@
 package org.laggard.agent.files;
-import org.laggard.schemas.FileCounters;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -11,6 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.Completion;
+import org.laggard.schemas.FileCounters;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.Locality;
 import org.laggard.schemas.MpiFamily;

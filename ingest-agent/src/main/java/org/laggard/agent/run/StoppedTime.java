@@ -1,9 +1,9 @@
 package org.laggard.agent.run;
-import org.laggard.schemas.FileCounters;
 
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import org.laggard.schemas.FileCounters;
 import org.laggard.schemas.RankSample;
 
 /** How long one rank has been stopped. The kernel keeps no such figure, so glances are summed. */

@@ -1,10 +1,10 @@
 package org.laggard.report.api;
-import org.laggard.schemas.OrdinaryIo;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.JobReport;
+import org.laggard.schemas.OrdinaryIo;
 import org.laggard.schemas.RankPhase;
 
 /**

@@ -1,5 +1,4 @@
 package org.laggard.report.content;
-import org.laggard.schemas.OrdinaryIo;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,9 +7,12 @@ import java.util.Objects;
 import org.laggard.report.api.Job;
 import org.laggard.schemas.FileIo;
 import org.laggard.schemas.JobReport;
+import org.laggard.schemas.OrdinaryIo;
 import org.laggard.schemas.Units;
 
-/** What a job read and wrote. MPI-IO is judged by its slowest rank, as a file is whole only then. */
+/**
+ * What a job read and wrote. MPI-IO is judged by its slowest rank, as a file is whole only then.
+ */
 final class FileText {
   /** Ranks are in different groups when this share of the slowest time lies between them. */
   private static final double GAP_BETWEEN_GROUPS = 0.1;

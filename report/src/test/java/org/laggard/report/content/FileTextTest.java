@@ -1,10 +1,10 @@
 package org.laggard.report.content;
-import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.laggard.report.content.ReportedRuns.healthy;
 import static org.laggard.report.content.ReportedRuns.text;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.laggard.report.api.Job;
 import org.laggard.schemas.OrdinaryIo;

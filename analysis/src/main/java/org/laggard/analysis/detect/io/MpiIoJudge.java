@@ -1,6 +1,6 @@
 package org.laggard.analysis.detect.io;
-import java.util.ArrayList;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -40,10 +40,11 @@ final class MpiIoJudge extends Judge {
 
   @Override
   protected void vote() {
-    votes
-        .subjects(memory.getFiles()::containsKey)
-        .stream()
-        .filter(measure -> moment.view.nowMillis() - watch(measure).getHeardMillis() > SlowIoDetector.CEASED_MILLIS)
+    votes.subjects(memory.getFiles()::containsKey).stream()
+        .filter(
+            measure ->
+                moment.view.nowMillis() - watch(measure).getHeardMillis()
+                    > SlowIoDetector.CEASED_MILLIS)
         .forEach(votes::withdraw);
     long stamp = spells.stream().mapToLong(one -> one.signal().getEndedNanos()).sum();
     boolean inFirstRound =
@@ -134,7 +135,9 @@ final class MpiIoJudge extends Judge {
     boolean first = watch.getLostSeconds() == 0;
     // In a collective, the slowest rank is the one that writes for the others.
     boolean singledOut =
-        !round.collective() && round.slowestSeconds() >= moment.threshold(SlowIoDetector.RATIO) * round.medianSeconds();
+        !round.collective()
+            && round.slowestSeconds()
+                >= moment.threshold(SlowIoDetector.RATIO) * round.medianSeconds();
     int lead =
         watch.getLead()
             + (singledOut && Objects.equals(watch.getRank(), round.slowestRank()) ? 1 : -1);
@@ -171,7 +174,8 @@ final class MpiIoJudge extends Judge {
                 Units.bytes(watch.getBytes()),
                 Units.seconds(watch.getSlowestSeconds()),
                 Units.number(megabytesPerSecond),
-                Units.number(usual), comparedWith);
+                Units.number(usual),
+                comparedWith);
     var culprits = new Culprits();
     Integer rank = watch.getRank();
     String host = watch.getHost();
@@ -186,7 +190,11 @@ final class MpiIoJudge extends Judge {
             summary,
             List.of(
                 new Evidence(
-                    "throughput by the slowest rank", megabytesPerSecond, usual, "MB/s", comparedWith),
+                    "throughput by the slowest rank",
+                    megabytesPerSecond,
+                    usual,
+                    "MB/s",
+                    comparedWith),
                 new Evidence(
                     "time of the slowest rank", watch.getSlowestSeconds(), null, "s", null),
                 new Evidence(

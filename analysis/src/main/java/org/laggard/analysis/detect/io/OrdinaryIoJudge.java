@@ -1,5 +1,4 @@
 package org.laggard.analysis.detect.io;
-import org.laggard.schemas.state.NodeSignals;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,11 +13,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Judge;
-import org.laggard.analysis.detect.Moment.Measured;
 import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.Moment.Measured;
 import org.laggard.analysis.detect.Votes;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Lesson;
+import org.laggard.schemas.state.NodeSignals;
 
 /**
  * Votes on ordinary reads, writes and syncs, by the slowest rank of each spell. Only time asleep is
@@ -63,7 +63,9 @@ final class OrdinaryIoJudge extends Judge {
     }
   }
 
-  /** A job that writes seldom cannot wait for several votes, so the time that it lost counts too. */
+  /**
+   * A job that writes seldom cannot wait for several votes, so the time that it lost counts too.
+   */
   @Override
   protected Ruling rule(String subject, double lastingSeconds) {
     SlowSpells slow = slow(subject);

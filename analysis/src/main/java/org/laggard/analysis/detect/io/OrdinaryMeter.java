@@ -85,9 +85,15 @@ final class OrdinaryMeter {
     boolean synced = io.getSyncs() != before[row + CALLS + SYNC];
     long syncedBytes = synced ? io.getWrittenBytes() : before[row + BYTES + SYNC];
     long[] totals = {
-      io.getReads(), io.getWrites(), io.getSyncs(),
-      io.getReadBytes(), io.getWrittenBytes(), syncedBytes,
-      io.getReadNanos(), io.getWriteNanos(), io.getSyncNanos(),
+      io.getReads(),
+      io.getWrites(),
+      io.getSyncs(),
+      io.getReadBytes(),
+      io.getWrittenBytes(),
+      syncedBytes,
+      io.getReadNanos(),
+      io.getWriteNanos(),
+      io.getSyncNanos(),
       rank.getElapsedNanos() - rank.getStoppedNanos(),
       Objects.requireNonNullElse(rank.getCpuNanos(), 0L)
           + Objects.requireNonNullElse(rank.getRunQueueNanos(), 0L)
@@ -128,7 +134,8 @@ final class OrdinaryMeter {
     ranks.sort(Comparator.comparingDouble(rank -> -rank.getWork().getSeconds()));
     double least = node.thresholds().get(SlowIoDetector.SHARE) * seconds;
     long matter = ranks.stream().filter(rank -> rank.getWork().getSeconds() >= least).count();
-    var listed = new ArrayList<>(ranks.subList(0, (int) Math.max(1, Math.min(matter, MOST_LISTED))));
+    var listed =
+        new ArrayList<>(ranks.subList(0, (int) Math.max(1, Math.min(matter, MOST_LISTED))));
     return new OrdinarySpell(
         KINDS.get(kind), node.nowNanos(), (float) seconds, ranks.size(), all, listed);
   }

@@ -1,10 +1,10 @@
 package org.laggard.analysis.detect.io;
-import java.util.function.ToDoubleFunction;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Moment.Measured;
 

@@ -16,8 +16,8 @@ import org.laggard.schemas.FindingKind;
 
 /**
  * Files are slower than they were, in this run or in earlier ones, or for a few ranks than for the
- * rest. A write ends with its slowest rank, so that rank's time is the one that counts. Storage that
- * is slow for all ranks from an application's first run has nothing to be compared with.
+ * rest. A write ends with its slowest rank, so that rank's time is the one that counts. Storage
+ * that is slow for all ranks from an application's first run has nothing to be compared with.
  */
 public final class SlowIoDetector extends Detector {
   static final Threshold RATIO = new Threshold("slow_io.ratio", 2, 1.1, 1e6);
@@ -32,7 +32,9 @@ public final class SlowIoDetector extends Detector {
         Course.PASSING,
         List.of(RATIO, SHARE),
         Set.of(
-FindingKind.STRAGGLER, FindingKind.SERIAL_SECTION, FindingKind.IMBALANCE,
+            FindingKind.STRAGGLER,
+            FindingKind.SERIAL_SECTION,
+            FindingKind.IMBALANCE,
             FindingKind.POLLING,
             FindingKind.SLOW_TRANSFER,
             FindingKind.CPU_CONTENTION));

@@ -1,6 +1,5 @@
 package org.laggard.analysis.detect.io;
 
-
 /** Arithmetic on file calls. */
 final class Work {
   private Work() {}

@@ -127,7 +127,9 @@ class OrdinaryIoTest {
     CoreHours hours = job.report().getCoreHours();
     double mpiIoSeconds = job.ranks.stream().mapToLong(r -> r.sample.getFileNanos()).sum() / 1e9;
     double outsideMpi =
-        job.ranks.stream().mapToLong(r -> r.sample.getElapsedNanos() - r.sample.getMpiNanos()).sum();
+        job.ranks.stream()
+            .mapToLong(r -> r.sample.getElapsedNanos() - r.sample.getMpiNanos())
+            .sum();
     assertThat(3600 * hours.getIo()).isCloseTo(5 + mpiIoSeconds, within(0.01));
     assertThat(3600 * hours.getUseful()).isCloseTo(outsideMpi / 1e9 - 5, within(0.01));
     long mpiIoBytes = job.ranks.stream().mapToLong(rank -> rank.sample.getFileBytes()).sum();
