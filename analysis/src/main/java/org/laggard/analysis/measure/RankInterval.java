@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.model.FileTimes;
 import org.laggard.schemas.CallInProgress;
+import org.laggard.schemas.FileCounters;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -68,7 +69,12 @@ public final class RankInterval {
     completions = advance(Slot.COMPLETIONS, sample.getCompletions());
     calls = advance(Slot.CALLS, sample.getCalls());
     failedPolls = advance(Slot.FAILED_POLLS, sample.getFailedPolls());
-    wrote = advance(Slot.WRITTEN, orZero(sample.getWrittenBytes()) >> 12) > 0;
+    FileCounters files = sample.getOrdinaryIo();
+    long written = orZero(sample.getWrittenBytes()) + (files == null ? 0 : files.getWrittenBytes());
+    // In state D and with no CPU time, a write has hung, which the stall rule must still see.
+    boolean hung = sample.getProcessState() == ProcessState.DISK_WAIT && cpu == 0;
+    wrote =
+        advance(Slot.WRITTEN, written >> 12) > 0 || (files != null && files.getWriting() && !hung);
     set(Slot.SILENT_SECONDS, calls + failedPolls > 0 ? 0 : silentSeconds() + seconds);
   }
 

@@ -14,6 +14,7 @@ import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.Startup;
+import org.laggard.schemas.state.FileSums;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.StallAccount;
 import org.laggard.schemas.state.TimeSums;
@@ -57,6 +58,9 @@ final class Reports {
     report.setTransfers(Tables.transfers(nodes, census.recordedRanks()));
     report.setTraffic(Tables.traffic(nodes));
     report.setFileIo(FileTimes.ofNodes(nodes));
+    FileSums files = OrdinaryFileTime.ofRun(nodes);
+    report.setOrdinaryIo(files.getWhole() ? files.getOrdinary() : null);
+    report.setWrittenBytes(files.getWhole() ? files.getWrittenBytes() : null);
     report.setFindings(findings);
     report.setSilentHosts(census.silentHosts().stream().limit(MAX_SILENT_HOSTS).toList());
     report.setUnrecorded(

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.Completion;
+import org.laggard.schemas.FileCounters;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.Locality;
 import org.laggard.schemas.MpiFamily;
@@ -211,6 +212,27 @@ public final class RankFile {
     sample.setFileOperations(counter(TOTALS + 48));
     sample.setFileBytes(counter(TOTALS + 56));
     sample.setFileNanos(counter(TOTALS + 64));
+  }
+
+  /** Null if the probe does not watch it. The call in progress is left to the caller. */
+  public @Nullable FileCounters ordinaryIo() {
+    if (ordinaryCallInProgress() == 0) {
+      return null;
+    }
+    var io = new FileCounters();
+    io.setReadBytes(counter(TOTALS + 72));
+    io.setWrittenBytes(counter(TOTALS + 80));
+    io.setReadNanos(instant(TOTALS + 88));
+    io.setWriteNanos(instant(TOTALS + 96));
+    io.setSyncNanos(instant(TOTALS + 104));
+    io.setReads(copy.getInt(TOTALS + 112));
+    io.setWrites(copy.getInt(TOTALS + 116));
+    io.setSyncs(copy.getInt(TOTALS + 120));
+    return io;
+  }
+
+  public int ordinaryCallInProgress() {
+    return copy.getInt(TOTALS + 124);
   }
 
   public SentBytes sentBytes() {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.JobReport;
+import org.laggard.schemas.OrdinaryIo;
 import org.laggard.schemas.RankPhase;
 
 /**
@@ -29,5 +30,6 @@ public record Job(
       @Nullable Double stoppedSeconds,
       RankPhase phase,
       int cores,
-      @Nullable String allowedCpus) {}
+      @Nullable String allowedCpus,
+      @Nullable OrdinaryIo ordinaryIo) {}
 }
