@@ -49,10 +49,11 @@ final class Reports {
     report.setComplete(census.isComplete() && !census.lacksFiles());
     report.setSuspended(run.state() == RunState.RUNNING && Suspension.holds(nodes));
     report.setStartup(startup);
-    report.setEfficiency(efficiency(nodes, NodeDigest::getTotal));
+    double suspendedSeconds = Suspension.seconds(nodes, total.getMaxElapsedSeconds());
+    report.setEfficiency(efficiency(nodes, NodeDigest::getTotal, suspendedSeconds));
     report.setRecentEfficiency(
         run.state() == RunState.RUNNING
-            ? efficiency(nodes.stream().filter(run::isFresh).toList(), NodeDigest::getRecent)
+            ? efficiency(nodes.stream().filter(run::isFresh).toList(), NodeDigest::getRecent, 0)
             : null);
     report.setCalls(Tables.calls(nodes, census.recordedRanks()));
     report.setTransfers(Tables.transfers(nodes, census.recordedRanks()));
@@ -79,7 +80,7 @@ final class Reports {
   }
 
   private static Efficiency efficiency(
-      List<NodeDigest> nodes, Function<NodeDigest, TimeSums> sums) {
+      List<NodeDigest> nodes, Function<NodeDigest, TimeSums> sums, double suspendedSeconds) {
     double elapsedSeconds = Pop.sum(nodes.stream().map(sums).toList()).getMaxElapsedSeconds();
     return Pop.of(
         nodes.stream()
@@ -88,6 +89,7 @@ final class Reports {
                     node.getPhases().getRunning() > 0
                         ? Pop.stretch(sums.apply(node), elapsedSeconds)
                         : sums.apply(node))
-            .toList());
+            .toList(),
+        suspendedSeconds);
   }
 }

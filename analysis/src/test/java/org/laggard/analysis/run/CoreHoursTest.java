@@ -40,6 +40,7 @@ class CoreHoursTest {
     assertThat(coreSeconds(CoreHours::getStall)).isCloseTo(0, within(0.1));
     assertThat(coreSeconds(CoreHours::getUseful)).isCloseTo(4 * 42, within(5.0));
     assertThat(job.report().getSuspended()).isFalse();
+    assertThat(job.report().getEfficiency().getParallel()).isGreaterThan(0.95);
     assertThat(job.findings()).isEmpty();
   }
 
