@@ -2,7 +2,7 @@
 //
 //        0  header     256        who, which phase, how many rows are in use
 //      256  totals     128        sums over all calls
-//      384  facts      7808       "key=value\0" ... "\0", written once
+//      384  facts      7808       "key=value\0" ... "\0", only ever appended to
 //     8192  threads    64 x 128   time in MPI, and the call in progress
 //    16384  calls      512 x 64   one row for each MPI function used
 //    49152  peers      1024 x 24  one row for each rank on another node that was sent to
@@ -177,6 +177,7 @@ struct transfer_row {
 //   fingerprint  changes when that file is rebuilt
 //   library      first line of MPI_Get_library_version
 //   env.NAME     an environment variable that tunes MPI or threading
+//   tcp_ports    on which MPI_Init began to listen, parted by blanks; there from PHASE_RUNNING on
 struct rank_file {
   struct rank_header header;
   struct rank_totals totals;

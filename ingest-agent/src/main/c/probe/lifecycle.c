@@ -6,6 +6,7 @@
 #include "common/directory.h"
 #include "probe/communicators.h"
 #include "probe/handlers.h"
+#include "probe/listeners.h"
 #include "probe/loading.h"
 #include "probe/peers.h"
 #include "probe/software.h"
@@ -13,6 +14,7 @@
 #include "probe/symbols.h"
 
 static struct identity own_identity;
+static struct facts own_facts;
 static bool init_was_called;
 static int open_sessions;
 static uint64_t loaded_ns;
@@ -59,9 +61,11 @@ static void open_file(void) {
   struct rank_file *file = create_rank_file(&own_identity);
   if (!file) return;
   fill_header(&file->header, family, entered_ns);
-  struct facts facts = {file->facts, sizeof file->facts, 0};
-  add_identity_facts(&facts, &own_identity);
-  add_software_facts(&facts, version);
+  own_facts = (struct facts){file->facts, sizeof file->facts - LISTENER_FACT_BYTES, 0};
+  add_identity_facts(&own_facts, &own_identity);
+  add_software_facts(&own_facts, version);
+  own_facts.capacity = sizeof file->facts;
+  note_other_listeners();
   publish_rank_file();
   recorder.file = file;
   pthread_atfork(NULL, NULL, detach_forked_child);
@@ -103,6 +107,7 @@ static void start_recording(void) {
     note_gap(GAP_TABLE_FULL);
     return;
   }
+  add_listener_fact(&own_facts);
   int thread_level = 0;
   pmpi.Query_thread(&thread_level);
   if (thread_level == THREAD_MULTIPLE) recorder.threaded = true;

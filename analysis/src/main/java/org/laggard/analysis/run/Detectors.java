@@ -12,6 +12,7 @@ import org.laggard.analysis.detect.slowlaunch.SlowLaunchDetector;
 import org.laggard.analysis.detect.stall.StallDetector;
 import org.laggard.analysis.detect.straggler.StragglerDetector;
 import org.laggard.analysis.detect.transfer.SlowTransferDetector;
+import org.laggard.analysis.detect.transport.SlowTransportDetector;
 
 /** The list of detectors. Their order does not matter. */
 public final class Detectors {
@@ -23,6 +24,7 @@ public final class Detectors {
           new ContentionDetector(),
           new PollingDetector(),
           new SlowTransferDetector(),
+          new SlowTransportDetector(),
           new SlowIoDetector(),
           new SlowLaunchDetector(),
           new SlowInitDetector());

@@ -12,6 +12,7 @@ import org.laggard.schemas.Locality;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
+import org.laggard.schemas.Transport;
 
 /** The counters that a node of a {@link SimulatedJob} keeps for all its ranks together. */
 public final class SimulatedNode {
@@ -36,6 +37,10 @@ public final class SimulatedNode {
   public long sentBytes;
   public long quotaThrottledNanos;
   public long allStoppedNanos;
+  public Transport transport;
+  public long withinNodeBytes;
+  public long betweenNodesBytes;
+  public long portSentBytes;
 
   private final Map<Key, Row> rows =
       new TreeMap<>(
@@ -77,7 +82,7 @@ public final class SimulatedNode {
     List<FabricPort> ports =
         gigabitsPerSecond == 0
             ? List.of()
-            : List.of(new FabricPort("mlx5_0/1", true, gigabitsPerSecond, portErrors, 0L));
+            : List.of(new FabricPort("mlx5_0/1", true, gigabitsPerSecond, portErrors, portSentBytes));
     return NodeFacts.newBuilder()
         .setCores(cores)
         .setThermalThrottles(thermalThrottles)

@@ -122,7 +122,7 @@ public final class RankFile {
     }
   }
 
-  /** The facts never change, so {@link #load} leaves them out. */
+  /** No fact ever changes, so {@link #load} leaves them out. */
   public Map<String, String> loadFacts(Source file) throws IOException, MalformedFileException {
     fetch(file, FACTS, THREADS.offset());
     return Facts.parse(copy.slice(FACTS, THREADS.offset() - FACTS));

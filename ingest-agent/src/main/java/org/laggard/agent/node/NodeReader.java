@@ -115,6 +115,12 @@ public final class NodeReader {
     return ports;
   }
 
+  static String folderOf(FabricPort port) {
+    int colon = port.getName().lastIndexOf(':');
+    String adapter = port.getName().substring(0, colon);
+    return ADAPTERS + adapter + "/ports/" + port.getName().substring(colon + 1) + "/";
+  }
+
   private FabricPort port(String name, String folder) {
     Matcher rate = RATE.matcher(kernel.text(folder + "rate"));
     Long errors = sum(PORT_ERRORS.stream().map(kind -> kernel.number(folder + "counters/" + kind)));

@@ -1,7 +1,6 @@
 package org.laggard.agent.node;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.laggard.agent.node.SocketListing.figure;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -23,18 +22,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the lowest TCP round-trip time from ranks to other hosts. Only their busy connections
  * count: the kernel's estimate moves with each segment, so a quiet one still shows the link as it
- * once was. The kernel tells it over netlink only, which Java cannot speak, so this runs iproute2's
- * {@code ss}, once in a step at most.
+ * once was. It lists them once in a step at most.
  */
 public final class RoundTrips {
   /** The filter spares it each rank's loopback connection to the launcher. */
-  private static final String COMMAND =
-      "ss --tcp --info --numeric --extended --no-header state established not dst 127.0.0.0/8";
+  private static final String FILTER = "not dst 127.0.0.0/8";
 
   private static final int MAX_SOCKETS = 20_000;
   private static final int MAX_RANKS = 8;
   private static final int MAX_DESCRIPTORS = 512;
-  private static final int TIMEOUT_SECONDS = 2;
   private static final double BUSY_SHARE_OF_BUSIEST = 0.25;
   private static final Pattern SOCKET =
       Pattern.compile(
@@ -65,7 +61,7 @@ public final class RoundTrips {
 
   public @Nullable Long lowestNanos(List<Integer> pids, long uid) {
     if (!listed) {
-      ask();
+      SocketListing.read(FILTER, this::take);
     }
     List<Connection> theirs = connectionsOf(pids, uid);
     long busiest = theirs.stream().mapToLong(Connection::newBytes).max().orElse(0);
@@ -102,11 +98,6 @@ public final class RoundTrips {
     listed = true;
   }
 
-  /** ss leaves out a figure that is 0. */
-  private static long figure(String line, String label) {
-    return Objects.requireNonNullElse(KernelFiles.labelled(line, label), 0L);
-  }
-
   private static @Nullable String socketToAnotherHost(String line) {
     Matcher socket = SOCKET.matcher(line);
     if (!socket.lookingAt()) {
@@ -115,21 +106,6 @@ public final class RoundTrips {
     String peer = socket.group("peer");
     boolean local = peer.equals(socket.group("local")) || LOOPBACK.matcher(peer).matches();
     return local ? null : "socket:[" + socket.group("inode") + "]";
-  }
-
-  private void ask() {
-    try {
-      Process ss = new ProcessBuilder(COMMAND.split(" ")).redirectError(Redirect.DISCARD).start();
-      CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, SECONDS, Runnable::run)
-          .execute(ss::destroyForcibly);
-      try (BufferedReader output = ss.inputReader(ISO_8859_1)) {
-        take(output.lines());
-      } finally {
-        ss.destroyForcibly();
-      }
-    } catch (IOException | UncheckedIOException e) {
-      take(Stream.empty());
-    }
   }
 
   private List<Connection> connectionsOf(List<Integer> pids, long uid) {

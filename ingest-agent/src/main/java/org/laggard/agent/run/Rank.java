@@ -73,6 +73,14 @@ final class Rank {
     return latest.getProcessState() == ProcessState.GONE ? 0 : pid;
   }
 
+  UserFile file() {
+    return file;
+  }
+
+  boolean hasLeftInit() {
+    return latest.getInitLeftNanos() != null;
+  }
+
   /** The same for all ranks of one MPI_COMM_WORLD. */
   String launch() {
     return launch;

@@ -1,4 +1,6 @@
 package org.laggard.agent.run;
+import org.laggard.agent.node.RdmaPorts;
+import org.laggard.agent.node.TcpTraffic;
 
 import java.time.Duration;
 import java.util.HashMap;
@@ -26,6 +28,8 @@ public final class Readers {
   private final NodeReader nodeReader;
   final ProcessReader processes;
   final RoundTrips roundTrips;
+  final TcpTraffic tcpTraffic;
+  final RdmaPorts rdmaPorts;
   final UserNames userNames;
   final RankFile rankFile = new RankFile();
   private final Map<String, Boolean> frozenByFile = new HashMap<>();
@@ -39,6 +43,8 @@ public final class Readers {
     this.nodeReader = new NodeReader(kernel);
     this.processes = new ProcessReader(kernel);
     this.roundTrips = new RoundTrips(kernel, interval.plusSeconds(2));
+    this.tcpTraffic = new TcpTraffic(kernel);
+    this.rdmaPorts = new RdmaPorts(kernel);
     this.userNames = new UserNames(threads);
   }
 
@@ -47,6 +53,7 @@ public final class Readers {
     locks = null;
     frozenByFile.clear();
     roundTrips.beginStep();
+    tcpTraffic.beginStep();
   }
 
   public NodeFacts node() {

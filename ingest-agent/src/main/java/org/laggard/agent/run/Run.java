@@ -34,6 +34,7 @@ final class Run {
   private final List<Rank> ranks = new ArrayList<>();
   private final LaunchMarks launch = new LaunchMarks();
   private final AtomicLong droppedRecords = new AtomicLong();
+  private final TransportWatch transport = new TransportWatch();
   private final CoreShares coreShares;
   private int ranksOverLimit;
   private long allStoppedNanos;
@@ -186,10 +187,13 @@ final class Run {
   }
 
   private void addSurroundings(RunSample sample, Readers readers) {
+    boolean spansNodes =
+        Objects.requireNonNullElse(sample.getWorldSize(), 0) > sample.getRanks().size();
+    sample.setTransport(transport.read(readers, ranks, uid, spansNodes));
     List<Integer> pids = ranks.stream().map(Rank::livePid).filter(pid -> pid > 0).sorted().toList();
     if (!pids.isEmpty()) {
       sample.setQuotaThrottledNanos(readers.controlGroups.quotaThrottledNanos(pids.get(0)));
-      if (Objects.requireNonNullElse(sample.getWorldSize(), 0) > sample.getRanks().size()) {
+      if (spansNodes) {
         sample.setLowestRoundTripNanos(readers.roundTrips.lowestNanos(pids, uid));
       }
     }
