@@ -7,7 +7,10 @@ import org.laggard.schemas.FabricPort;
 
 /** Follows what a node knows of its own network link. */
 final class LinkMeter {
+  /** Errors come in bursts, and should still show when the slow transfers have lasted. */
   private static final double ERROR_HALF_LIFE_SECONDS = 60;
+
+  /** Outlasts one default interval in which a slow link let the host send nothing. */
   private static final double ROUND_TRIP_KEPT_SECONDS = 12;
 
   private LinkMeter() {}
@@ -33,11 +36,11 @@ final class LinkMeter {
     Float earlier = before.getRoundTripSeconds();
     if (roundTripNanos != null) {
       double latest = Math.max(1, roundTripNanos) / 1e9;
+      // The kernel smooths over a few segments only, so samples a second apart are averaged.
       double kept = Math.pow(0.5, seconds);
       link.setRoundTripSeconds(
           (float) (earlier == null ? latest : latest * Math.pow(earlier / latest, kept)));
     } else if (before.getRoundTripAgeSeconds() + seconds <= ROUND_TRIP_KEPT_SECONDS) {
-      // A slow link leaves its hosts with intervals in which they send nothing.
       link.setRoundTripSeconds(earlier);
       link.setRoundTripAgeSeconds((float) (before.getRoundTripAgeSeconds() + seconds));
     }

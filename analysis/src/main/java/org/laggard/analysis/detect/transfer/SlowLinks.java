@@ -1,9 +1,9 @@
 package org.laggard.analysis.detect.transfer;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,28 +18,51 @@ import org.laggard.schemas.Evidence;
  * the one host that has no quick round trip to any other.
  */
 final class SlowLinks {
+  /** Healthy hosts' round trips differ up to twice, with their load and their switches. */
   private static final double SLOW_ROUND_TRIP_RATIO = 3;
+
+  /** Below this, a round trip shows the kernel's scheduling more than the link. */
   private static final double SLOW_ROUND_TRIP_SECONDS = 0.0005;
+
+  /** A sound link counts a stray error now and then. */
   private static final double MANY_ERRORS = 10;
-  private static final double STEADY = 0.6;
+
+  /** Bounds the work, as they are compared in pairs. */
   private static final int MOST_COMPARED = 8;
 
+  private static final String ON_THE_OTHERS = "on the other hosts";
+
   private final List<Measured<NodeTransfers>> nodes;
-  private final Map<String, Double> suspicion;
+  private final SlowTransferMemory memory;
   private final double usualRoundTrip;
 
   SlowLinks(List<Measured<NodeTransfers>> nodes, SlowTransferMemory memory) {
     this.nodes = nodes;
-    this.suspicion = memory.getSuspectLinks();
+    this.memory = memory;
     List<Float> roundTrips = sorted(Link::getRoundTripSeconds);
     // Two hosts share their one round trip, so it cannot tell them apart.
     usualRoundTrip = roundTrips.size() < 3 ? 0 : roundTrips.get((roundTrips.size() - 2) / 2);
   }
 
-  void follow(double seconds) {
-    double weight = Math.min(0.5, seconds / 4);
-    suspicion.replaceAll((host, score) -> score * (1 - weight));
-    suspicion.values().removeIf(score -> score < 0.05);
+  /**
+   * A port's counters prove a fault at once. Round trips must point at one host in two of three
+   * looks.
+   */
+  Optional<SlowLink> follow() {
+    Optional<SlowLink> slow = slowRoundTrip();
+    List<@Nullable String> before =
+        Arrays.asList(memory.getLastSuspect(), memory.getEarlierSuspect());
+    memory.setEarlierSuspect(memory.getLastSuspect());
+    memory.setLastSuspect(slow.map(SlowLink::getHost).orElse(null));
+    List<Float> rates = sorted(Link::getGigabitsPerSecond);
+    double usualRate = rates.isEmpty() ? 0 : rates.get(rates.size() / 2);
+    return nodes.stream()
+        .flatMap(host -> degradedPort(host, usualRate).stream())
+        .findFirst()
+        .or(() -> slow.filter(link -> before.contains(link.getHost())));
+  }
+
+  private Optional<SlowLink> slowRoundTrip() {
     double least = Math.max(SLOW_ROUND_TRIP_SECONDS, SLOW_ROUND_TRIP_RATIO * usualRoundTrip);
     List<Measured<NodeTransfers>> slow =
         nodes.stream()
@@ -47,10 +70,20 @@ final class SlowLinks {
             .sorted(Comparator.comparingDouble(SlowLinks::roundTrip).reversed())
             .limit(MOST_COMPARED)
             .toList();
-    slow.stream()
+    return slow.stream()
         .filter(host -> slow.stream().noneMatch(other -> isExcused(host, other)))
         .findFirst()
-        .ifPresent(host -> suspicion.merge(host.node().getHost(), weight, Double::sum));
+        .map(
+            host ->
+                new SlowLink(
+                    host.node().getHost(),
+                    new Evidence(
+                        "lowest TCP round-trip time",
+                        roundTrip(host),
+                        usualRoundTrip,
+                        "s",
+                        ON_THE_OTHERS),
+                    false));
   }
 
   /** A host that sends only to another slow one has no way to show a quick round trip. */
@@ -67,42 +100,24 @@ final class SlowLinks {
     return !peers.isEmpty() && peers.stream().allMatch(peer -> ranks.contains(peer.rank()));
   }
 
-  Optional<SlowLink> slowest() {
-    List<Float> rates = sorted(Link::getGigabitsPerSecond);
-    double usualRate = rates.isEmpty() ? 0 : rates.get(rates.size() / 2);
-    return nodes.stream()
-        .flatMap(host -> degradedPort(host, usualRate).stream())
-        .findFirst()
-        .or(this::slowRoundTrip);
-  }
-
-  private Optional<SlowLink> slowRoundTrip() {
-    return nodes.stream()
-        .filter(
-            host ->
-                suspicion.getOrDefault(host.node().getHost(), 0.0) >= STEADY && roundTrip(host) > 0)
-        .findFirst()
-        .map(
-            host ->
-                new SlowLink(
-                    host.node().getHost(),
-                    new Evidence(
-                        "lowest TCP round-trip time", roundTrip(host), usualRoundTrip, "s", null),
-                    false));
-  }
-
   private static Optional<SlowLink> degradedPort(Measured<NodeTransfers> host, double usualRate) {
     Link link = host.signal().getLink();
     Float rate = link.getGigabitsPerSecond();
     Float best = link.getBestGigabitsPerSecond();
-    if (rate != null && best != null && rate < 0.9 * Math.max(best, usualRate)) {
+    if (rate != null && best != null && rate < Math.max(best, usualRate)) {
+      String where = best >= usualRate ? "before" : ON_THE_OTHERS;
       var evidence =
-          new Evidence("link rate", (double) rate, Math.max(best, usualRate), "Gbit/s", null);
+          new Evidence("link rate", (double) rate, Math.max(best, usualRate), "Gbit/s", where);
       return Optional.of(new SlowLink(host.node().getHost(), evidence, true));
     }
     if (link.getRecentErrors() >= MANY_ERRORS) {
       var evidence =
-          new Evidence("recent link errors", (double) link.getRecentErrors(), 0.0, "errors", null);
+          new Evidence(
+              "recent link errors",
+              (double) link.getRecentErrors(),
+              0.0,
+              "errors",
+              "on a sound link");
       return Optional.of(new SlowLink(host.node().getHost(), evidence, true));
     }
     return Optional.empty();

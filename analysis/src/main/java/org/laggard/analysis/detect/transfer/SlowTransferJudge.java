@@ -11,6 +11,7 @@ import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Moment.Measured;
 import org.laggard.analysis.detect.Votes;
+import org.laggard.analysis.model.Freshness;
 import org.laggard.analysis.model.Series;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Evidence;
@@ -22,14 +23,24 @@ import org.laggard.schemas.Units;
 
 /** Votes on each series of like transfers, window by window. */
 final class SlowTransferJudge extends Judge {
+  // These two bound the state of a run.
   private static final int MOST_SERIES = 64;
   private static final long FORGET_MILLIS = 600_000;
-  private static final double MEAN_RATIO = 1.5;
-  private static final double SEVERAL_TIME_SLICES_SECONDS = 0.02;
-  private static final double LEAST_PART_OF_ONE_SERIES = 0.1;
 
-  /** Of the time added to the mean. Quick transfers that stay far below it show lateness. */
-  private static final double LEAST_PART_OF_THE_EXTRA = 0.1;
+  /** Sizes in one series differ up to twice, so its mean can move this much with no fault. */
+  private static final double GROWN = 1.5;
+
+  /** No wait for a core makes even the quickest transfers take this long. */
+  private static final double SEVERAL_TIME_SLICES_SECONDS = 0.02;
+
+  /** A part below this is lost in the scatter from one window to the next. */
+  private static final double NOTICEABLE = 0.1;
+
+  /** Compute time is summed over all ranks, so its mere noise would outweigh a large job's wait. */
+  private static final double COMPUTING_MORE = 1.03;
+
+  /** A rendezvous transfer takes two round trips, and a step often waits for two in a row. */
+  private static final double ROUND_TRIPS_PER_TRANSFER = 4;
 
   private final SlowTransferMemory memory;
   private final Map<String, TransferWatch> watches;
@@ -48,9 +59,7 @@ final class SlowTransferJudge extends Judge {
     }
     List<Measured<NodeTransfers>> nodes =
         moment.measured(FindingKind.SLOW_TRANSFER, NodeTransfers.class);
-    var links = new SlowLinks(nodes, memory);
-    links.follow(moment.seconds);
-    slowLink = links.slowest();
+    slowLink = new SlowLinks(nodes, memory).follow();
     // Without a link's evidence, a rank out of sight could be late for all the transfers.
     if (slowLink.isPresent() || moment.seesEveryRank()) {
       voteOn(new TransferWindows(moment, nodes));
@@ -133,34 +142,37 @@ final class SlowTransferJudge extends Judge {
 
   private void judge(String series, TransferWatch watch, TransferFigures now) {
     TransferFigures usual = watch.getUsual();
-    double seconds = Math.min(watch.getWindowSeconds(), 5 * moment.seconds);
-    // The window in which a fault begins still holds quick transfers, and must not become usual.
-    boolean odd = usual != null && now.getMeanSeconds() >= MEAN_RATIO * usual.getMeanSeconds();
-    boolean mayBeOnset = odd && !watch.getWasOdd();
-    watch.setWasOdd(odd);
+    double seconds = watch.getWindowSeconds();
+    double newest = UsualTransfers.leastWeight(moment.view, seconds);
+    boolean odd = usual != null && now.getMeanSeconds() >= GROWN * usual.getMeanSeconds();
+    // Quick transfers from before a fault stay in the windows until every node has sent again, and
+    // those windows must not become usual.
+    boolean mayBeOnset = odd && 1000 * watch.getOddSeconds() < moment.view.intervalMillis();
+    watch.setOddSeconds(odd ? watch.getOddSeconds() + seconds : 0);
     if (usual != null && isSlow(series, now, usual)) {
       votes.hit(series, seconds, moment.coreHours(seconds * extraWait(now, usual)));
-      UsualTransfers.blend(watch.getSlow(), now, votes.weight(series, seconds, 0.15));
+      UsualTransfers.blend(watch.getSlow(), now, votes.weight(series, seconds, newest));
     } else {
       votes.miss(series);
       if (moment.mayLearn && !mayBeOnset && votes.count(series) == 0) {
-        UsualTransfers.learn(watch, now);
+        UsualTransfers.learn(watch, now, newest);
       }
     }
   }
 
   private boolean isSlow(String series, TransferFigures now, TransferFigures usual) {
-    double share = moment.threshold(SlowTransferDetector.SHARE) * LEAST_PART_OF_ONE_SERIES;
-    if (now.getMeanSeconds() < MEAN_RATIO * usual.getMeanSeconds()
+    double share = NOTICEABLE * moment.threshold(SlowTransferDetector.SHARE);
+    if (now.getMeanSeconds() < GROWN * usual.getMeanSeconds()
         || extraWait(now, usual) < share
-        || now.getMeanBytes() > 1.8 * usual.getMeanBytes()) {
+        || now.getMeanBytes() > GROWN * usual.getMeanBytes()) {
       return false;
     }
     double ratio = moment.threshold(SlowTransferDetector.RATIO);
+    // Quick transfers that stay far below the time added to the mean show lateness.
     boolean noneQuick =
         now.getQuickSeconds() >= ratio * usual.getQuickSeconds()
             && now.getQuickSeconds()
-                >= LEAST_PART_OF_THE_EXTRA * (now.getMeanSeconds() - usual.getMeanSeconds());
+                >= NOTICEABLE * (now.getMeanSeconds() - usual.getMeanSeconds());
     boolean onALink =
         unpack(series).locality() != Locality.WITHIN_NODE
             && slowLink.filter(link -> link.getProven() || fits(link, now, usual)).isPresent();
@@ -170,8 +182,9 @@ final class SlowTransferJudge extends Judge {
 
   /** Delayed acknowledgements lengthen round trips too, but neither by much nor slowing the job. */
   private static boolean fits(SlowLink link, TransferFigures now, TransferFigures usual) {
-    return link.getEvidence().getValue() >= (now.getMeanSeconds() - usual.getMeanSeconds()) / 4
-        && now.getPerSecond() < 0.9 * usual.getPerSecond();
+    double extraSeconds = now.getMeanSeconds() - usual.getMeanSeconds();
+    return ROUND_TRIPS_PER_TRANSFER * link.getEvidence().getValue() >= extraSeconds
+        && now.getPerSecond() < (1 - NOTICEABLE) * usual.getPerSecond();
   }
 
   /** A slow network spreads its cost over every series that the job uses. */
@@ -193,11 +206,13 @@ final class SlowTransferJudge extends Judge {
     return Math.min(1, extraSeconds * now.getPerSecond() / Math.max(1, moment.running));
   }
 
+  /** Added computing accounts for the greater part of the added wait. */
   private static boolean isExplainedByComputing(TransferWatch watch, double extraWait) {
     TransferFigures slow = watch.getSlow();
     TransferFigures usual = usual(watch);
     double expectedBusy = usual.getBusy() * slow.getPerSecond() / usual.getPerSecond();
-    return slow.getBusy() > 1.03 * expectedBusy && slow.getBusy() - expectedBusy >= extraWait / 2;
+    return slow.getBusy() > COMPUTING_MORE * expectedBusy
+        && slow.getBusy() - expectedBusy >= extraWait / 2;
   }
 
   /** The first stages of a pipeline compute on while the link holds the rest back. */
@@ -211,7 +226,7 @@ final class SlowTransferJudge extends Judge {
   /** The job goes on, but without these transfers. */
   private boolean hasCeased(TransferWatch watch) {
     long silentMillis = moment.view.nowMillis() - watch.getHeardMillis();
-    return moment.isProgressing() && silentMillis > 5_000 + 2_000 * moment.seconds;
+    return moment.isProgressing() && !Freshness.isFresh(silentMillis, moment.view.intervalMillis());
   }
 
   /** The histogram knows them only within a factor of two, which can put them above the mean. */
@@ -223,11 +238,12 @@ final class SlowTransferJudge extends Judge {
     TransferFigures slow = watch.getSlow();
     TransferFigures usual = usual(watch);
     SlowLink link = memory.getBlamedLink();
+    String when = watch.getFromEarlierRuns() ? SlowTransferDetector.IN_EARLIER_RUNS : "before";
     List<Evidence> evidence = new ArrayList<>();
     evidence.add(
         new Evidence(
-            "time per transfer", slow.getMeanSeconds(), usual.getMeanSeconds(), "s", null));
-    evidence.add(new Evidence("quickest transfers", quickest(slow), quickest(usual), "s", null));
+            "time per transfer", slow.getMeanSeconds(), usual.getMeanSeconds(), "s", when));
+    evidence.add(new Evidence("quickest transfers", quickest(slow), quickest(usual), "s", when));
     var culprits = new Culprits();
     String cause = "no node's counters show which link is at fault";
     String advice =
@@ -246,7 +262,7 @@ final class SlowTransferJudge extends Judge {
                 series.inWords(),
                 Units.seconds(slow.getMeanSeconds()),
                 Units.seconds(usual.getMeanSeconds()),
-                watch.getFromEarlierRuns() ? "in earlier runs" : "before",
+                when,
                 moment.view.nodes().size() > 1 ? cause : "no late rank explains it");
     return culprits
         .blame(

@@ -19,7 +19,10 @@ import org.laggard.schemas.TransferTotal;
 final class TransferMeter {
   static final int BUCKETS = 48;
   private static final int HEADER_INTS = 5;
+
+  /** Bounds what a node passes on. */
   private static final int MOST_SERIES = 16;
+
   private static final Histogram NOTHING = new Histogram(0, 0, 0, new int[0]);
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.

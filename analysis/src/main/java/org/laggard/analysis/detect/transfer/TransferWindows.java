@@ -39,6 +39,7 @@ final class TransferWindows {
     double bytes = 0;
     for (var series : pools.entrySet()) {
       count += series.getValue().count;
+      // The middle of the size class.
       bytes += Math.scalb(0.75 * series.getValue().count, Series.sizeClassOf(series.getKey()));
     }
     meanBytes = count > 0 ? bytes / count : 0;

@@ -11,7 +11,11 @@ import org.laggard.schemas.Lesson;
 
 /** What a series of transfers usually takes: learnt in this run, and handed on to the next. */
 final class UsualTransfers {
-  private static final double LEARNING_WEIGHT = 0.1;
+  /** Means follow this many intervals: enough to be steady, and few enough to follow a drift. */
+  private static final double INTERVALS_REMEMBERED = 10;
+
+  /** Keeps a baseline small. */
+  private static final int SERIES_HANDED_ON = 4;
 
   private UsualTransfers() {}
 
@@ -36,7 +40,7 @@ final class UsualTransfers {
     return memory.getTransfers().entrySet().stream()
         .filter(series -> series.getValue().getWindows() >= 2)
         .sorted(Comparator.comparingDouble(series -> -series.getValue().getLearntSeconds()))
-        .limit(4)
+        .limit(SERIES_HANDED_ON)
         .flatMap(
             series -> {
               String name = measure(SlowTransferJudge.unpack(series.getKey()));
@@ -51,15 +55,22 @@ final class UsualTransfers {
         .toList();
   }
 
+  /** Of a window of this length in a running mean, however often the run is looked at. */
+  static double leastWeight(RunView run, double seconds) {
+    return Math.min(1, 1000 * seconds / run.intervalMillis()) / INTERVALS_REMEMBERED;
+  }
+
   /** The first window holds the set-up of connections, so the second replaces it. */
-  static void learn(TransferWatch watch, TransferFigures now) {
+  static void learn(TransferWatch watch, TransferFigures now, double leastWeight) {
     TransferFigures usual = watch.getUsual();
     watch.setWindows(watch.getWindows() + 1);
     watch.setLearntSeconds(watch.getLearntSeconds() + watch.getTransferSeconds());
     if (usual == null) {
       watch.setUsual(now);
     } else if (watch.getWindows() > 1) {
-      blend(usual, now, Math.max(LEARNING_WEIGHT, 1.0 / (watch.getWindows() - 1)));
+      double seconds = watch.getWindowSeconds();
+      watch.setUsualForSeconds(watch.getUsualForSeconds() + seconds);
+      blend(usual, now, Math.max(leastWeight, seconds / watch.getUsualForSeconds()));
       watch.setFromEarlierRuns(false);
     }
   }

@@ -50,6 +50,9 @@ class SlowTransferTest {
     Finding finding = only(job, SLOW_TRANSFER);
     assertThat(finding.getHosts()).containsExactly("n2");
     assertThat(finding.getSeverity()).isEqualTo(Severity.WARNING);
+    assertThat(finding.getEvidence())
+        .extracting(Evidence::getComparedWith)
+        .containsExactly("before", "before", "on the other hosts");
   }
 
   @Test
@@ -76,6 +79,24 @@ class SlowTransferTest {
   }
 
   @Test
+  void keepsItsNormAndItsCostWhenLooksComeAtUnevenDistances() {
+    var uneven = new SimulatedJob(4, 1);
+    uneven.intervalSeconds = 10;
+    uneven.run(41);
+    uneven.transferSeconds = 0.05;
+    for (int interval : List.of(2, 5, 10, 2, 10, 5)) {
+      uneven.intervalSeconds = interval;
+      uneven.run(interval == 2 ? 9 : 10);
+    }
+
+    Finding finding = only(uneven, SLOW_TRANSFER);
+    assertThat(finding.getEvidence().get(0).getExpected()).isLessThan(0.002);
+    assertThat(finding.getCoreHoursLost() * 3600)
+        .as("half of 58 s on 4 cores")
+        .isBetween(80.0, 120.0);
+  }
+
+  @Test
   void isCriticalWhenAPortCountsErrors() {
     job.nodes.forEach(node -> node.gigabitsPerSecond = 200);
     job.nodes.get(1).portErrors = 500;
@@ -92,6 +113,9 @@ class SlowTransferTest {
     job.transferSeconds = 0.03;
     job.run(13);
     assertThat(only(job, SLOW_TRANSFER).getSummary()).contains("in earlier runs");
+    assertThat(only(job, SLOW_TRANSFER).getEvidence())
+        .extracting(Evidence::getComparedWith)
+        .containsOnly("in earlier runs");
 
     job.restart();
     job.run(13);
