@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.laggard.analysis.model.FindingIds;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.analysis.model.Thresholds;
@@ -24,24 +25,32 @@ import org.laggard.schemas.state.HostRecord;
 import org.laggard.schemas.state.Testimony;
 
 /**
- * A host is bad when several unrelated jobs, of at least two applications, hold a fault against it.
- * Healthy jobs or an operator clear it. A job on one node has no other node to compare with, so it
- * neither accuses nor clears, and a host that runs only such jobs is never found out.
+ * A host is bad when several unrelated jobs, of at least two applications, hold a fault against it,
+ * and more than chance explains. Healthy jobs or an operator clear it. A job on one node has no
+ * other node to compare with, so it neither accuses nor clears, and a host that runs only such jobs
+ * is never found out.
  */
 final class BadNodes {
   static final Threshold JOBS = new Threshold("bad_node.jobs", 3, 2, 30);
   static final Threshold HEALTHY_JOBS = new Threshold("bad_node.healthy_jobs", 3, 1, 1000);
 
+  /** A host that runs long jobs needs days to see three. */
   static final Duration STRIKES_EXPIRE_AFTER = Duration.ofDays(7);
+
+  /** Bounds the state of a host. */
   private static final int MAX_STRIKES = 32;
+
+  /** A shorter job could not have had a finding. */
   private static final double LEAST_HEALTHY_SECONDS = 5;
 
   private final Map<String, HostRecord> hosts;
   private final Thresholds thresholds;
+  private final Chance chance;
 
   BadNodes(FleetMemory memory, Thresholds thresholds) {
     this.hosts = memory.getHosts();
     this.thresholds = thresholds;
+    chance = new Chance(memory);
   }
 
   void hear(Testimony testimony) {
@@ -55,7 +64,10 @@ final class BadNodes {
     }
     Map<String, Testimony> strikes = record.getStrikes();
     if (strikes.put(testimony.getFindingId(), testimony) == null) {
+      int before = strikes.size() == 1 ? 0 : record.getHealthyBetween();
+      record.setHealthyBetween(before + record.getHealthyRuns().size());
       record.setHealthyRuns(new ArrayList<>());
+      chance.countStrike(testimony, record.getBadSinceMillis() == null ? 1 : 0);
     }
     if (strikes.size() > MAX_STRIKES) {
       strikes.values().stream()
@@ -68,8 +80,8 @@ final class BadNodes {
   void acquit(Testimony testimony) {
     for (String host : testimony.getHosts()) {
       HostRecord record = hosts.get(host);
-      if (record != null) {
-        record.getStrikes().remove(testimony.getFindingId());
+      if (record != null && record.getStrikes().remove(testimony.getFindingId()) != null) {
+        chance.countStrike(testimony, -1);
       }
     }
   }
@@ -88,6 +100,7 @@ final class BadNodes {
         || report.getWallSeconds() < LEAST_HEALTHY_SECONDS) {
       return;
     }
+    chance.countRunOn(runHosts.size(), report.getUpdatedAt().toEpochMilli());
     for (String host : runHosts) {
       HostRecord record = hosts.get(host);
       if (record != null && speaksFor(host, record, report)) {
@@ -113,23 +126,31 @@ final class BadNodes {
   }
 
   private static HostRecord cleanRecord(long clearedMillis) {
-    return new HostRecord(new HashMap<>(), new ArrayList<>(), clearedMillis, null);
+    return new HostRecord(new HashMap<>(), new ArrayList<>(), clearedMillis, null, 0);
   }
 
   void judge(long nowMillis, FleetSnapshot snapshot) {
     long expiredMillis = nowMillis - STRIKES_EXPIRE_AFTER.toMillis();
+    var suspects = new TreeMap<String, HostRecord>();
     hosts.forEach(
         (host, record) -> {
           record.getStrikes().values().removeIf(strike -> strike.getHeardMillis() < expiredMillis);
-          var witnesses = new Witnesses(record.getStrikes().values());
-          if (!convict(witnesses)) {
+          if (areEnough(record)) {
+            suspects.put(host, record);
+          } else {
             record.setBadSinceMillis(null);
-            return;
           }
-          Long known = record.getBadSinceMillis();
-          long sinceMillis = known == null ? nowMillis : known;
-          record.setBadSinceMillis(sinceMillis);
-          witnesses.explainBy(finding(host, witnesses, sinceMillis), snapshot);
+        });
+    convict(
+        suspects.values().stream().filter(one -> one.getBadSinceMillis() == null).toList(),
+        nowMillis);
+    suspects.forEach(
+        (host, record) -> {
+          Long sinceMillis = record.getBadSinceMillis();
+          if (sinceMillis != null) {
+            var witnesses = new Witnesses(record.getStrikes().values());
+            witnesses.explainBy(finding(host, witnesses, sinceMillis), snapshot);
+          }
         });
     hosts
         .values()
@@ -137,8 +158,27 @@ final class BadNodes {
             record -> record.getStrikes().isEmpty() && record.getClearedMillis() < expiredMillis);
   }
 
-  private boolean convict(Witnesses witnesses) {
+  private void convict(List<HostRecord> suspects, long nowMillis) {
+    List<Testimony> suspected =
+        suspects.stream().flatMap(record -> record.getStrikes().values().stream()).toList();
+    for (HostRecord record : suspects) {
+      var witnesses = new Witnesses(record.getStrikes().values());
+      if (!chance.explainsStrikes(witnesses.unrelated(), record.getHealthyBetween(), suspected)) {
+        record.setBadSinceMillis(nowMillis);
+      }
+    }
+    suspects.stream()
+        .filter(record -> record.getBadSinceMillis() != null)
+        .flatMap(record -> record.getStrikes().values().stream())
+        .forEach(strike -> chance.countStrike(strike, -1));
+  }
+
+  private boolean areEnough(HostRecord record) {
     double needed = thresholds.get(JOBS);
+    if (record.getStrikes().size() < needed) {
+      return false;
+    }
+    var witnesses = new Witnesses(record.getStrikes().values());
     // A launch is at fault before any application has started, or even become known.
     var launches =
         new Witnesses(
@@ -186,7 +226,7 @@ final class BadNodes {
                 (double) witnesses.unrelatedJobs(),
                 0.0,
                 "jobs",
-                null),
+                "on a sound host"),
             new Evidence("users affected", (double) witnesses.users(), null, "users", null)),
         advice,
         witnesses.coreHoursLost(),

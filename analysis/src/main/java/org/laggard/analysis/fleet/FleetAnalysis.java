@@ -14,6 +14,7 @@ import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.NodeCleared;
 import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.state.FleetMemory;
 import org.laggard.schemas.state.Testimony;
@@ -38,11 +39,20 @@ public final class FleetAnalysis implements Serializable {
 
   /** All runs meet under one key here, so drop the snapshots that say nothing before they do. */
   public static boolean matters(RunSnapshot snapshot) {
-    return snapshot.getReport().getComplete() || !snapshot.getReport().getFindings().isEmpty();
+    JobReport report = snapshot.getReport();
+    return report.getComplete() || !report.getFindings().isEmpty() || isStarting(snapshot);
+  }
+
+  /** A live run lists its hosts only as it gains some, which is once or twice. */
+  private static boolean isStarting(RunSnapshot snapshot) {
+    return RunStates.isLive(snapshot.getReport().getState()) && !snapshot.getHosts().isEmpty();
   }
 
   public void accept(FleetMemory memory, RunSnapshot snapshot) {
     JobReport report = snapshot.getReport();
+    if (isStarting(snapshot)) {
+      new Chance(memory).countStart(report.getUpdatedAt().toEpochMilli());
+    }
     var badNodes = new BadNodes(memory, thresholds());
     for (Finding finding : report.getFindings()) {
       Testimony testimony = testimony(report, finding);
@@ -67,6 +77,7 @@ public final class FleetAnalysis implements Serializable {
             new ArrayList<>(),
             new ArrayList<>());
     var badNodes = new BadNodes(memory, thresholds());
+    new Chance(memory).forgetYesterday(nowMillis);
     // Incidents come first, as a host that suffered with many others is not a bad node.
     new Incidents(memory, thresholds()).judge(nowMillis, snapshot, badNodes);
     badNodes.judge(nowMillis, snapshot);

@@ -18,15 +18,19 @@ import org.laggard.schemas.state.FleetMemory;
 import org.laggard.schemas.state.Testimony;
 
 /**
- * When transfers or file I/O slow down in several jobs or on several hosts within minutes, the
- * cause is something they share, and one finding stands for them all. laggard knows neither the
- * switches nor the mounts, so it cannot say which.
+ * When transfers or file I/O slow down within minutes in more jobs or on more hosts than chance
+ * explains, the cause is something they share, and one finding stands for them all. laggard knows
+ * neither the switches nor the mounts, so it cannot say which.
  */
 final class Incidents {
   static final Threshold SLOW_JOBS = new Threshold("fleet.slow_jobs", 3, 2, 10_000);
 
+  /** Jobs meet one fault at different points of their steps. */
   private static final Duration AT_ONCE = Duration.ofMinutes(3);
+
+  /** A run that has been silent this long says nothing of the present. */
   private static final Duration FORGET_AFTER = Duration.ofMinutes(15);
+
   private static final List<FindingKind> KINDS =
       List.of(FindingKind.SLOW_TRANSFER, FindingKind.SLOW_IO);
 
@@ -42,10 +46,12 @@ final class Incidents {
 
   private final FleetMemory memory;
   private final Thresholds thresholds;
+  private final Chance chance;
 
   Incidents(FleetMemory memory, Thresholds thresholds) {
     this.memory = memory;
     this.thresholds = thresholds;
+    chance = new Chance(memory);
   }
 
   /** Returns whether an incident already accounts for this finding. */
@@ -55,8 +61,12 @@ final class Incidents {
     if (!usesFabric && testimony.getKind() != FindingKind.SLOW_IO) {
       return false;
     }
-    memory.getSlowdowns().put(testimony.getFindingId(), testimony);
-    return memory.getExplained().containsKey(testimony.getFindingId());
+    boolean isNew = memory.getSlowdowns().put(testimony.getFindingId(), testimony) == null;
+    boolean explained = memory.getExplained().containsKey(testimony.getFindingId());
+    if (isNew && testimony.getOpen() && !explained) {
+      chance.countSlowdown(testimony, 1);
+    }
+    return explained;
   }
 
   void judge(long nowMillis, FleetSnapshot snapshot, BadNodes badNodes) {
@@ -84,7 +94,9 @@ final class Incidents {
       var witnesses = new Witnesses(openedAfter(open, sinceMillis - AT_ONCE.toMillis()));
       for (Testimony testimony : witnesses.all()) {
         badNodes.acquit(testimony);
-        memory.getExplained().put(testimony.getFindingId(), nowMillis);
+        if (memory.getExplained().put(testimony.getFindingId(), nowMillis) == null) {
+          chance.countSlowdown(testimony, -1);
+        }
       }
       witnesses.explainBy(finding(kind, witnesses, sinceMillis), snapshot);
     }
@@ -96,7 +108,11 @@ final class Incidents {
     long sinceMillis = known == null ? nowMillis : known;
     List<Testimony> together = openedAfter(open, sinceMillis - AT_ONCE.toMillis());
     double needed = known == null ? thresholds.get(SLOW_JOBS) : 2;
-    boolean holds = places(together) >= needed && new Witnesses(together).runs() > 1;
+    long places = places(together);
+    boolean holds =
+        places >= needed
+            && new Witnesses(together).runs() > 1
+            && (known != null || !chance.explainsSlowdowns(kind, together, places, AT_ONCE));
     return holds ? Long.valueOf(sinceMillis) : null;
   }
 
@@ -130,7 +146,7 @@ final class Incidents {
         List.of(),
         summary,
         List.of(
-            new Evidence("jobs slowed at once", (double) witnesses.runs(), 0.0, "jobs", null),
+            new Evidence("jobs slowed at once", (double) witnesses.runs(), null, "jobs", null),
             new Evidence("users affected", (double) witnesses.users(), null, "users", null)),
         fabric ? FABRIC_ADVICE : FILE_SYSTEM_ADVICE,
         witnesses.coreHoursLost(),

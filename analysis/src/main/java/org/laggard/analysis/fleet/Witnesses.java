@@ -3,7 +3,9 @@ package org.laggard.analysis.fleet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.laggard.schemas.Explained;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FleetSnapshot;
@@ -25,7 +27,22 @@ record Witnesses(Collection<Testimony> all) {
 
   /** One user's runs of one application count once. */
   long unrelatedJobs() {
-    return distinct(testimony -> testimony.getUid() + "/" + testimony.getApplication());
+    return distinct(Witnesses::relation);
+  }
+
+  /** One for each of {@link #unrelatedJobs}: its earliest. */
+  Collection<Testimony> unrelated() {
+    return all.stream()
+        .collect(
+            Collectors.toMap(
+                Witnesses::relation,
+                Function.identity(),
+                BinaryOperator.minBy(Comparator.comparingLong(Testimony::getOpenedMillis))))
+        .values();
+  }
+
+  private static String relation(Testimony testimony) {
+    return testimony.getUid() + "/" + testimony.getApplication();
   }
 
   /** Unrelated jobs, of which all that blame only their rank 0 count as one. */

@@ -9,6 +9,7 @@ import static org.laggard.schemas.FindingKind.STRAGGLER;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.model.Settings;
 import org.laggard.schemas.CallRow;
@@ -172,6 +173,63 @@ class FleetAnalysisTest {
       now = now.plusSeconds(200);
       assertThat(hear(faulty(application, 4, SLOW_TRANSFER)).getFindings()).isEmpty();
     }
+  }
+
+  @Test
+  void needsMoreSlowJobsWhereTheyOftenSlowDownByThemselves() {
+    for (int job = 0; job < 60; job++) {
+      now = now.plusSeconds(600);
+      assertThat(hear(faulty("own" + job, 4, SLOW_IO)).getFindings()).isEmpty();
+    }
+
+    assertThat(hear(faulty("wrf", 4, SLOW_IO), faulty("lmp", 4, SLOW_IO)).getFindings()).isEmpty();
+    assertThat(hear(slowedAtOnce(4)).getFindings()).hasSize(1);
+  }
+
+  @Test
+  void needsMoreSlowJobsOnALargeClusterFromItsFirstHour() {
+    for (int job = 0; job < 150; job++) {
+      RunSnapshot starting = healthy("wrf", 4);
+      starting.getReport().setState(RunState.RUNNING);
+      starting.getReport().setComplete(false);
+      assertThat(FleetAnalysis.matters(starting)).isTrue();
+      hear(starting);
+    }
+
+    assertThat(hear(slowedAtOnce(3)).getFindings()).isEmpty();
+    assertThat(hear(slowedAtOnce(3)).getFindings()).hasSize(1);
+  }
+
+  @Test
+  void doesNotTakeOneIncidentForTheNorm() {
+    assertThat(hear(slowedAtOnce(15)).getFindings()).hasSize(1);
+    now = now.plusSeconds(1000);
+    assertThat(hear().getFindings()).isEmpty();
+
+    assertThat(hear(slowedAtOnce(3)).getFindings()).hasSize(1);
+  }
+
+  @Test
+  void needsMoreStrikesOfAKindThatJobsOftenHoldAgainstSoundHosts() {
+    for (int job = 0; job < 500; job++) {
+      hear(healthy("wrf", 4), resolved(faulty("wrf", 4, STRAGGLER, "other" + job % 400)));
+      for (int more = 0; more < 5; more++) {
+        hear(healthy("wrf", 4));
+      }
+    }
+    assertThat(hear(threeJobsBlamingN1(4)).getFindings()).isEmpty();
+
+    for (String application : List.of("a", "b", "c")) {
+      hear(resolved(faulty(application, 4, FindingKind.CPU_CONTENTION, "n2")));
+      hear(resolved(faulty(application, 4, STRAGGLER, "n1")));
+    }
+    assertThat(hear().getFindings()).flatMap(Finding::getHosts).containsExactly("n1", "n2");
+  }
+
+  private RunSnapshot[] slowedAtOnce(int jobs) {
+    return Stream.generate(() -> faulty("app" + runs, 4, SLOW_IO))
+        .limit(jobs)
+        .toArray(RunSnapshot[]::new);
   }
 
   @Test

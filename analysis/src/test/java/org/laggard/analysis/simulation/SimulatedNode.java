@@ -82,7 +82,8 @@ public final class SimulatedNode {
     List<FabricPort> ports =
         gigabitsPerSecond == 0
             ? List.of()
-            : List.of(new FabricPort("mlx5_0/1", true, gigabitsPerSecond, portErrors, portSentBytes));
+            : List.of(
+                new FabricPort("mlx5_0/1", true, gigabitsPerSecond, portErrors, portSentBytes));
     return NodeFacts.newBuilder()
         .setCores(cores)
         .setThermalThrottles(thermalThrottles)

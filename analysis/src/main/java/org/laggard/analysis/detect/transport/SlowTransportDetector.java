@@ -18,15 +18,18 @@ import org.laggard.schemas.Transport;
 
 /**
  * Messages go over TCP where something faster is at hand: shared memory within a node, or RDMA
- * between nodes. The kernel's counts of the ranks' own connections prove it, so it needs no history.
- * They cannot tell how fast the other transport would be, so the cost is an upper bound.
+ * between nodes. The kernel's counts of the ranks' own connections prove it, so it needs no
+ * history. They cannot tell how fast the other transport would be, so the cost is an upper bound.
  */
 public final class SlowTransportDetector extends Detector {
   static final Threshold SHARE = new Threshold("slow_transport.share", 0.1, 0.01, 1);
 
   public SlowTransportDetector() {
     super(
-        FindingKind.SLOW_TRANSPORT, Course.HABIT, List.of(SHARE), Set.of(FindingKind.SLOW_TRANSFER));
+        FindingKind.SLOW_TRANSPORT,
+        Course.HABIT,
+        List.of(SHARE),
+        Set.of(FindingKind.SLOW_TRANSFER));
   }
 
   @Override
@@ -42,7 +45,9 @@ public final class SlowTransportDetector extends Detector {
     return new SlowTransportJudge(moment, votes);
   }
 
-  /** TCP explains why earlier runs were faster, but neither a slow link nor a change in this run. */
+  /**
+   * TCP explains why earlier runs were faster, but neither a slow link nor a change in this run.
+   */
   @Override
   protected Optional<Suspicion> leftOf(Suspicion slowTransfer, Suspicion cause) {
     return Optional.of(slowTransfer)

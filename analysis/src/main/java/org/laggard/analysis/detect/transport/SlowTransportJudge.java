@@ -68,7 +68,8 @@ final class SlowTransportJudge extends Judge {
 
   private boolean isOpen() {
     return moment.view.findings().stream()
-        .anyMatch(old -> old.getKind() == FindingKind.SLOW_TRANSPORT && old.getResolvedAt() == null);
+        .anyMatch(
+            old -> old.getKind() == FindingKind.SLOW_TRANSPORT && old.getResolvedAt() == null);
   }
 
   /** One node without RDMA leaves the job no choice. */
@@ -129,7 +130,8 @@ final class SlowTransportJudge extends Judge {
     sentences.add(
         "That costs at most %s of the job's time, as a faster transport would still need part of it."
             .formatted(Units.percent(share)));
-    evidence.add(new Evidence("time in MPI of the busiest rank", leastMpiShare(), null, "s/s", null));
+    evidence.add(
+        new Evidence("time in MPI of the busiest rank", leastMpiShare(), null, "s/s", null));
     return culprits
         .blame(
             FindingKind.SLOW_TRANSPORT,

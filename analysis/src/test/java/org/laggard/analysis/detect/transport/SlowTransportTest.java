@@ -67,7 +67,9 @@ class SlowTransportTest {
 
   @Test
   void staysQuietWhenMostMessagesGoAnotherWay() {
-    play(30, ((Consumer<SimulatedNode>) this::tcpWithin).andThen(n -> n.withinNodeBytes += 3 * BYTES));
+    play(
+        30,
+        ((Consumer<SimulatedNode>) this::tcpWithin).andThen(n -> n.withinNodeBytes += 3 * BYTES));
     none(job);
   }
 

@@ -35,7 +35,8 @@ class TransportAdviceTest {
     for (String setting : settings.split(" ", -1)) {
       values.put(setting.split("=", -1)[0], setting.split("=", -1)[1]);
     }
-    Software software = Secrets.scrub(Software.newBuilder().setFamily(family).setSettings(values).build());
+    Software software =
+        Secrets.scrub(Software.newBuilder().setFamily(family).setSettings(values).build());
 
     assertThat(TransportAdvice.withinNode(software)).startsWith(naming(within));
     assertThat(TransportAdvice.betweenNodes(software)).startsWith(naming(between));
