@@ -1,6 +1,4 @@
 package org.laggard.agent.run;
-import org.laggard.agent.node.RdmaPorts;
-import org.laggard.agent.node.TcpTraffic;
 
 import java.time.Duration;
 import java.util.HashMap;
@@ -15,7 +13,9 @@ import org.laggard.agent.node.Locks;
 import org.laggard.agent.node.NodeClock;
 import org.laggard.agent.node.NodeReader;
 import org.laggard.agent.node.ProcessReader;
+import org.laggard.agent.node.RdmaPorts;
 import org.laggard.agent.node.RoundTrips;
+import org.laggard.agent.node.TcpTraffic;
 import org.laggard.agent.node.Topology;
 import org.laggard.agent.node.UserNames;
 import org.laggard.schemas.NodeFacts;

@@ -19,7 +19,8 @@ class TcpTrafficTest {
 
   @Test
   void countsEachConnectionBetweenRanksOnceAndNoOther() {
-    String figures = "\t cubic bytes_acked:700 bytes_received:300 segs_out:9 data_segs_out:3 data_segs_in:1";
+    String figures =
+        "\t cubic bytes_acked:700 bytes_received:300 segs_out:9 data_segs_out:3 data_segs_in:1";
     String sockets =
         """
         0 0 127.0.0.1:1024 127.0.0.1:50000 uid:1000 ino:1
