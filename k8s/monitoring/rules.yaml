@@ -167,6 +167,18 @@ spec:
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowIo'
+        - alert: MpiSerialSection
+          expr: finding:mpi_finding_open:held{kind="serial_section"}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSerialSection'
+        - alert: MpiSlowTransport
+          expr: finding:mpi_finding_open:held{kind="slow_transport"}
+          labels: {service: laggard, scope: job}
+          annotations:
+            <<: *text
+            runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowTransport'
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule

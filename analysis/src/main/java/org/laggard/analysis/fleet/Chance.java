@@ -1,10 +1,9 @@
 package org.laggard.analysis.fleet;
-import java.util.ArrayList;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.state.FleetMemory;
 import org.laggard.schemas.state.HourOfEvents;
@@ -82,7 +81,8 @@ final class Chance {
       FindingKind kind, Collection<Testimony> together, long places, Duration span) {
     double own =
         Math.max(
-            LEAST_SHARE_OF_RUNS * count(STARTS), count(slowdowns(kind)) - counted(together, kind));
+            LEAST_SHARE_OF_RUNS * count(STARTS),
+            (double) count(slowdowns(kind)) - counted(together, kind));
     double perMilli = own / countedMillis();
     double perDay = perMilli * DAY_MILLIS;
     for (int others = 1; others < places; others++) {
@@ -92,25 +92,34 @@ final class Chance {
   }
 
   private long counted(Collection<Testimony> testimonies, FindingKind kind) {
-    long sinceMillis = memory.getHours().stream().mapToLong(HourOfEvents::getStartMillis).min().orElse(0);
+    long sinceMillis =
+        memory.getHours().stream().mapToLong(HourOfEvents::getStartMillis).min().orElse(0);
     return testimonies.stream()
         .filter(one -> one.getKind() == kind && one.getOpenedMillis() >= sinceMillis)
         .count();
   }
 
   private long countedMillis() {
-    var starts = memory.getHours().stream().mapToLong(HourOfEvents::getStartMillis).summaryStatistics();
-    return memory.getHours().isEmpty() ? HOUR_MILLIS : starts.getMax() - starts.getMin() + HOUR_MILLIS;
+    var starts =
+        memory.getHours().stream().mapToLong(HourOfEvents::getStartMillis).summaryStatistics();
+    return memory.getHours().isEmpty()
+        ? HOUR_MILLIS
+        : starts.getMax() - starts.getMin() + HOUR_MILLIS;
   }
 
   private long count(String name) {
-    return memory.getHours().stream().mapToLong(hour -> hour.getCounts().getOrDefault(name, 0L)).sum();
+    return memory.getHours().stream()
+        .mapToLong(hour -> hour.getCounts().getOrDefault(name, 0L))
+        .sum();
   }
 
   private void add(String name, long millis, long change) {
     long startMillis = millis - Math.floorMod(millis, HOUR_MILLIS);
     HourOfEvents hour =
-        memory.getHours().stream().filter(each -> each.getStartMillis() == startMillis).findAny().orElse(null);
+        memory.getHours().stream()
+            .filter(each -> each.getStartMillis() == startMillis)
+            .findAny()
+            .orElse(null);
     if (hour == null) {
       hour = new HourOfEvents(startMillis, new HashMap<>());
       memory.getHours().add(hour);

@@ -12,7 +12,7 @@ import org.laggard.schemas.Locality;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
-import org.laggard.schemas.Transport;
+import org.laggard.schemas.TransportTotals;
 
 /** The counters that a node of a {@link SimulatedJob} keeps for all its ranks together. */
 public final class SimulatedNode {
@@ -37,7 +37,7 @@ public final class SimulatedNode {
   public long sentBytes;
   public long quotaThrottledNanos;
   public long allStoppedNanos;
-  public Transport transport;
+  public TransportTotals transport;
   public long withinNodeBytes;
   public long betweenNodesBytes;
   public long portSentBytes;

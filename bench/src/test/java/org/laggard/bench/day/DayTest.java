@@ -9,7 +9,7 @@ import org.laggard.schemas.FindingKind;
 class DayTest {
   @Test
   void pagesForCostlyStuckJobsAndTheOneSlowHostAlone() {
-    var day = new Day(40, 24, 1, 60, Set.of("n3"));
+    var day = new Day(40, 24, 2, 60, Set.of("n3"));
 
     assertThat(day.kindsByFinding.values())
         .contains(FindingKind.IMBALANCE, FindingKind.SLOW_TRANSFER, FindingKind.CPU_CONTENTION);

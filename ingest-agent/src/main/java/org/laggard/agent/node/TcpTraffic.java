@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.Rdma;
 import org.laggard.schemas.TcpTotal;
-import org.laggard.schemas.Transport;
+import org.laggard.schemas.TransportTotals;
 
 /** What has gone over the node's TCP connections, by owner and local port. Needs no privilege. */
 public final class TcpTraffic {
@@ -69,11 +69,11 @@ public final class TcpTraffic {
   }
 
   /** Of the connections that are open now. The ports are a user's word, so the owner must fit. */
-  public Transport acceptedOn(Set<Integer> ports, long uid) {
+  public TransportTotals acceptedOn(Set<Integer> ports, long uid) {
     if (!listed) {
       SocketListing.read("", this::take);
     }
-    var transport = new Transport(new TcpTotal(), new TcpTotal(), Rdma.NONE);
+    var transport = new TransportTotals(new TcpTotal(), new TcpTotal(), Rdma.NONE);
     totals.forEach(
         (ends, total) -> {
           if (ends.uid() == uid && ports.contains(ends.localPort())) {

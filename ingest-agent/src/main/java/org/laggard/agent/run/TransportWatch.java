@@ -11,7 +11,7 @@ import org.laggard.agent.files.UserFile;
 import org.laggard.agent.node.TcpTraffic.Packets;
 import org.laggard.schemas.Rdma;
 import org.laggard.schemas.TcpTotal;
-import org.laggard.schemas.Transport;
+import org.laggard.schemas.TransportTotals;
 
 /**
  * Follows the TCP traffic between one run's ranks. Connections are listed only once the interfaces
@@ -30,7 +30,7 @@ final class TransportWatch {
   private TcpTotal betweenNodes = new TcpTotal();
 
   /** Null while there is neither TCP within the node nor a port for RDMA to tell of. */
-  @Nullable Transport read(Readers readers, List<Rank> ranks, long uid, boolean spansNodes) {
+  @Nullable TransportTotals read(Readers readers, List<Rank> ranks, long uid, boolean spansNodes) {
     Rdma rdma = spansNodes ? readers.rdmaPorts.state(readers.node().getPorts()) : Rdma.NONE;
     Packets now = readers.tcpTraffic.packets();
     if (listedAt == null) {
@@ -47,7 +47,7 @@ final class TransportWatch {
     }
     return rdma == Rdma.NONE && withinNode.getSegments() == 0
         ? null
-        : new Transport(withinNode, betweenNodes, rdma);
+        : new TransportTotals(withinNode, betweenNodes, rdma);
   }
 
   private void list(Readers readers, List<Rank> ranks, long uid) {
@@ -57,7 +57,7 @@ final class TransportWatch {
       }
     }
     if (!ports.isEmpty()) {
-      Transport open = readers.tcpTraffic.acceptedOn(ports, uid);
+      TransportTotals open = readers.tcpTraffic.acceptedOn(ports, uid);
       withinNode = larger(withinNode, open.getWithinNode());
       betweenNodes = larger(betweenNodes, open.getBetweenNodes());
     }

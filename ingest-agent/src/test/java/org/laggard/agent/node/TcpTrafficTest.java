@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.laggard.agent.FakeKernel;
 import org.laggard.schemas.Rdma;
 import org.laggard.schemas.TcpTotal;
-import org.laggard.schemas.Transport;
+import org.laggard.schemas.TransportTotals;
 
 class TcpTrafficTest {
   @TempDir Path root;
@@ -38,7 +38,7 @@ class TcpTrafficTest {
     var traffic = new TcpTraffic(new KernelFiles(root));
     traffic.take(sockets.replace("\n", "\n" + figures + "\n").lines());
 
-    Transport transport = traffic.acceptedOn(Set.of(1024, 1025), 1000);
+    TransportTotals transport = traffic.acceptedOn(Set.of(1024, 1025), 1000);
 
     assertThat(transport.getWithinNode()).isEqualTo(new TcpTotal(2000L, 8L));
     assertThat(transport.getBetweenNodes()).isEqualTo(new TcpTotal(1000L, 4L));

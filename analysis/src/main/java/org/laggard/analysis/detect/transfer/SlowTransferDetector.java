@@ -25,20 +25,12 @@ public final class SlowTransferDetector extends Detector {
   public static final Threshold RATIO = new Threshold("slow_transfer.ratio", 3, 2, 1e6);
   static final Threshold SHARE = new Threshold("slow_transfer.share", 0.1, 0.01, 1);
 
-  static final String IN_EARLIER_RUNS = "in earlier runs";
-
   public SlowTransferDetector() {
     super(
         FindingKind.SLOW_TRANSFER,
         Course.PASSING,
         List.of(RATIO, SHARE),
         Set.of(FindingKind.IMBALANCE, FindingKind.POLLING, FindingKind.CPU_CONTENTION));
-  }
-
-  /** Whether these transfers have never been quick in this run. */
-  public static boolean isFromTheStart(Suspicion slowTransfer) {
-    return slowTransfer.evidence().stream()
-        .anyMatch(figure -> IN_EARLIER_RUNS.equals(figure.getComparedWith()));
   }
 
   @Override

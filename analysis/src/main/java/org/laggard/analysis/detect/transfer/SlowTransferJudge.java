@@ -238,7 +238,7 @@ final class SlowTransferJudge extends Judge {
     TransferFigures slow = watch.getSlow();
     TransferFigures usual = usual(watch);
     SlowLink link = memory.getBlamedLink();
-    String when = watch.getFromEarlierRuns() ? SlowTransferDetector.IN_EARLIER_RUNS : "before";
+    String when = watch.getFromEarlierRuns() ? "in earlier runs" : "before";
     List<Evidence> evidence = new ArrayList<>();
     evidence.add(
         new Evidence(

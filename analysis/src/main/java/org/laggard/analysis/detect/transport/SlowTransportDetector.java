@@ -9,12 +9,11 @@ import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Memory;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
-import org.laggard.analysis.detect.transfer.SlowTransferDetector;
 import org.laggard.analysis.measure.NodeInterval;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.schemas.FindingKind;
-import org.laggard.schemas.Transport;
+import org.laggard.schemas.TransportTotals;
 
 /**
  * Messages go over TCP where something faster is at hand: shared memory within a node, or RDMA
@@ -34,7 +33,7 @@ public final class SlowTransportDetector extends Detector {
 
   @Override
   protected @Nullable NodeTransport measure(NodeInterval node, Memory memory) {
-    Transport transport = node.run().getTransport();
+    TransportTotals transport = node.run().getTransport();
     return transport == null
         ? null
         : TransportMeter.measure(node, transport, memory.as(TransportMemory.class));
@@ -50,7 +49,9 @@ public final class SlowTransportDetector extends Detector {
    */
   @Override
   protected Optional<Suspicion> leftOf(Suspicion slowTransfer, Suspicion cause) {
-    return Optional.of(slowTransfer)
-        .filter(slow -> !slow.hosts().isEmpty() || !SlowTransferDetector.isFromTheStart(slow));
+    boolean fromTheStart =
+        slowTransfer.evidence().stream()
+            .anyMatch(figure -> "in earlier runs".equals(figure.getComparedWith()));
+    return Optional.of(slowTransfer).filter(slow -> !slow.hosts().isEmpty() || !fromTheStart);
   }
 }

@@ -25,8 +25,8 @@ final class SlowTransportJudge extends Judge {
   private static final double MOST_SECONDS_PER_SEGMENT = 100e-6;
 
   private final List<Measured<NodeTransport>> nodes;
-  private final Route within;
-  private final Route between;
+  private final RouteRates within;
+  private final RouteRates between;
 
   SlowTransportJudge(Moment moment, Votes votes) {
     super(moment, votes);
@@ -59,7 +59,7 @@ final class SlowTransportJudge extends Judge {
   }
 
   /** TCP carries most of the route's messages, and could take a fair share of the time. */
-  private boolean matters(Route route) {
+  private boolean matters(RouteRates route) {
     // An open finding stays down to half the share, or one at the limit would come and go.
     double least = moment.threshold(SlowTransportDetector.SHARE) / (isOpen() ? 2 : 1);
     return 2 * route.getTcpBytes() >= route.getMessageBytes()
@@ -152,8 +152,8 @@ final class SlowTransportJudge extends Judge {
     return new Evidence(name, bytesPerSecond / 1e6, null, "MB/s", null);
   }
 
-  private Route pool(Function<NodeTransport, Route> route) {
-    return new Route(
+  private RouteRates pool(Function<NodeTransport, RouteRates> route) {
+    return new RouteRates(
         (float) sum(node -> route.apply(node).getTcpBytes()),
         (float) sum(node -> route.apply(node).getTcpSegments()),
         (float) sum(node -> route.apply(node).getMessageBytes()));

@@ -10,14 +10,14 @@ import org.laggard.schemas.RankSample;
 import org.laggard.schemas.Rdma;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.TcpTotal;
-import org.laggard.schemas.Transport;
+import org.laggard.schemas.TransportTotals;
 
 /** Turns a node's totals into rates over the whole run. */
 final class TransportMeter {
   private TransportMeter() {}
 
   static @Nullable NodeTransport measure(
-      NodeInterval node, Transport transport, TransportMemory memory) {
+      NodeInterval node, TransportTotals transport, TransportMemory memory) {
     RunSample run = node.run();
     double seconds = 0;
     double leastMpiShare = 1;
@@ -44,8 +44,8 @@ final class TransportMeter {
     return memory.getLatest();
   }
 
-  private static Route route(TcpTotal tcp, long messageBytes, double seconds) {
-    return new Route(
+  private static RouteRates route(TcpTotal tcp, long messageBytes, double seconds) {
+    return new RouteRates(
         (float) (tcp.getBytes() / seconds),
         (float) (tcp.getSegments() / seconds),
         (float) (messageBytes / seconds));

@@ -17,7 +17,7 @@ import org.laggard.schemas.Finding;
 import org.laggard.schemas.Rdma;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.TcpTotal;
-import org.laggard.schemas.Transport;
+import org.laggard.schemas.TransportTotals;
 
 class SlowTransportTest {
   private static final long BYTES = 200_000_000;
@@ -159,9 +159,9 @@ class SlowTransportTest {
     node.portSentBytes += portBytes;
   }
 
-  private static Transport transport(SimulatedNode node, Rdma rdma) {
+  private static TransportTotals transport(SimulatedNode node, Rdma rdma) {
     if (node.transport == null) {
-      node.transport = new Transport(new TcpTotal(), new TcpTotal(), rdma);
+      node.transport = new TransportTotals(new TcpTotal(), new TcpTotal(), rdma);
     }
     return node.transport;
   }
