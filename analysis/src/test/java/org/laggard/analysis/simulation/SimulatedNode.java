@@ -13,6 +13,7 @@ import org.laggard.schemas.Locality;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
+import org.laggard.schemas.TransportTotals;
 
 /** The counters that a node of a {@link SimulatedJob} keeps for all its ranks together. */
 public final class SimulatedNode {
@@ -37,6 +38,10 @@ public final class SimulatedNode {
   public long sentBytes;
   public long quotaThrottledNanos;
   public long allStoppedNanos;
+  public TransportTotals transport;
+  public long withinNodeBytes;
+  public long betweenNodesBytes;
+  public long portSentBytes;
 
   /** The cells of the seconds that it has not sent yet. */
   final ByteArrayOutputStream unsent = new ByteArrayOutputStream();
@@ -81,7 +86,8 @@ public final class SimulatedNode {
     List<FabricPort> ports =
         gigabitsPerSecond == 0
             ? List.of()
-            : List.of(new FabricPort("mlx5_0/1", true, gigabitsPerSecond, portErrors, 0L));
+            : List.of(
+                new FabricPort("mlx5_0/1", true, gigabitsPerSecond, portErrors, portSentBytes));
     return NodeFacts.newBuilder()
         .setCores(cores)
         .setThermalThrottles(thermalThrottles)

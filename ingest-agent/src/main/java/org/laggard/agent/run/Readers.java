@@ -13,7 +13,9 @@ import org.laggard.agent.node.Locks;
 import org.laggard.agent.node.NodeClock;
 import org.laggard.agent.node.NodeReader;
 import org.laggard.agent.node.ProcessReader;
+import org.laggard.agent.node.RdmaPorts;
 import org.laggard.agent.node.RoundTrips;
+import org.laggard.agent.node.TcpTraffic;
 import org.laggard.agent.node.Topology;
 import org.laggard.agent.node.UserNames;
 import org.laggard.schemas.NodeFacts;
@@ -27,6 +29,8 @@ public final class Readers {
   private final NodeReader nodeReader;
   final ProcessReader processes;
   final RoundTrips roundTrips;
+  final TcpTraffic tcpTraffic;
+  final RdmaPorts rdmaPorts;
   final UserNames userNames;
   final RankFile rankFile = new RankFile();
   private final Map<String, Boolean> frozenByFile = new HashMap<>();
@@ -41,6 +45,8 @@ public final class Readers {
     this.nodeReader = new NodeReader(kernel);
     this.processes = new ProcessReader(kernel);
     this.roundTrips = new RoundTrips(kernel, interval.plusSeconds(2));
+    this.tcpTraffic = new TcpTraffic(kernel);
+    this.rdmaPorts = new RdmaPorts(kernel);
     this.userNames = new UserNames(threads);
   }
 
@@ -49,6 +55,7 @@ public final class Readers {
     locks = null;
     frozenByFile.clear();
     roundTrips.beginStep();
+    tcpTraffic.beginStep();
   }
 
   public NodeFacts node() {
