@@ -5,6 +5,7 @@
 
 #include "common/directory.h"
 #include "probe/communicators.h"
+#include "probe/file_calls.h"
 #include "probe/handlers.h"
 #include "probe/listeners.h"
 #include "probe/loading.h"
@@ -114,6 +115,7 @@ static void start_recording(void) {
   adopt_world(header->world_size);
   prepare_threads();
   finish_calibration();
+  watch_files();
   PUBLISH(recorder.recording, true);
 }
 

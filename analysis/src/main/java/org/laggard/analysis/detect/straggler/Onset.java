@@ -73,20 +73,6 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
         .filter(
             shift ->
                 holdsTheJobBack(member, symptom, shift, least) && peersAreAsTheyWere(member, shift))
-        .filter(
-            shift -> {
-              if (System.getenv("DBG") != null)
-                System.out.println(
-                    "DBG "
-                        + member.track().key()
-                        + " "
-                        + symptom
-                        + " n="
-                        + values.length
-                        + " "
-                        + shift);
-              return true;
-            })
         .map(shift -> new Onset(symptom, shift.before(), steps.subList(shift.at(), steps.size())));
   }
 
