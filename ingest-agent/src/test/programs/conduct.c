@@ -116,11 +116,12 @@ static void is_held_up(void) {
   MPI_Barrier(reversed);
 }
 
-// Five ranks. The first four work in pairs, long after they have parted, and the last serves rank 0.
+// Five ranks. The first four work in pairs, long after they have parted, and the last serves rank
+// 0.
 static void works_in_teams(void) {
   MPI_Comm team;
   MPI_Comm_split(WORLD, rank / 2, 0, &team);
-  sleep(6);
+  sleep(7);
   MPI_Barrier(team);
   if (rank == 0) MPI_Send(data, 1, MPI_CHAR, 4, 0, WORLD);
   if (rank == 4) MPI_Recv(data, 1, MPI_CHAR, MPI_ANY_SOURCE, 0, WORLD, MPI_STATUS_IGNORE);

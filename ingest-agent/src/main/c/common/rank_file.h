@@ -109,8 +109,9 @@ struct rank_header {
   uint64_t init_left_ns;
   uint64_t ended_ns;      // MPI_Finalize or MPI_Abort entered, or exit() without either
   uint64_t finalized_ns;  // MPI_Finalize returned; release 0.1.0 leaves it 0
-  // Some of the ranks that it has exchanged messages with: the tick of the latest in the upper half,
-  // and the world rank plus 1 in the lower. Each takes the place of any other that it hashes alike with.
+  // Some of the ranks that it has exchanged messages with: the tick of the latest in the upper
+  // half, and the world rank plus 1 in the lower. Each takes the place of any other that it hashes
+  // alike with.
   uint64_t partners[1 << PARTNER_BITS];
   uint8_t reserved[96];
 };
@@ -152,11 +153,12 @@ struct thread_row {
   // The latest call, in progress while bit 0 above is set. These five belong together if
   // `mpi_clock` is the same before and after reading them. `entered_ns` is also a sign of life.
   uint64_t entered_ns;
-  uint32_t call;          // index into `calls`
-  int32_t peer;           // world rank waited for, or NO_RANK
-  // 0 unless the call is or waits for a collective. Equal on all members, with their team's key in the upper half.
+  uint32_t call;  // index into `calls`
+  int32_t peer;   // world rank waited for, or NO_RANK
+  // 0 unless the call is or waits for a collective. Equal on all members, with their team's key in
+  // the upper half.
   uint64_t communicator;
-  uint64_t sequence;      // collectives this rank has entered on it, this one included
+  uint64_t sequence;  // collectives this rank has entered on it, this one included
   // Not 0 once failed polls have proved to be a loop that only waits (probe/polling.c). The
   // fields above then describe a recent poll, and the loop is still going if `entered_ns` is
   // recent.

@@ -117,8 +117,8 @@ int on_collective(struct call *call) {
   if (unlikely(!awaited.communicator)) awaited = await_members(learn_communicator(call));
   // Persistent collectives may be started in any order, so each counts its own starts.
   if (mode == PERSISTENT) {
- awaited = (struct awaited){NO_RANK, id_within(awaited.communicator, hash_of(awaited)), 0};
-}
+    awaited = (struct awaited){NO_RANK, id_within(awaited.communicator, hash_of(awaited)), 0};
+  }
   struct operation operation = {.kind = KIND_COLLECTIVE,
                                 .bytes = bytes_of_collective(call),
                                 .awaited = awaited,

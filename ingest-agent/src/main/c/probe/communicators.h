@@ -6,10 +6,10 @@
 
 struct communicator {
   word handle;
-  uint64_t id;        // the same on all members
+  uint64_t id;            // the same on all members
   struct team_row *team;  // NULL if this rank is its only member, or the table is full
-  uint64_t sequence;  // collectives entered
-  int size;           // of the group that ranks refer to: the remote one of an intercommunicator
+  uint64_t sequence;      // collectives entered
+  int size;  // of the group that ranks refer to: the remote one of an intercommunicator
   bool in_world_order;
   bool has_group;
   word group;

@@ -49,17 +49,18 @@ static uint64_t take_off_cpu_ns(void) {
 
 // Whether a gap too long to be close was spent napping or, in a loop, waiting for a core.
 static bool was_idle(struct polling *run, uint64_t gaps_ns, uint64_t allowed_ns, bool doze) {
-  bool nap_sized = gaps_ns >= SHORTEST_NAP_NS && gaps_ns <= (doze ? LONGEST_DOZE_NS : LONGEST_NAP_NS);
+  bool nap_sized =
+      gaps_ns >= SHORTEST_NAP_NS && gaps_ns <= (doze ? LONGEST_DOZE_NS : LONGEST_NAP_NS);
   if (!run->in_loop && (!nap_sized || run->gaps_until_nap_check > 0)) {
     run->gaps_until_nap_check -= run->gaps_until_nap_check > 0;
     run->off_cpu_mark_ns = 0;
     return false;
   }
-  bool marked = run->off_cpu_mark_ns != 0;
+  bool marked = run->off_cpu_mark_ns != 0, slept = run->sleeps;
   // An interpreter, with its caches gone cold, takes longer to wake.
-  uint64_t waking_ns = doze ? least(gaps_ns / 2, LONGEST_NAP_NS) : NAP_OVERHEAD_NS;
+  uint64_t waking_ns = NAP_OVERHEAD_NS + least(gaps_ns / 4, LONGEST_NAP_NS);
   run->sleeps = excess(gaps_ns, take_off_cpu_ns()) <= allowed_ns + waking_ns && marked;
-  if (marked && !run->sleeps) run->gaps_until_nap_check = GAPS_BETWEEN_NAP_CHECKS;
+  if (marked && !run->sleeps && !slept) run->gaps_until_nap_check = GAPS_BETWEEN_NAP_CHECKS;
   return run->sleeps;
 }
 

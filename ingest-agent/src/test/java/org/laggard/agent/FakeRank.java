@@ -109,9 +109,7 @@ public final class FakeRank {
   public FakeRank inTeam(int key, int usedAtSecond) {
     int at = 258_048 + 16 * bytes.getInt(52);
     bytes.putInt(52, bytes.getInt(52) + 1).putInt(at, key).putInt(at + 4, 2);
-    bytes
-        .putLong(at + 8, usedAtSecond * SECOND)
-        .putLong(THREAD + 8, Math.max(bytes.getLong(THREAD + 8), usedAtSecond * SECOND));
+    bytes.putLong(at + 8, usedAtSecond * SECOND);
     return this;
   }
 

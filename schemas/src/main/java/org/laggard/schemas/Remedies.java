@@ -112,7 +112,7 @@ public final class Remedies {
               "In WRF's namelist.input, raise `history_interval` and `restart_interval`."));
 
   private static final String IDLE_WORKERS =
-      "With mpi4py.futures, workers are idle whenever no task is waiting: `submit` the next"
+      "If this is an mpi4py.futures pool, its workers are idle whenever no task is waiting: `submit` the next"
           + " tasks before working on the results, or take those with `map(unordered=True)`.";
 
   /** A Python program goes by its script's name, or by the interpreter's if it has no script. */

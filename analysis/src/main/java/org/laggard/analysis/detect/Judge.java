@@ -17,6 +17,12 @@ public abstract class Judge {
     DISMISS
   }
 
+  /**
+   * Longer than most jobs' phases and the time between their checkpoints. What is older no longer
+   * counts.
+   */
+  protected static final long MEMORY_SECONDS = 900;
+
   protected final Moment moment;
   protected final Votes votes;
 

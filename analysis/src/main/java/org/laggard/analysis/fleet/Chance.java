@@ -20,6 +20,11 @@ final class Chance {
   /** Taken to slow down for reasons of their own, so that size counts before there is a history. */
   private static final double LEAST_SHARE_OF_RUNS = 0.02;
 
+  /**
+   * A few jobs do not show a rate, so a cluster counts as sound until about so many say otherwise.
+   */
+  private static final double SOUND_RUNS_ASSUMED = 1000;
+
   private static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
   private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
   private static final String STARTS = "starts";
@@ -70,7 +75,7 @@ final class Chance {
       double own =
           Math.max(0, count(strikes(strike.getKind())) - counted(suspected, strike.getKind()));
       double orders = seen == 0 ? 1 : (double) (seen + healthyBetween) / seen;
-      perDay *= orders * own / (own + trials);
+      perDay *= orders * own / (own + trials + SOUND_RUNS_ASSUMED);
       seen++;
     }
     return perDay > FALSE_PAGES_PER_DAY;

@@ -17,7 +17,7 @@ import org.laggard.schemas.state.Crowding;
  * @param throttled the share of the time in which a CPU quota held the ranks back
  */
 record CrowdingMeter(double limit, int nodeCores, double stolen, double throttled) {
-  private static final int MOST_NAMED = 16;
+  /** A stray process moves among the cores, so the ranks are chosen over about three intervals. */
   private static final double RECENT_WEIGHT = 0.3;
 
   /** Null when no rank waited for long in this interval. */
@@ -33,7 +33,6 @@ record CrowdingMeter(double limit, int nodeCores, double stolen, double throttle
     if (worst < limit) {
       return null;
     }
-    // A stray process moves among the cores, so the ranks are chosen over several intervals.
     var delayed = new ArrayList<RankInterval>();
     for (RankInterval rank : running) {
       if (rank.get(Slot.RECENT_DELAY) >= worstRecently / 2) {
@@ -45,7 +44,7 @@ record CrowdingMeter(double limit, int nodeCores, double stolen, double throttle
             .max(Comparator.comparing(rank -> rank.get(Slot.RECENT_DELAY)))
             .orElseThrow();
     return new Crowding(
-        delayed.stream().limit(MOST_NAMED).map(RankInterval::rank).toList(),
+        delayed.stream().limit(NodeInterval.MOST_NAMED).map(RankInterval::rank).toList(),
         (float) worst,
         (float) delayed.stream().mapToDouble(rank -> rank.busy).max().orElse(0),
         cause(first, running),

@@ -21,6 +21,12 @@ public final class History {
    */
   public static final int KEPT = 40;
 
+  /**
+   * Shares of the time that differ by less than this say nothing. It also keeps their ratios
+   * finite.
+   */
+  public static final double LITTLE = 0.01;
+
   final RankSeconds seconds;
   final int width;
   final byte[] cells;

@@ -20,6 +20,9 @@ public record NodeInterval(
     NodeSignals signals,
     Thresholds thresholds) {
 
+  /** Keeps a node's signals small. Where more of its ranks are at fault, so is the node. */
+  public static final int MOST_NAMED = 16;
+
   public boolean isFirst() {
     return seconds == 0;
   }

@@ -25,15 +25,15 @@ import org.laggard.schemas.state.TrackedRanks;
  * and for the idle.
  */
 final class Tracker {
+  // These two bound what a node passes on.
   private static final int MOST_ALONE = 8;
   private static final int MOST_TRACKS = 32;
+
+  /** Short enough for a rank to stand out fully by the time that its symptom has lasted. */
   private static final int LATELY_SECONDS = 8;
 
   /** Below the least difference that any rule acts on. */
   private static final double STANDS_OUT = 1.1;
-
-  /** Shares of the time that differ by less than this say nothing. */
-  private static final double LITTLE = 0.01;
 
   private enum Band {
     ORDINARY,
@@ -162,7 +162,7 @@ final class Tracker {
   private double busySeconds(int place, int from, int to) {
     double sum = 0;
     for (int index = from; index < to; index++) {
-      sum += history.seconds(index) * (LITTLE + get(index, place, Cells.BUSY));
+      sum += history.seconds(index) * (History.LITTLE + get(index, place, Cells.BUSY));
     }
     return sum;
   }

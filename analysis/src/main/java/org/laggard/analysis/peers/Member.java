@@ -1,6 +1,7 @@
 package org.laggard.analysis.peers;
 
 import java.util.List;
+import org.laggard.analysis.measure.History;
 import org.laggard.analysis.peers.Track.Step;
 
 /**
@@ -33,7 +34,7 @@ public record Member(Track track, Group team, Group circle, boolean collective, 
   public double netOfDelay(Stretch time) {
     double othersOnTheirCores = 1 - circle.typical(time, Track::delayed);
     return Math.min(
-        1, (1 - track.delayed(time) + Track.LITTLE) / (othersOnTheirCores + Track.LITTLE));
+        1, (1 - track.delayed(time) + History.LITTLE) / (othersOnTheirCores + History.LITTLE));
   }
 
   public boolean setsThePace(Stretch time) {
@@ -51,12 +52,16 @@ public record Member(Track track, Group team, Group circle, boolean collective, 
     return worksAlone(step) || (next < steps.size() && worksAlone(steps.get(next)));
   }
 
-  /** Whether this one rank went on for seconds without an MPI call, while all the others waited. */
+  /**
+   * Whether this one rank went on for seconds without an MPI call, while the others mostly waited.
+   * They may finish a few short steps meanwhile, but none shares its long one.
+   */
   public boolean worksAlone(Step step) {
     Stretch time = step.unbroken();
     return track.ranks == 1
         && time.seconds() > 0
         && isAmongTheBusiest(track.busy(time), 1)
-        && isAmongTheBusiest(1 - circle.highestBut(track, time, Track::awake), 1);
+        && 2 * circle.meanBut(track, time, Track::awake) < 1
+        && isAmongTheBusiest(1 - circle.highestBut(track, time, Track::unbroken), 1);
   }
 }

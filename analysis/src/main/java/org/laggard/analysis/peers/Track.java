@@ -13,8 +13,6 @@ import org.laggard.schemas.state.TrackedRanks;
  * What one rank, or the mean of several that are alike, has done lately. Shares are of the time.
  */
 public final class Track {
-  /** Shares that differ by less than this say nothing. It also keeps their ratios finite. */
-  public static final double LITTLE = 0.01;
 
   /** A node's clock is placed a little differently with each record. */
   private static final double SLACK_SECONDS = 0.25;
@@ -37,6 +35,7 @@ public final class Track {
   private final double[] busy;
   private final double[] delayed;
   private final double[] awake;
+  private final double[] unbroken;
   private final double[] operations;
 
   Track(NodeDigest node, TrackedRanks tracked, double[] edges, byte[] cells, int firstAt) {
@@ -47,6 +46,7 @@ public final class Track {
     busy = new double[edges.length];
     delayed = new double[edges.length];
     awake = new double[edges.length];
+    unbroken = new double[edges.length];
     operations = new double[edges.length];
     for (int i = 0; i + 1 < edges.length; i++) {
       int at = firstAt + i * (cells.length / (edges.length - 1));
@@ -56,6 +56,8 @@ public final class Track {
       delayed[i + 1] = delayed[i] + seconds * Cells.get(cells, at + Cells.DELAYED);
       awake[i + 1] = awake[i] + seconds * Math.max(0, share - Cells.get(cells, at + Cells.DOZED));
       operations[i + 1] = operations[i] + Cells.get(cells, at + Cells.OPERATIONS);
+      unbroken[i + 1] =
+          unbroken[i] + (operations[i + 1] > operations[i] ? 0 : awake[i + 1] - awake[i]);
     }
   }
 
@@ -95,6 +97,11 @@ public final class Track {
     return rate(awake, time);
   }
 
+  /** The part of that which fell into seconds without an operation. */
+  double unbroken(Stretch time) {
+    return rate(unbroken, time);
+  }
+
   public double operationsPerSecond(Stretch time) {
     return rate(operations, time);
   }
@@ -103,7 +110,7 @@ public final class Track {
    * Seconds outside MPI for each operation. Half of one is added, as a count of none is not exact.
    */
   public double cost(Stretch time) {
-    return (awake(time) + LITTLE) / (operationsPerSecond(time) + 0.5 / time.seconds());
+    return (awake(time) + History.LITTLE) / (operationsPerSecond(time) + 0.5 / time.seconds());
   }
 
   /** Those that are over by an instant, oldest first. At the run's end, so is the last. */

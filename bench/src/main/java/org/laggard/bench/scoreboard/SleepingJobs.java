@@ -22,7 +22,7 @@ final class SleepingJobs {
   /** Time for three records of an agent, and then for one more with the fault gone. */
   private static final double HELD_SECONDS = 30;
 
-  private static final double AFTER_SECONDS = 14;
+  private static final double AFTER_SECONDS = 20;
   private static final double STEADY_SECONDS = 50;
 
   /** Accounts that every Debian has. */

@@ -62,8 +62,8 @@ final class TrialRunner {
     long endMillis;
     try (Command.Running running = start(command)) {
       sufferFault(running);
-      if (!hangs()) {
-        watch(running, scenario.seconds);
+      watch(running, scenario.seconds);
+      if (!isKilled()) {
         Applications.askToEnd(scenario.program, folder);
         watch(running, scenario.seconds + OVERRUN_SECONDS);
         Command.Result result = running.await(Duration.ZERO);
@@ -154,8 +154,14 @@ final class TrialRunner {
     lift = () -> {};
   }
 
-  private boolean hangs() {
-    return scenario.expected == STALL && scenario.interference == Interference.NONE;
+  /**
+   * It hangs, or it is hpcc, which cannot be asked to end and may go on for minutes after its
+   * fault.
+   */
+  private boolean isKilled() {
+    return scenario.interference == Interference.NONE
+        ? scenario.expected == STALL
+        : scenario.program == Program.HPCC;
   }
 
   private void watch(Command.Running running, double untilSeconds) {

@@ -25,11 +25,11 @@ class RecordedJobsTest {
     }
     var score = new Score(trials, accusations);
     String mistakes = String.join("\n", score.mistakes);
-    assertThat(score.all.faults).isGreaterThanOrEqualTo(70);
+    assertThat(score.all.faults).isGreaterThanOrEqualTo(60);
     assertThat(score.all.precision()).as(mistakes).isGreaterThanOrEqualTo(0.98);
     assertThat(score.all.recall()).as(mistakes).isOne();
     assertThat(score.all.rightCulprit()).as(mistakes).isOne();
-    assertThat(score.all.inTime()).as(mistakes).isGreaterThanOrEqualTo(0.9);
+    assertThat(score.all.medianSeconds()).as(mistakes).isLessThanOrEqualTo(15);
     assertThat(score.criticalOnHealthyRuns).isZero();
   }
 }

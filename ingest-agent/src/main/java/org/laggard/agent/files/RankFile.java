@@ -276,6 +276,20 @@ public final class RankFile {
     return teams;
   }
 
+  /** About when it last entered a collective or finished a message. */
+  public long latestTieNanos() {
+    long latest = 0;
+    for (int row = 0; row < rows(TEAMS); row++) {
+      latest = Math.max(latest, instant(TEAMS.at(row) + 8));
+    }
+    for (int slot = 0; slot < PARTNER_SLOTS; slot++) {
+      latest =
+          Math.max(
+              latest, copy.getLong(PARTNERS + slot * Long.BYTES) >>> Integer.SIZE << TICK_SHIFT);
+    }
+    return latest;
+  }
+
   /** Some of the ranks that it has exchanged messages with since about then. */
   public List<Integer> partnersSince(long nanos) {
     var ranks = new ArrayList<Integer>();

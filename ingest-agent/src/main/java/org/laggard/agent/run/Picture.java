@@ -14,12 +14,15 @@ final class Picture {
   /** What the mildest straggler does to its peers. */
   private static final double CHANGE = 1.15;
 
+  /** Smaller shares of the time scatter by more than that. */
+  private static final double SMALL_SHARE = 0.15;
+
   private final double[] busy = new double[EARLIER_SECONDS + LATEST_SECONDS];
   private final double[] operations = new double[busy.length];
 
   /** Takes in one second's cells. A run's first seconds are a change too. */
   boolean changesWith(byte[] cells) {
-    boolean inShare = changes(busy, mean(cells, Cells.BUSY));
+    boolean inShare = changes(busy, Math.max(SMALL_SHARE, mean(cells, Cells.BUSY)));
     boolean inRate = changes(operations, mean(cells, Cells.OPERATIONS));
     return inShare || inRate;
   }

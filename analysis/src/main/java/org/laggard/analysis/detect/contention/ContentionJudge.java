@@ -11,6 +11,7 @@ import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Moment;
 import org.laggard.analysis.detect.Votes;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.peers.Member;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Remedies;
@@ -22,7 +23,6 @@ import org.laggard.schemas.state.NodeDigest;
 
 /** Votes on each host whose ranks wait for a core. */
 final class ContentionJudge extends Judge {
-  private static final double SETS_THE_PACE = 0.7;
 
   /** Ranks that are less busy than this mostly spin in MPI. */
   private static final double COMPUTING = 0.5;
@@ -69,7 +69,7 @@ final class ContentionJudge extends Judge {
   private static boolean holdsTheJobBack(
       Crowding delayed, double undelayedBusy, boolean progressing) {
     boolean waitingForAnother =
-        undelayedBusy >= SETS_THE_PACE && undelayedBusy >= 1.15 * delayed.getBusy();
+        undelayedBusy >= COMPUTING && !Member.isAmongTheBusiest(delayed.getBusy(), undelayedBusy);
     return !waitingForAnother && (progressing || delayed.getBusy() >= COMPUTING);
   }
 

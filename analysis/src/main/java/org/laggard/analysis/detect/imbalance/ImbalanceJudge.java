@@ -8,6 +8,7 @@ import org.laggard.analysis.detect.Votes;
 import org.laggard.analysis.detect.lost.Debt;
 import org.laggard.analysis.detect.lost.DebtBook;
 import org.laggard.analysis.detect.lost.TimeLostJudge;
+import org.laggard.analysis.measure.History;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.peers.Member;
 import org.laggard.analysis.peers.Stretch;
@@ -37,7 +38,7 @@ final class ImbalanceJudge extends TimeLostJudge {
     double work = member.track().busy(time) * member.netOfDelay(time);
     double typical = member.circle().typical(time, Track::busy);
     // One step is noisier than their sum, so it has only part of the way to go.
-    boolean ahead = work > Math.sqrt(ratio) * typical + Track.LITTLE;
+    boolean ahead = work > Math.sqrt(ratio) * typical + History.LITTLE;
     boolean served = typical < A_TENTH && waitersAreApart(member);
     return ahead && !served && member.setsThePace(time) && !member.isInASerialSection(step)
         ? work - typical
@@ -63,15 +64,20 @@ final class ImbalanceJudge extends TimeLostJudge {
     double lost = shareOfTheJob(debt.getLost());
     Topic topic = topic(worst.member());
     boolean uneven = topic == Topic.UNEVEN_WORK;
-    String others = uneven ? "the other ranks" : "the ranks of another part of the job";
+    String when =
+        part >= 1 - A_TENTH
+            ? ""
+            : "In phases that make up " + Units.percent(part) + " of the job, ";
+    String busy = culprits.with("computes", "compute");
     String summary =
-        "%s for %s of the time%s, against %s for %s, which so lose %s of theirs."
+        "%s%s for %s of the time, and %s for %s. Waiting for %s costs those %s of their time."
             .formatted(
-                culprits.with("computes", "compute"),
+                when,
+                when.isEmpty() ? busy : busy.replaceFirst("R", "r"),
                 Units.percent(work),
-                part >= 1 - A_TENTH ? "" : " in " + Units.percent(part) + " of the job",
+                uneven ? "the other ranks" : "the ranks of another part of the job",
                 Units.percent(othersWork),
-                others,
+                culprits.ranks() == 1 ? "it" : "them",
                 Units.percent(lost));
     return culprits
         .blame(

@@ -42,8 +42,7 @@ final class MpiIoJudge extends Judge {
     votes.subjects(memory.getFiles()::containsKey).stream()
         .filter(
             measure ->
-                moment.view.nowMillis() - watch(measure).getHeardMillis()
-                    > SlowIoDetector.CEASED_MILLIS)
+                moment.view.nowMillis() - watch(measure).getHeardMillis() > 1000 * MEMORY_SECONDS)
         .forEach(votes::withdraw);
     long stamp = spells.stream().mapToLong(one -> one.signal().getEndedNanos()).sum();
     boolean inFirstRound =
@@ -53,6 +52,11 @@ final class MpiIoJudge extends Judge {
       return;
     }
     memory.setFileStamp(stamp);
+    // A round that some nodes had yet to tell of lacked the slowest rank, and is no norm.
+    if (memory.getFileNodes() > 0 && spells.size() > memory.getFileNodes()) {
+      memory.getFiles().keySet().removeIf(measure -> votes.count(measure) == 0);
+    }
+    memory.setFileNodes(Math.max(memory.getFileNodes(), spells.size()));
     FileRound round = FileRound.of(spells);
     FileWatch watch = memory.getFiles().computeIfAbsent(round.measure(), this::begin);
     if (round.slowestSeconds() > 0 && round.slowestEndedMillis() > watch.getJudgedMillis()) {
@@ -60,7 +64,9 @@ final class MpiIoJudge extends Judge {
     }
   }
 
-  /** A job that writes seldom cannot wait for three votes, so the time that it lost counts too. */
+  /**
+   * A job that writes seldom cannot wait for several votes, so the time that it lost counts too.
+   */
   @Override
   protected Ruling rule(String measure, double lastingSeconds) {
     FileWatch watch = watch(measure);

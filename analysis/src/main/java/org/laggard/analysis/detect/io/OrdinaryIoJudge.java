@@ -204,7 +204,7 @@ final class OrdinaryIoJudge extends Judge {
     double lost = lostSeconds(round.slowest(), against);
     long nowMillis = moment.view.nowMillis();
     long fadesMillis = Math.max(nowMillis, slow.getFadesMillis()) + (long) (1000 * lost / share);
-    slow.setFadesMillis(Math.min(fadesMillis, nowMillis + SlowIoDetector.CEASED_MILLIS));
+    slow.setFadesMillis(Math.min(fadesMillis, nowMillis + 1000 * MEMORY_SECONDS));
     List<RankLoss> losses = round.losses(rank -> lostSeconds(rank, against));
     if (areMany(losses)) {
       slow.setSharedSeconds(slow.getSharedSeconds() + lost);

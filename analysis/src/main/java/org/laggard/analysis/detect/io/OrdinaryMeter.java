@@ -18,8 +18,6 @@ import org.laggard.schemas.RankSample;
  * after it is not, so their sum would depend on where a sample falls.
  */
 final class OrdinaryMeter {
-  /** Keeps a node's signal small. Where all these are slow, so is the node. */
-  static final int MOST_LISTED = 16;
 
   // The columns of a rank's row of totals. The first three have one cell for each kind of call.
   private static final int CALLS = 0;
@@ -135,7 +133,8 @@ final class OrdinaryMeter {
     double least = node.thresholds().get(SlowIoDetector.SHARE) * seconds;
     long matter = ranks.stream().filter(rank -> rank.getWork().getSeconds() >= least).count();
     var listed =
-        new ArrayList<>(ranks.subList(0, (int) Math.max(1, Math.min(matter, MOST_LISTED))));
+        new ArrayList<>(
+            ranks.subList(0, (int) Math.max(1, Math.min(matter, NodeInterval.MOST_NAMED))));
     return new OrdinarySpell(
         KINDS.get(kind), node.nowNanos(), (float) seconds, ranks.size(), all, listed);
   }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Moment.Measured;
+import org.laggard.analysis.measure.NodeInterval;
 
 /**
  * One kind of ordinary I/O by the whole job, put together from its nodes' latest spells.
@@ -67,7 +68,7 @@ record OrdinaryRound(
     for (Measured<OrdinarySpell> one : spells) {
       List<RankWork> slow = new ArrayList<>(one.signal().getSlowest());
       slow.removeIf(rank -> rank.getWork().getSeconds() < limitSeconds);
-      if (slow.size() == Math.min(one.signal().getRanks(), OrdinaryMeter.MOST_LISTED)) {
+      if (slow.size() == Math.min(one.signal().getRanks(), NodeInterval.MOST_NAMED)) {
         lead -= one.signal().getRanks();
       } else {
         lead += one.signal().getRanks() - 2 * slow.size();
@@ -90,7 +91,7 @@ record OrdinaryRound(
               .map(rank -> new RankLoss(rank.getRank(), host, lostSeconds.applyAsDouble(rank)))
               .filter(loss -> loss.getSeconds() > 0)
               .toList();
-      if (listed.size() < OrdinaryMeter.MOST_LISTED) {
+      if (listed.size() < NodeInterval.MOST_NAMED) {
         losses.addAll(listed);
       } else {
         double seconds = listed.get(0).getSeconds();

@@ -23,9 +23,6 @@ public final class SlowIoDetector extends Detector {
   static final Threshold RATIO = new Threshold("slow_io.ratio", 2, 1.1, 1e6);
   static final Threshold SHARE = new Threshold("slow_io.share", 0.1, 0.001, 1);
 
-  /** A finding whose I/O has ceased stays this long at most, which spans usual checkpoints. */
-  static final long CEASED_MILLIS = 900_000;
-
   public SlowIoDetector() {
     super(
         FindingKind.SLOW_IO,

@@ -28,8 +28,6 @@ import org.laggard.schemas.state.NodeDigest;
  * it steadily or in a phase that recurs.
  */
 public abstract class TimeLostJudge extends Judge {
-  /** Longer than the phases of most jobs, and short enough to follow one that changes for good. */
-  private static final double FADE_SECONDS = 600;
 
   /**
    * How much of its limit keeps an open finding open, and makes a rank a culprit beside the worst.
@@ -82,7 +80,7 @@ public abstract class TimeLostJudge extends Judge {
     for (String key : List.copyOf(book.getByTrack().keySet())) {
       boolean judged = debtors.containsKey(key) || heard.contains(Track.hostOf(key));
       if (judged && hasFaded(key)) {
-        diluted |= votes.isOpen(key) && moment.wallSeconds() < FADE_SECONDS;
+        diluted |= votes.isOpen(key) && moment.wallSeconds() < MEMORY_SECONDS;
         votes.withdraw(key);
         book.getByTrack().remove(key);
       }
@@ -137,7 +135,7 @@ public abstract class TimeLostJudge extends Judge {
   }
 
   private void fade(double seconds) {
-    double left = Math.exp(-seconds / FADE_SECONDS);
+    double left = Math.exp(-seconds / MEMORY_SECONDS);
     book.setSeconds(left * book.getSeconds() + seconds);
     for (Debt debt : book.getByTrack().values()) {
       debt.setLost(left * debt.getLost());

@@ -30,6 +30,8 @@ import org.laggard.schemas.state.NodeSignals;
 /** Votes on the job as a whole, and compares polled messages with those that were waited for. */
 final class PollingJudge extends Judge {
   private static final String JOB = "job";
+
+  /** The mean of fewer messages is chance. */
   private static final int FEWEST_TO_COMPARE = 10;
 
   // For each operation. HPC Challenge's RandomAccess works through 1,024 tests in up to 1 ms.
@@ -60,7 +62,8 @@ final class PollingJudge extends Judge {
       return;
     }
     double share = moment.sum(PollingJudge::ownPolling) / moment.running;
-    double limit = moment.threshold(PollingDetector.SHARE) * (votes.isOpen(JOB) ? 0.7 : 1);
+    // An open finding stays down to half the share, or one at the limit would come and go.
+    double limit = moment.threshold(PollingDetector.SHARE) * (votes.isOpen(JOB) ? 0.5 : 1);
     if (share >= limit && areLoopsLong()) {
       votes.hit(JOB, moment.seconds, moment.coreHours(share * moment.seconds));
       memory.setPollingShare(

@@ -16,7 +16,7 @@ import org.laggard.schemas.RankSample;
 final class StandstillMeter {
   static final String FINALIZE = "MPI_Finalize";
 
-  private static final int MOST_NAMED = 16;
+  /** Bounds what a node passes on. Few nodes have as many ranks. */
   private static final int MOST_GROUPS = 256;
 
   private final Standstill found = new Standstill();
@@ -93,7 +93,7 @@ final class StandstillMeter {
     } else if (call == null && rank.calls == 0 && rank.failedPolls == 0) {
       found.setAbsentCount(found.getAbsentCount() + 1);
       double seconds = Math.max(quietSeconds, rank.silentSeconds());
-      if (seconds >= longWaitSeconds && found.getAbsent().size() < MOST_NAMED) {
+      if (seconds >= longWaitSeconds && found.getAbsent().size() < NodeInterval.MOST_NAMED) {
         found
             .getAbsent()
             .add(new Absentee(rank.rank(), (float) seconds, rank.wrote, rank.sample.getTeams()));
@@ -136,7 +136,7 @@ final class StandstillMeter {
   }
 
   private static void name(List<Integer> ranks, RankInterval rank) {
-    if (ranks.size() < MOST_NAMED) {
+    if (ranks.size() < NodeInterval.MOST_NAMED) {
       ranks.add(rank.rank());
     }
   }

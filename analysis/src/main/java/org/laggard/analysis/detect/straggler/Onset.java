@@ -2,6 +2,7 @@ package org.laggard.analysis.detect.straggler;
 
 import java.util.List;
 import java.util.Optional;
+import org.laggard.analysis.measure.History;
 import org.laggard.analysis.peers.Group;
 import org.laggard.analysis.peers.Member;
 import org.laggard.analysis.peers.Stretch;
@@ -19,7 +20,7 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
   private static final double LEAST_LOSS = 0.05;
 
   /** Standard errors, beyond those of the unluckiest rank, that a day of looks does not reach. */
-  private static final double BEYOND_CHANCE = 2.5;
+  private static final double BEYOND_CHANCE = 3.5;
 
   /** {@code least} is the logarithm of the ratio that counts. */
   static Optional<Onset> of(Member member, double least) {
@@ -35,8 +36,8 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
     double ratio =
         switch (symptom) {
           case LEAD ->
-              (track.awake(time) + Track.LITTLE)
-                  / (peers.typical(time, Track::awake) + Track.LITTLE);
+              (track.awake(time) + History.LITTLE)
+                  / (peers.typical(time, Track::awake) + History.LITTLE);
           case LAG ->
               (peers.meanBut(track, time, Track::operationsPerSecond) + half)
                   / (track.operationsPerSecond(time) + half);
@@ -51,6 +52,18 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
         symptom,
         member,
         stretch(member, Math.max(0, end - (symptom == Symptom.LAG ? Shift.FEWEST : 1)), end));
+  }
+
+  /** One step is noisier than many, so it has only part of the way to go. */
+  static boolean goesOn(Slowdown slowdown, Member member, Step step, double least) {
+    double height = measure(slowdown.getSymptom(), member, step) - slowdown.getUsual();
+    return height >= least * 2 / 3
+        && lostShare(member.track().busy(step.time()), height) >= LEAST_LOSS * 2 / 3;
+  }
+
+  /** The share of the time that being slower by this logarithm adds to a rank's computing. */
+  static double lostShare(double busy, double height) {
+    return busy * (1 - Math.exp(-height));
   }
 
   private static Optional<Onset> of(Member member, Symptom symptom, double least) {
@@ -83,7 +96,7 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
     double busy = member.track().busy(after);
     return member.setsThePace(after)
         && (symptom == Symptom.LEAD ? shift.after() >= least : Member.isAmongTheBusiest(busy, 1))
-        && busy * (1 - Math.exp(-shift.height())) >= LEAST_LOSS;
+        && lostShare(busy, shift.height()) >= LEAST_LOSS;
   }
 
   /**

@@ -16,6 +16,7 @@ record Shift(int at, double before, double after, double error, double abruptly)
   /** The fewest values on either side among which one may be odd. */
   static final int FEWEST = 3;
 
+  /** Half of the time that a symptom must last, and enough values to leave out two odd ones. */
   private static final int NEARBY = 5;
 
   double height() {

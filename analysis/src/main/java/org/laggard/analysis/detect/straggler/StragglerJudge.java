@@ -13,6 +13,7 @@ import java.util.Set;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Moment;
+import org.laggard.analysis.detect.Runner;
 import org.laggard.analysis.detect.Votes;
 import org.laggard.analysis.measure.History;
 import org.laggard.analysis.model.Medians;
@@ -32,8 +33,6 @@ import org.laggard.schemas.state.NodeDigest;
 final class StragglerJudge extends Judge {
   /** What comes and goes this often is a phase of the application, and so imbalance. */
   private static final int SPELLS_OF_A_HABIT = 3;
-
-  private static final double MEAN_SECONDS = 10;
 
   private final StragglerMemory memory;
   private final Map<String, Member> members = new HashMap<>();
@@ -125,8 +124,7 @@ final class StragglerJudge extends Judge {
       if (votes.count(key) > 0) {
         Slowdown slowdown =
             memory.getSlowdowns().computeIfAbsent(key, unknown -> Slowdown.newBuilder().build());
-        if (Onset.measure(slowdown.getSymptom(), member, step) - slowdown.getUsual()
-            >= least * 2 / 3) {
+        if (Onset.goesOn(slowdown, member, step, least)) {
           hit(member, step, step.time().seconds());
         } else {
           boolean open = votes.isOpen(key);
@@ -152,8 +150,9 @@ final class StragglerJudge extends Judge {
         track.key(),
         seconds,
         moment.coreHours(
-            losers, time.seconds() * busy * (1 - Math.exp(slowdown.getUsual() - level))));
-    double weight = votes.weight(track.key(), seconds, Math.min(1, seconds / MEAN_SECONDS));
+            losers, time.seconds() * Onset.lostShare(busy, level - slowdown.getUsual())));
+    double weight =
+        votes.weight(track.key(), seconds, Math.min(1, seconds / moment.threshold(Runner.LASTING)));
     slowdown.setLevel(Votes.blend(slowdown.getLevel(), level, weight));
     slowdown.setBusy(Votes.blend(slowdown.getBusy(), busy, weight));
     slowdown.setPeersBusy(
@@ -197,11 +196,11 @@ final class StragglerJudge extends Judge {
     evidence.add(
         new Evidence(
             leads
-                ? "its computing over the other ranks'"
-                : "the other ranks' operations over its own",
+                ? "its computing, as a multiple of the other ranks'"
+                : "the other ranks' operations, as a multiple of its own",
             Math.exp(worst.getLevel()),
             Math.exp(worst.getUsual()),
-            "times",
+            "",
             "before"));
     return culprits
         .blame(

@@ -25,7 +25,6 @@ import org.laggard.schemas.Units;
 final class SlowTransferJudge extends Judge {
   // These two bound the state of a run.
   private static final int MOST_SERIES = 64;
-  private static final long FORGET_MILLIS = 600_000;
 
   /** Sizes in one series differ up to twice, so its mean can move this much with no fault. */
   private static final double GROWN = 1.5;
@@ -128,7 +127,8 @@ final class SlowTransferJudge extends Judge {
         });
     watches
         .values()
-        .removeIf(watch -> moment.view.nowMillis() - watch.getHeardMillis() > FORGET_MILLIS);
+        .removeIf(
+            watch -> moment.view.nowMillis() - watch.getHeardMillis() > 1000 * MEMORY_SECONDS);
     votes.subjects(series -> !watches.containsKey(series)).forEach(votes::withdraw);
   }
 

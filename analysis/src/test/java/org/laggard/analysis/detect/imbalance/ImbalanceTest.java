@@ -57,7 +57,7 @@ class ImbalanceTest {
     }
 
     assertThat(only(job, IMBALANCE, 1).getSummary())
-        .contains("in 45% of the job", "against 33%", "lose 30%");
+        .contains("45% of the job, rank 1", "ranks for 33%", "those 30%");
   }
 
   @Test
