@@ -35,12 +35,15 @@ public final class Cells {
                       : QUARTERS / 4.0 * Math.pow(2, (code - QUARTERS) / STEPS_TO_DOUBLE))
           .toArray();
 
+  private static final double[] SHARES =
+      IntStream.range(0, 256).mapToDouble(code -> Math.min(1, code / WHOLE)).toArray();
+
   private Cells() {}
 
   /** The value at an index into the cells. */
   public static double get(byte[] cells, int index) {
     int code = cells[index] & 0xff;
-    return index % BYTES == OPERATIONS ? COUNTS[code] : Math.min(1, code / WHOLE);
+    return index % BYTES == OPERATIONS ? COUNTS[code] : SHARES[code];
   }
 
   /** What is out of range becomes the nearest value that is not. */

@@ -73,7 +73,7 @@ public final class History {
     byte[] cells = new byte[millis > 0 ? interval.ranks().size() * Cells.BYTES : 0];
     for (int at = 0; at < cells.length; at += Cells.BYTES) {
       RankInterval rank = interval.ranks().get(at / Cells.BYTES);
-      Cells.set(cells, at + Cells.BUSY, rank.isStopped() ? 0 : rank.busy);
+      Cells.set(cells, at + Cells.BUSY, rank.isStopped() && rank.operations == 0 ? 0 : rank.busy);
       Cells.set(cells, at + Cells.DELAYED, rank.delayed);
       Cells.set(cells, at + Cells.OPERATIONS, (double) rank.operations);
     }

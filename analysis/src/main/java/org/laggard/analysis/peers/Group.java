@@ -65,7 +65,12 @@ public final class Group {
 
   /** Whether any of the others is known of in this time. */
   boolean sees(Track one, Stretch time) {
-    return figures(sample, one, time, (track, known) -> 0).findAny().isPresent();
+    for (Track track : sample) {
+      if (!track.equals(one) && track.isKnownIn(time)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static DoubleStream figures(
@@ -74,8 +79,7 @@ public final class Group {
       Stretch time,
       ToDoubleBiFunction<Track, Stretch> figure) {
     return tracks.stream()
-        .filter(track -> !track.equals(leftOut))
-        .filter(track -> track.known().from() < time.to() && track.known().to() > time.from())
+        .filter(track -> !track.equals(leftOut) && track.isKnownIn(time))
         .mapToDouble(track -> figure.applyAsDouble(track, time));
   }
 }

@@ -82,6 +82,10 @@ public final class Track {
     return new Stretch(edges[0], edges[edges.length - 1]);
   }
 
+  boolean isKnownIn(Stretch time) {
+    return edges[0] < time.to() && edges[edges.length - 1] > time.from();
+  }
+
   /** Outside MPI. */
   public double busy(Stretch time) {
     return rate(busy, time);

@@ -40,7 +40,9 @@ final class Looks {
   }
 
   private static boolean isAwaited(NodeDigest node, long lookedMillis) {
-    return !node.getLast()
+    // A launch host sees no change of pace, and so does not send early.
+    return node.getTotal().getRanks() > 0
+        && !node.getLast()
         && Freshness.isFresh(lookedMillis - node.getSampledMillis(), node.getIntervalMillis());
   }
 

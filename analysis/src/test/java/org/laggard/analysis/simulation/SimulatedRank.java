@@ -77,6 +77,7 @@ public final class SimulatedRank {
     long whole = (long) (steps + count) - (long) steps;
     steps += count;
     pass(busy);
+    Cells.set(cell, Cells.BUSY, busy);
     Cells.set(cell, Cells.OPERATIONS, (double) whole);
     sample.setInProgress(null);
     stuckIn = null;

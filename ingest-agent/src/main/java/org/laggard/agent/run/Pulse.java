@@ -16,7 +16,9 @@ record Pulse(long busyNanos, long delayedNanos, long dozedNanos, long operations
 
   /** Fills the cell at an index with what the rank did since an earlier pulse. */
   void write(Pulse before, double nanos, boolean stopped, byte[] cells, int at) {
-    Cells.set(cells, at + Cells.BUSY, stopped ? 0 : (busyNanos - before.busyNanos) / nanos);
+    // One that is stopped and resumed all the time is a slow rank.
+    boolean standsStill = stopped && operations == before.operations;
+    Cells.set(cells, at + Cells.BUSY, standsStill ? 0 : (busyNanos - before.busyNanos) / nanos);
     Cells.set(cells, at + Cells.DELAYED, (delayedNanos - before.delayedNanos) / nanos);
     Cells.set(cells, at + Cells.DOZED, (dozedNanos - before.dozedNanos) / nanos);
     Cells.set(cells, at + Cells.OPERATIONS, (double) (operations - before.operations));

@@ -21,6 +21,7 @@ final class SecondsLog {
   private static final long SHORTEST_NANOS = Duration.ofMillis(500).toNanos();
 
   /** Cells are in the order in which the run's ranks were found. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Second(int millis, byte[] cells) {}
 
   private final Deque<Second> unsent = new ArrayDeque<>();

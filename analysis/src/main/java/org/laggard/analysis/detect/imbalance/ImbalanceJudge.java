@@ -35,8 +35,9 @@ final class ImbalanceJudge extends TimeLostJudge {
   @Override
   protected double lostShare(Member member, Step step) {
     Stretch time = step.time();
-    double work = member.track().busy(time) * member.netOfDelay(time);
+    double busy = member.track().busy(time);
     double typical = member.circle().typical(time, Track::busy);
+    double work = busy > typical + History.LITTLE ? busy * member.netOfDelay(time) : busy;
     // One step is noisier than their sum, so it has only part of the way to go.
     boolean ahead = work > Math.sqrt(ratio) * typical + History.LITTLE;
     boolean served = typical < A_TENTH && waitersAreApart(member);

@@ -5,28 +5,31 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.measure.NodeInterval;
 import org.laggard.analysis.measure.RankInterval;
-import org.laggard.analysis.model.Packed;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
 
 /** Closes a spell of MPI-IO on a node once its slowest rank is through too. */
 final class FileMeter {
-  // The columns of a rank's row of totals.
-  private static final int OPERATIONS = 0;
-  private static final int BYTES = 1;
-  private static final int NANOS = 2;
-  private static final int COLUMNS = 3;
+  private enum Column {
+    OPERATIONS,
+    BYTES,
+    NANOS
+  }
 
   private FileMeter() {}
 
   /** The latest spell that has ended; null while there is none. */
   static @Nullable FileSpell measure(NodeInterval node, FileMeterMemory memory) {
     List<RankInterval> ranks = node.ranks();
-    long[] totals = Arrays.copyOf(Packed.longs(memory.getRanks()), ranks.size() * COLUMNS);
+    var totals = new RankTotals<>(Column.values(), ranks.size(), memory.getRanks());
     int finished = 0;
     for (int i = 0; i < ranks.size(); i++) {
-      if (ranks.get(i).sample.getFileOperations() > totals[i * COLUMNS + OPERATIONS]) {
+      RankSample rank = ranks.get(i).sample;
+      totals.set(i, Column.OPERATIONS, rank.getFileOperations());
+      if (totals.growth(i, Column.OPERATIONS) > 0) {
+        totals.set(i, Column.BYTES, rank.getFileBytes());
+        totals.set(i, Column.NANOS, rank.getFileNanos());
         finished++;
       } else if (ranks.get(i).isInFileCall()) {
         return memory.getLatest();
@@ -37,7 +40,7 @@ final class FileMeter {
       spell.setEndedNanos(node.nowNanos());
       time(spell, ranks, totals, new float[finished]);
       describe(spell, memory, node.run().getTransfers());
-      memory.setRanks(Packed.of(totals));
+      memory.setRanks(totals.toStore());
       memory.setLatest(spell);
     }
     return memory.getLatest();
@@ -45,17 +48,17 @@ final class FileMeter {
 
   /** A sample may cut a round in two, so every rank's figures are scaled to the slowest's count. */
   private static void time(
-      FileSpell spell, List<RankInterval> ranks, long[] totals, float[] secondsEach) {
+      FileSpell spell, List<RankInterval> ranks, RankTotals<Column> totals, float[] secondsEach) {
     int finished = 0;
     double bytesEach = 0;
     for (int i = 0; i < ranks.size(); i++) {
       RankSample rank = ranks.get(i).sample;
-      long operations = advance(totals, i * COLUMNS + OPERATIONS, rank.getFileOperations());
+      long operations = totals.growth(i, Column.OPERATIONS);
       if (operations == 0) {
         continue;
       }
-      long bytes = advance(totals, i * COLUMNS + BYTES, rank.getFileBytes());
-      float taken = (float) (advance(totals, i * COLUMNS + NANOS, rank.getFileNanos()) / 1e9);
+      long bytes = totals.growth(i, Column.BYTES);
+      float taken = (float) (totals.growth(i, Column.NANOS) / 1e9);
       if (taken >= spell.getSlowestSeconds()) {
         spell.setSlowestSeconds(taken);
         spell.setSlowestRank(rank.getRank());
@@ -68,12 +71,6 @@ final class FileMeter {
     spell.setBytes(bytesEach * spell.getRounds());
     spell.setFastestSeconds(secondsEach[0] * spell.getRounds());
     spell.setMedianSeconds(secondsEach[(secondsEach.length - 1) / 2] * spell.getRounds());
-  }
-
-  private static long advance(long[] totals, int cell, long total) {
-    long growth = Math.max(0, total - totals[cell]);
-    totals[cell] = total;
-    return growth;
   }
 
   private static void describe(

@@ -1,14 +1,12 @@
 package org.laggard.analysis.detect.io;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.measure.NodeInterval;
 import org.laggard.analysis.measure.RankInterval;
-import org.laggard.analysis.model.Packed;
 import org.laggard.schemas.FileCounters;
 import org.laggard.schemas.RankSample;
 
@@ -19,28 +17,37 @@ import org.laggard.schemas.RankSample;
  */
 final class OrdinaryMeter {
 
-  // The columns of a rank's row of totals. The first three have one cell for each kind of call.
-  private static final int CALLS = 0;
-  private static final int BYTES = 3;
-  private static final int NANOS = 6;
-  private static final int AWAKE_NANOS = 9;
-  private static final int RUNNABLE_NANOS = 10;
-  private static final int COLUMNS = 11;
+  private enum Column {
+    READS,
+    READ_BYTES,
+    READ_NANOS,
+    WRITES,
+    WRITTEN_BYTES,
+    WRITE_NANOS,
+    SYNCS,
+    SYNCED_BYTES,
+    SYNC_NANOS,
+    AWAKE_NANOS,
+    RUNNABLE_NANOS
+  }
 
-  private static final List<FileCall> KINDS = List.of(FileCall.READ, FileCall.WRITE, FileCall.SYNC);
-  private static final int SYNC = KINDS.indexOf(FileCall.SYNC);
+  private record Kind(FileCall call, Column calls, Column bytes, Column nanos) {}
+
+  private static final List<Kind> KINDS =
+      List.of(
+          new Kind(FileCall.READ, Column.READS, Column.READ_BYTES, Column.READ_NANOS),
+          new Kind(FileCall.WRITE, Column.WRITES, Column.WRITTEN_BYTES, Column.WRITE_NANOS),
+          new Kind(FileCall.SYNC, Column.SYNCS, Column.SYNCED_BYTES, Column.SYNC_NANOS));
   private static final FileCounters UNWATCHED = new FileCounters();
 
   private final NodeInterval node;
-  private final long[] before;
-  private final long[] now;
+  private final RankTotals<Column> totals;
 
   private OrdinaryMeter(NodeInterval node, FileMeterMemory memory) {
     this.node = node;
-    now = new long[node.ranks().size() * COLUMNS];
-    before = Arrays.copyOf(Packed.longs(memory.getOrdinaryRanks()), now.length);
-    for (int i = 0; i < node.ranks().size(); i++) {
-      fillRow(i * COLUMNS, node.ranks().get(i).sample);
+    totals = new RankTotals<>(Column.values(), node.ranks().size(), memory.getOrdinaryRanks());
+    for (int row = 0; row < node.ranks().size(); row++) {
+      fillRow(row, node.ranks().get(row).sample);
     }
   }
 
@@ -52,7 +59,7 @@ final class OrdinaryMeter {
         return memory.getOrdinary();
       }
       var spells = new ArrayList<>(memory.getOrdinary());
-      for (int kind = 0; kind < KINDS.size(); kind++) {
+      for (Kind kind : KINDS) {
         OrdinarySpell spell = meter.spell(kind);
         if (spell != null) {
           spells.removeIf(older -> older.getKind() == spell.getKind());
@@ -61,7 +68,7 @@ final class OrdinaryMeter {
       }
       memory.setOrdinary(spells);
     }
-    memory.setOrdinaryRanks(Packed.of(meter.now));
+    memory.setOrdinaryRanks(meter.totals.toStore());
     return memory.getOrdinary();
   }
 
@@ -80,50 +87,48 @@ final class OrdinaryMeter {
 
   private void fillRow(int row, RankSample rank) {
     FileCounters io = counters(rank);
-    boolean synced = io.getSyncs() != before[row + CALLS + SYNC];
-    long syncedBytes = synced ? io.getWrittenBytes() : before[row + BYTES + SYNC];
-    long[] totals = {
-      io.getReads(),
-      io.getWrites(),
-      io.getSyncs(),
-      io.getReadBytes(),
-      io.getWrittenBytes(),
-      syncedBytes,
-      io.getReadNanos(),
-      io.getWriteNanos(),
-      io.getSyncNanos(),
-      rank.getElapsedNanos() - rank.getStoppedNanos(),
-      Objects.requireNonNullElse(rank.getCpuNanos(), 0L)
-          + Objects.requireNonNullElse(rank.getRunQueueNanos(), 0L)
-    };
-    System.arraycopy(totals, 0, now, row, COLUMNS);
-  }
-
-  private double growth(int cell) {
-    return Math.max(0, now[cell] - before[cell]);
+    totals.set(row, Column.READS, io.getReads());
+    totals.set(row, Column.READ_BYTES, io.getReadBytes());
+    totals.set(row, Column.READ_NANOS, io.getReadNanos());
+    totals.set(row, Column.WRITES, io.getWrites());
+    totals.set(row, Column.WRITTEN_BYTES, io.getWrittenBytes());
+    totals.set(row, Column.WRITE_NANOS, io.getWriteNanos());
+    totals.set(row, Column.SYNCS, io.getSyncs());
+    if (totals.growth(row, Column.SYNCS) > 0) {
+      totals.set(row, Column.SYNCED_BYTES, io.getWrittenBytes());
+    }
+    totals.set(row, Column.SYNC_NANOS, io.getSyncNanos());
+    totals.set(row, Column.AWAKE_NANOS, rank.getElapsedNanos() - rank.getStoppedNanos());
+    totals.set(
+        row,
+        Column.RUNNABLE_NANOS,
+        Objects.requireNonNullElse(rank.getCpuNanos(), 0L)
+            + Objects.requireNonNullElse(rank.getRunQueueNanos(), 0L));
   }
 
   private double longestSeconds() {
-    double nanos = 0;
-    for (int cell = NANOS; cell < now.length; cell += COLUMNS) {
-      nanos = Math.max(nanos, growth(cell) + growth(cell + 1) + growth(cell + 2));
+    long longest = 0;
+    for (int row = 0; row < node.ranks().size(); row++) {
+      long nanos = 0;
+      for (Kind kind : KINDS) {
+        nanos += totals.growth(row, kind.nanos());
+      }
+      longest = Math.max(longest, nanos);
     }
-    return nanos / 1e9;
+    return longest / 1e9;
   }
 
-  private @Nullable OrdinarySpell spell(int kind) {
+  private @Nullable OrdinarySpell spell(Kind kind) {
     var ranks = new ArrayList<RankWork>();
     var all = new FileWork();
     double seconds = node.seconds();
-    for (int i = 0; i < node.ranks().size(); i++) {
-      int row = i * COLUMNS;
-      int calls = (int) (now[row + CALLS + kind] - before[row + CALLS + kind]);
+    for (int row = 0; row < node.ranks().size(); row++) {
       // The CPU time of a rank that has ended is no longer known.
-      if (calls > 0 && node.ranks().get(i).isRunning()) {
-        RankWork rank = work(row, kind, calls, node.ranks().get(i).sample);
+      if (totals.growth(row, kind.calls()) > 0 && node.ranks().get(row).isRunning()) {
+        RankWork rank = work(row, kind, node.ranks().get(row).sample);
         ranks.add(rank);
         all = Work.plus(all, rank.getWork());
-        seconds = Math.max(seconds, growth(row + AWAKE_NANOS) / 1e9);
+        seconds = Math.max(seconds, totals.growth(row, Column.AWAKE_NANOS) / 1e9);
       }
     }
     if (ranks.isEmpty()) {
@@ -136,22 +141,22 @@ final class OrdinaryMeter {
         new ArrayList<>(
             ranks.subList(0, (int) Math.max(1, Math.min(matter, NodeInterval.MOST_NAMED))));
     return new OrdinarySpell(
-        KINDS.get(kind), node.nowNanos(), (float) seconds, ranks.size(), all, listed);
+        kind.call(), node.nowNanos(), (float) seconds, ranks.size(), all, listed);
   }
 
-  private RankWork work(int row, int kind, int calls, RankSample rank) {
-    double bytes = growth(row + BYTES + kind);
+  private RankWork work(int row, Kind kind, RankSample rank) {
+    double calls = (double) totals.growth(row, kind.calls());
+    double bytes = (double) totals.growth(row, kind.bytes());
     // CPU time is that of all threads, so what they leave of the rank's cores is an upper limit.
-    double asleepNanos = rank.getCores() * growth(row + AWAKE_NANOS) - growth(row + RUNNABLE_NANOS);
-    long totalBytes = now[row + BYTES + kind];
-    double part =
-        totalBytes > 0
-            ? bytes / totalBytes
-            : (double) calls / Math.max(calls, now[row + CALLS + kind]);
+    double asleepNanos =
+        rank.getCores() * (double) totals.growth(row, Column.AWAKE_NANOS)
+            - (double) totals.growth(row, Column.RUNNABLE_NANOS);
+    long totalBytes = totals.total(row, kind.bytes());
+    double part = totalBytes > 0 ? bytes / totalBytes : calls / totals.total(row, kind.calls());
     return new RankWork(
         rank.getRank(),
-        new FileWork((double) calls, bytes, growth(row + NANOS + kind) / 1e9),
+        new FileWork(calls, bytes, totals.growth(row, kind.nanos()) / 1e9),
         (float) Math.max(0, asleepNanos / 1e9),
-        (float) (part * now[row + AWAKE_NANOS] / 1e9));
+        (float) (part * totals.total(row, Column.AWAKE_NANOS) / 1e9));
   }
 }

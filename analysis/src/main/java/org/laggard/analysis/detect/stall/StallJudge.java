@@ -79,10 +79,15 @@ final class StallJudge extends Judge {
     var graph = WaitGraph.of(nodes);
     Culprits stopped = culprits(Standstill::getStopped);
     Culprits died = culprits(Standstill::getDied);
-    boolean seenBefore = memory.getStoppedSeconds() > 0;
-    double sinceLastLook =
-        seenBefore ? moment.seconds : Math.max(1e-3, longest(Standstill::getStoppedSeconds));
-    memory.setStoppedSeconds(stopped.isEmpty() ? 0 : memory.getStoppedSeconds() + sinceLastLook);
+    boolean goesOn =
+        memory.getStoppedSeconds() > 0
+            && nodes.stream().anyMatch(node -> node.signal().getStoppedThroughout());
+    double sinceStop =
+        goesOn
+            ? memory.getStoppedSeconds() + moment.seconds
+            : Math.max(1e-3, longest(Standstill::getStoppedSeconds));
+    // After a suspension, a node that has yet to send again still seems stopped.
+    memory.setStoppedSeconds(stopped.isEmpty() ? 0 : Math.min(sinceStop, sinceSuspension()));
     boolean othersWait = each(Standstill::getWaiting).sum() > 0;
     memory.setDiedSeconds(
         died.isEmpty() || !othersWait ? 0 : memory.getDiedSeconds() + moment.seconds);

@@ -20,10 +20,12 @@ final class StandstillMeter {
   private static final int MOST_GROUPS = 256;
 
   private final Standstill found = new Standstill();
+  private final boolean afresh;
   private final double quietSeconds;
   private final double longWaitSeconds;
 
   private StandstillMeter(NodeInterval node) {
+    afresh = node.isFirst();
     quietSeconds = node.signals().getQuietSeconds();
     longWaitSeconds = node.thresholds().get(StallDetector.PROVEN) / 2;
     found.setAbsent(new ArrayList<>());
@@ -68,6 +70,7 @@ final class StandstillMeter {
         found.setStoppedIn(call.getCall());
       }
       name(found.getStopped(), rank);
+      found.setStoppedThroughout(found.getStoppedThroughout() || rank.calls == 0 || afresh);
     } else if (sample.getPhase() == RankPhase.IN_FINALIZE) {
       CallInProgress call = sample.getInProgress();
       long nanos = call != null ? call.getElapsedNanos() : (long) (quietSeconds * 1e9);

@@ -68,6 +68,9 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
 
   private static Optional<Onset> of(Member member, Symptom symptom, double least) {
     List<Step> steps = member.steps();
+    if (steps.size() < 2 * Shift.FEWEST || !mayHaveSlowed(member, symptom, least)) {
+      return Optional.empty();
+    }
     double[] values =
         steps.stream().mapToDouble(step -> measure(symptom, member, step.time())).toArray();
     double deviations = Math.sqrt(2 * Math.log(member.circle().ranks)) + BEYOND_CHANCE;
@@ -87,6 +90,20 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
             shift ->
                 holdsTheJobBack(member, symptom, shift, least) && peersAreAsTheyWere(member, shift))
         .map(shift -> new Onset(symptom, shift.before(), steps.subList(shift.at(), steps.size())));
+  }
+
+  /**
+   * Spares nearly all members the search. Only the lower of two early stretches counts, as one may
+   * hold a checkpoint.
+   */
+  private static boolean mayHaveSlowed(Member member, Symptom symptom, double least) {
+    int count = member.steps().size();
+    double early =
+        Math.min(
+            measure(symptom, member, stretch(member, 0, 1 + count / 8)),
+            measure(symptom, member, stretch(member, 1 + count / 8, 2 + count / 4)));
+    return measure(symptom, member, stretch(member, count - Shift.FEWEST, count)) - early
+        >= least / 2;
   }
 
   /** A rank that was faster than its peers, and falls back to their speed, does not. */

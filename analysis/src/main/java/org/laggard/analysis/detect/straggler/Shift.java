@@ -27,11 +27,9 @@ record Shift(int at, double before, double after, double error, double abruptly)
     return new Shift(at, earlier, later, error, abruptly);
   }
 
+  /** Of at least twice {@link #FEWEST} values. */
   static Optional<Shift> in(double[] values) {
     int count = values.length;
-    if (count < 2 * FEWEST) {
-      return Optional.empty();
-    }
     int earliest = Math.max(FEWEST, count / 4);
     double middle =
         (level(values, 0, earliest) + level(values, count - Math.min(NEARBY, count / 2), count))

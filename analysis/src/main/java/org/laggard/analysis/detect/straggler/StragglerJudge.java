@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Judge;
 import org.laggard.analysis.detect.Moment;
@@ -47,6 +48,7 @@ final class StragglerJudge extends Judge {
   @Override
   protected void vote() {
     memory.getSlowdowns().keySet().removeIf(key -> votes.count(key) == 0);
+    memory.getRecoveredMillis().keySet().removeIf(key -> recoveries(key).isEmpty());
     for (Member member : moment.company().members) {
       String key = member.track().key();
       members.put(key, member);
@@ -97,9 +99,7 @@ final class StragglerJudge extends Judge {
     memory.getSlowdowns().remove(key);
     Onset.of(member, least)
         .filter(
-            onset ->
-                memory.getSpells().getOrDefault(key, 0) + 1 < SPELLS_OF_A_HABIT
-                    || isHot(member.track().node))
+            onset -> recoveries(key).size() + 1 < SPELLS_OF_A_HABIT || isHot(member.track().node))
         .ifPresent(
             onset -> {
               memory
@@ -130,7 +130,12 @@ final class StragglerJudge extends Judge {
           boolean open = votes.isOpen(key);
           votes.miss(key);
           if (open && votes.count(key) == 0) {
-            memory.getSpells().merge(key, 1, Integer::sum);
+            memory
+                .getRecoveredMillis()
+                .put(
+                    key,
+                    Stream.concat(recoveries(key).stream(), Stream.of(moment.view.nowMillis()))
+                        .toList());
           }
         }
       }
@@ -165,6 +170,12 @@ final class StragglerJudge extends Judge {
     return node.getSignals().getThermalThrottles() > 0
         && 2 * (moment.sum(other -> other.getThermalThrottles() > 0 ? 1 : 0) - 1)
             < Math.max(1, moment.nodes.size() - 1);
+  }
+
+  private List<Long> recoveries(String key) {
+    return memory.getRecoveredMillis().getOrDefault(key, List.of()).stream()
+        .filter(millis -> moment.view.nowMillis() - millis < 1000 * MEMORY_SECONDS)
+        .toList();
   }
 
   private Member member(String key) {

@@ -14,11 +14,13 @@ import org.laggard.analysis.detect.Votes;
 import org.laggard.analysis.model.Freshness;
 import org.laggard.analysis.model.Series;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.schemas.Completion;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Lesson;
 import org.laggard.schemas.Locality;
 import org.laggard.schemas.Severity;
+import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.Units;
 
 /** Votes on each series of like transfers, window by window. */
@@ -168,13 +170,16 @@ final class SlowTransferJudge extends Judge {
       return false;
     }
     double ratio = moment.threshold(SlowTransferDetector.RATIO);
-    // Quick transfers that stay far below the time added to the mean show lateness.
+    // Quick transfers that stay far below the time added to the mean show lateness. A polled send
+    // lasts until its receiver is ready and its sender looks, so its quickest say nothing.
+    Series like = unpack(series);
     boolean noneQuick =
-        now.getQuickSeconds() >= ratio * usual.getQuickSeconds()
+        !(like.kind() == TransferKind.SEND && like.completion() == Completion.POLL)
+            && now.getQuickSeconds() >= ratio * usual.getQuickSeconds()
             && now.getQuickSeconds()
                 >= NOTICEABLE * (now.getMeanSeconds() - usual.getMeanSeconds());
     boolean onALink =
-        unpack(series).locality() != Locality.WITHIN_NODE
+        like.locality() != Locality.WITHIN_NODE
             && slowLink.filter(link -> link.getProven() || fits(link, now, usual)).isPresent();
     double halfWay = Math.sqrt(usual.getMeanSeconds() * watch(series).getSlow().getMeanSeconds());
     return votes.isOpen(series) ? now.getMeanSeconds() >= halfWay : noneQuick || onALink;

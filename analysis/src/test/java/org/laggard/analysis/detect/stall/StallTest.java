@@ -6,10 +6,13 @@ import static org.laggard.analysis.simulation.Verdicts.none;
 import static org.laggard.analysis.simulation.Verdicts.only;
 import static org.laggard.schemas.FindingKind.SERIAL_SECTION;
 import static org.laggard.schemas.FindingKind.STALL;
+import static org.laggard.schemas.FindingKind.STRAGGLER;
 
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.analysis.simulation.SimulatedJob;
 import org.laggard.analysis.simulation.SimulatedRank;
 import org.laggard.schemas.Finding;
@@ -212,6 +215,31 @@ class StallTest {
     job.all(rank -> rank.waitsInCollective("MPI_Allreduce", 100));
 
     job.standStill(6);
+
+    none(job);
+  }
+
+  @Test
+  void aRankThatIsStoppedAtEveryLookButRunsInBetweenIsSlowAndNotStuck() {
+    job.run(15);
+    job.rank(2).becomes(ProcessState.STOPPED);
+    job.rank(2).workSeconds *= 2;
+
+    job.run(20);
+
+    only(job, STRAGGLER, 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9})
+  void staysQuietWhileTheNodesOfAResumedJobReportOneByOne(int moreSeconds) {
+    job.intervalSeconds = 10;
+    job.staggerSeconds = 3;
+    job.all(rank -> rank.becomes(ProcessState.STOPPED));
+    job.standStill(60 + moreSeconds);
+    job.all(rank -> rank.becomes(ProcessState.RUNNING));
+
+    job.run(30);
 
     none(job);
   }
