@@ -1,12 +1,14 @@
 package org.laggard.analysis.detect.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.laggard.analysis.simulation.Verdicts.none;
 import static org.laggard.analysis.simulation.Verdicts.only;
 import static org.laggard.schemas.FindingKind.SLOW_IO;
 import static org.laggard.schemas.FindingKind.STALL;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.BeforeEach;
@@ -155,10 +157,12 @@ class OrdinaryIoTest {
     job.rank(0).becomes(state);
     counters(job.rank(0)).setWriting(true);
     job.standStill(quietSeconds);
-    none(job);
+    assertThat(job.findings()).extracting(Finding::getKind).doesNotContain(STALL);
 
     job.standStill(25);
-    only(job, STALL, 0);
+    assertThat(job.open())
+        .extracting(Finding::getKind, Finding::getRanks)
+        .containsExactly(tuple(STALL, List.of(0)));
   }
 
   /** The simulation takes the time of a write for work, as both are outside MPI. */

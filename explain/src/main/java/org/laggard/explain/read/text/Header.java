@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param start where it begins in the text
  * @param end where the rows begin
  */
-record Header(Layout layout, Cells cells, List<Column> columns, Column key, int start, int end) {
+record Header(
+    Layout layout, Separator cells, List<Column> columns, Column key, int start, int end) {
   private static final int LONGEST = 400;
   private static final Pattern FIRST_NUMBER = Pattern.compile("(?<=[\\s\")\\]]|/s)\\d");
   private static final Pattern FIRST_RULE = Pattern.compile("\\|?[-=]{4}");
@@ -62,7 +63,7 @@ record Header(Layout layout, Cells cells, List<Column> columns, Column key, int 
 
   private static void addWays(List<Header> found, String text, int start, int end, Layout layout) {
     String line = text.substring(start, end);
-    for (Cells cells : Cells.values()) {
+    for (Separator cells : Separator.values()) {
       if (!cells.occursIn(line)) {
         continue;
       }
@@ -77,11 +78,11 @@ record Header(Layout layout, Cells cells, List<Column> columns, Column key, int 
     }
   }
 
-  private static List<Column> columns(String line, Cells cells) {
+  private static List<Column> columns(String line, Separator cells) {
     List<String> headings =
-        cells == Cells.WORD
+        cells == Separator.WORD
             ? HEADING.matcher(line).results().map(MatchResult::group).toList()
-            : cells.split(cells == Cells.GAP ? line.replaceFirst("^\\s*# ", "") : line).stream()
+            : cells.split(cells == Separator.GAP ? line.replaceFirst("^\\s*# ", "") : line).stream()
                 .flatMap(heading -> Arrays.stream(heading.split("(?<=\\w) (?=#\\w)", -1)))
                 .toList();
     int count = headings.size();

@@ -92,7 +92,7 @@ final class Rows {
   }
 
   private boolean addRow(String line) {
-    for (Cells way : List.of(header.cells(), Cells.WORD, Cells.GAP)) {
+    for (Separator way : List.of(header.cells(), Separator.WORD, Separator.GAP)) {
       List<String> cells = way.occursIn(line) ? toWidth(way.split(line), way) : List.of();
       if (cells.size() == header.width() && isRow(cells)) {
         rows.add(cells);
@@ -104,12 +104,12 @@ final class Rows {
   }
 
   /** Spreadsheets add empty cells to a row, trimming removes empty tabs, and people add remarks. */
-  private List<String> toWidth(List<String> cells, Cells way) {
+  private List<String> toWidth(List<String> cells, Separator way) {
     List<String> fitted = new ArrayList<>(cells);
     while (fitted.size() > header.width() && fitted.get(fitted.size() - 1).isEmpty()) {
       fitted.remove(fitted.size() - 1);
     }
-    if (way == Cells.TAB && fitted.size() == header.width() - 1 && !fitted.isEmpty()) {
+    if (way == Separator.TAB && fitted.size() == header.width() - 1 && !fitted.isEmpty()) {
       fitted.add("");
     }
     int last = fitted.size() - 1;
@@ -203,7 +203,8 @@ final class Rows {
   /** A row of units under the names. It may leave out the first, as a size needs none. */
   private boolean takeUnits(String line) {
     List<String> cells =
-        (header.cells().isDelimited() ? header.cells() : Cells.WORD).split(line.replace("#", ""));
+        (header.cells().isDelimited() ? header.cells() : Separator.WORD)
+            .split(line.replace("#", ""));
     int first = header.cells().isDelimited() ? 0 : header.width() - cells.size();
     if (first < 0
         || first > 1

@@ -29,11 +29,11 @@ public final class Sideways {
 
   private static List<List<String>> columnsFrom(List<String> lines, Layout layout) {
     String top = lines.get(0);
-    Cells way =
-        Arrays.stream(Cells.values())
+    Separator way =
+        Arrays.stream(Separator.values())
             .filter(cells -> cells.isDelimited() && cells.occursIn(top))
             .findFirst()
-            .orElse(Cells.WORD);
+            .orElse(Separator.WORD);
     List<String> keys = column(top, way);
     if (keys.size() < FEWEST_CELLS
         || !layout.keyName().matcher(Column.of(0, keys.get(0)).name()).matches()) {
@@ -46,7 +46,7 @@ public final class Sideways {
   }
 
   /** A heading and its values, or nothing if the line is not that. */
-  private static List<String> column(String line, Cells way) {
+  private static List<String> column(String line, Separator way) {
     List<String> cells = way.split(line);
     List<String> heading = cells.stream().takeWhile(cell -> Quantity.of(cell) == null).toList();
     List<String> column = new ArrayList<>(cells.subList(heading.size(), cells.size()));

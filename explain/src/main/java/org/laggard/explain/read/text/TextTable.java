@@ -215,7 +215,7 @@ public final class TextTable {
           Mark mark = markOf(rows.stream().map(row -> row.get(column.index())));
           mark = mark == Mark.UNKNOWN ? markOf(rows.stream().flatMap(List::stream)) : mark;
           boolean commas = rows.stream().anyMatch(row -> row.get(column.index()).contains(","));
-          return mark == Mark.UNKNOWN && commas && header.cells() == Cells.SEMICOLON
+          return mark == Mark.UNKNOWN && commas && header.cells() == Separator.SEMICOLON
               ? Mark.COMMA
               : mark;
         });

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The ways in which a line may be parted into cells. */
-enum Cells {
+enum Separator {
   TAB("\t"),
   SEMICOLON(";"),
   BAR("|"),
@@ -21,7 +21,7 @@ enum Cells {
 
   private final String delimiter;
 
-  Cells(String delimiter) {
+  Separator(String delimiter) {
     this.delimiter = delimiter;
   }
 
