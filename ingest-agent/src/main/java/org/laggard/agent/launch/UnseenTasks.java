@@ -1,4 +1,6 @@
 package org.laggard.agent.launch;
+import java.util.HashMap;
+import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -38,9 +40,8 @@ public final class UnseenTasks {
   private static final int START_TICKS = 19;
   private static final long FORKED_WITHOUT_EXEC = 0x40;
 
+  private final Map<String, Long> startedNanosByPid = new HashMap<>();
   private boolean sawChild;
-  private int tasks;
-  private @Nullable Long startedNanos;
   private @Nullable Long childlessNanos;
 
   /** Looks again, and adds to the part what has been seen so far. */
@@ -48,7 +49,11 @@ public final class UnseenTasks {
     if (!part.getTasks().isEmpty()) {
       return;
     }
-    if (tasks == 0) {
+    // On a busy host, a hop's mark may be found long after its process.
+    marks.stream()
+        .filter(mark -> mark.role() == Role.HOP)
+        .forEach(mark -> startedNanosByPid.remove(mark.environment().get("pid")));
+    if (startedNanosByPid.isEmpty()) {
       try {
         look(marks, uid, nowNanos);
       } catch (IOException
@@ -58,8 +63,8 @@ public final class UnseenTasks {
         // The process has gone, or /proc hides it.
       }
     }
-    part.setUnseenTasks(tasks);
-    part.setUnseenStartedNanos(startedNanos);
+    part.setUnseenTasks(startedNanosByPid.size());
+    part.setUnseenStartedNanos(startedNanosByPid.values().stream().max(Long::compare).orElse(null));
     part.setChildlessNanos(childlessNanos);
   }
 
@@ -80,13 +85,12 @@ public final class UnseenTasks {
     marks.stream()
         .filter(mark -> mark.role() == Role.HOP || mark.isLocked())
         .forEach(mark -> children.remove(mark.environment().get("pid")));
-    List<Long> ages = agesNanos(children.stream().limit(MOST_CHILDREN).toList());
+    Map<String, Long> ages = agesNanos(children.stream().limit(MOST_CHILDREN).toList());
     sawChild |= !ages.isEmpty();
     if (!sawChild) {
       childlessNanos = nowNanos;
-    } else if (ages.stream().anyMatch(age -> age > LOADED_AFTER_NANOS)) {
-      tasks = ages.size();
-      startedNanos = nowNanos - ages.stream().min(Long::compare).orElseThrow();
+    } else if (ages.values().stream().anyMatch(age -> age > LOADED_AFTER_NANOS)) {
+      ages.forEach((pid, age) -> startedNanosByPid.put(pid, nowNanos - age));
     }
   }
 
@@ -118,16 +122,16 @@ public final class UnseenTasks {
   }
 
   /** Of those that run their program. One that waits for a disk may still be loading it. */
-  private static List<Long> agesNanos(List<String> pids) throws IOException {
+  private static Map<String, Long> agesNanos(List<String> pids) throws IOException {
     double uptimeSeconds =
         Double.parseDouble(words(Files.readString(PROC.resolve("uptime"))).get(0));
-    List<Long> ages = new ArrayList<>();
+    Map<String, Long> ages = new HashMap<>();
     for (String pid : pids) {
       String line = Files.readString(PROC.resolve(pid).resolve("stat"), ISO_8859_1);
       List<String> stat = words(line.substring(line.lastIndexOf(')') + 1));
-      if (!stat.get(STATE).equals("D")
+      if (!stat.get(STATE).matches("[DZ]")
           && (Long.parseLong(stat.get(FLAGS)) & FORKED_WITHOUT_EXEC) == 0) {
-        ages.add(
+        ages.put(pid,
             Math.round(uptimeSeconds * 1e9) - TICK_NANOS * Long.parseLong(stat.get(START_TICKS)));
       }
     }
