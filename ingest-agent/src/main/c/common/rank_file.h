@@ -8,7 +8,9 @@
 //    49152  peers      1024 x 24  one row for each rank on another node that was sent to
 //    73728  transfers  480 x 384  one row for each kind, completion, locality and size class
 //   258048  teams      256 x 16   one row for each set of ranks that it shares a communicator with
-//   262144  end; a file of release 0.1.0 has no teams, and ends before them
+//   262144  libraries  1280       the file names of those that call MPI, each ended by NUL
+//   263424  sites      800 x 24   one row for each place that calls an MPI function
+//   282624  end; a file of release 0.1.0 ends before the teams
 //
 // Numbers are little-endian. Instants are CLOCK_MONOTONIC and durations nanoseconds: the probe
 // converts its cycle counter itself, and stays within a millisecond of that clock. An instant of 0
@@ -46,6 +48,9 @@ enum {
   PEER_ROWS = 1024,
   TRANSFER_ROWS = 480,
   TEAM_ROWS = 256,
+  LIBRARIES_BYTES = 1280,
+  SITE_ROWS = 800,
+  NO_SITE = 0,  // this row takes the time of places that found no room
   PARTNER_BITS = 3,
   TICK_SHIFT = 30,  // an instant shifted right by this is a tick, of about a second
   DURATION_BUCKETS = 44,
@@ -113,7 +118,8 @@ struct rank_header {
   // half, and the world rank plus 1 in the lower. Each takes the place of any other that it hashes
   // alike with.
   uint64_t partners[1 << PARTNER_BITS];
-  uint8_t reserved[96];
+  uint32_t site_rows;
+  uint8_t reserved[92];
 };
 
 // FILE_SYNC also stands for opening and closing.
@@ -168,7 +174,8 @@ struct thread_row {
   uint64_t operations;
   uint64_t collectives;
   uint64_t dozed_ns;  // asleep between failed polls, and not known then to be waiting
-  uint8_t reserved[40];
+  uint32_t site;      // index into `sites`, of the latest call
+  uint8_t reserved[36];
 };
 
 // Booked when a call returns.
@@ -206,6 +213,15 @@ struct team_row {
   uint64_t used_ns;  // when this rank last entered a collective with them
 };
 
+// Where the application's call returns to. MPI's Fortran and C++ bindings are stepped over.
+struct site_row {
+  uint64_t address;
+  uint64_t ns;
+  uint32_t offset;   // the same address in its ELF file
+  uint16_t call;     // index into `calls`
+  uint16_t library;  // offset into `libraries`
+};
+
 // `facts` holds the keys of identity.h, and these. Values are the user's bytes, usually UTF-8.
 //   executable   path of the program; for an interpreter, of its script
 //   fingerprint  changes when that file is rebuilt
@@ -221,6 +237,8 @@ struct rank_file {
   struct peer_row peers[PEER_ROWS];
   struct transfer_row transfers[TRANSFER_ROWS];
   struct team_row teams[TEAM_ROWS];
+  char libraries[LIBRARIES_BYTES];
+  struct site_row sites[SITE_ROWS];
 };
 
 #define PINNED(type, field, offset) _Static_assert(offsetof(struct type, field) == (offset), #field)
@@ -231,11 +249,13 @@ PINNED(rank_header, started_ns, 56);
 PINNED(rank_header, ended_ns, 80);
 PINNED(rank_header, finalized_ns, 88);
 PINNED(rank_header, partners, 96);
+PINNED(rank_header, site_rows, 160);
 PINNED(rank_totals, file_ns, 64);
 PINNED(rank_totals, ordinary_io.in_progress, 124);
 PINNED(thread_row, communicator, 24);
 PINNED(thread_row, operations, 64);
 PINNED(thread_row, dozed_ns, 80);
+PINNED(thread_row, site, 88);
 PINNED(call_row, count, 40);
 PINNED(transfer_row, histogram, 32);
 PINNED(rank_file, totals, 256);
@@ -245,7 +265,9 @@ PINNED(rank_file, calls, 16384);
 PINNED(rank_file, peers, 49152);
 PINNED(rank_file, transfers, 73728);
 PINNED(rank_file, teams, 258048);
+PINNED(rank_file, libraries, 262144);
+PINNED(rank_file, sites, 263424);
 #undef PINNED
-_Static_assert(sizeof(struct rank_file) == 262144, "size");
+_Static_assert(sizeof(struct rank_file) == 282624, "size");
 
 #endif

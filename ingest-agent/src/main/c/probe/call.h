@@ -4,6 +4,7 @@
 
 #include "probe/library.h"
 #include "probe/recorder.h"
+#include "probe/sites.h"
 #include "probe/thread.h"
 
 enum mode {
@@ -53,6 +54,7 @@ enum entry { PLAIN_ENTRY, PROFILING_ENTRY };
 struct binding {
   mpi_function next[2];  // by enum entry
   struct call_row *row;
+  struct recent_sites sites;
 };
 
 struct call {
@@ -60,6 +62,7 @@ struct call {
   struct binding *binding;
   mpi_function next;
   word *arguments;
+  struct origin origin;
 };
 
 // A call being timed.
@@ -173,12 +176,15 @@ INLINE struct call_row *row_of(const struct call *call) {
 }
 
 // Shows the call as in progress from `now`.
-INLINE struct timer enter_at(struct call_row *row, struct awaited awaited, uint64_t now) {
+INLINE struct timer enter_at(struct call_row *row, uint32_t site, struct awaited awaited,
+                             uint64_t now) {
   struct thread_row *thread = self.row;
   struct timer timer = {now, thread->mpi_clock >> 1, row};
   if (unlikely(thread->mpi_clock & 1)) timer.mpi_ns += (int64_t)thread->entered_ns;  // never left
   thread->entered_ns = now;
   thread->call = (uint32_t)(timer.row - recorder.file->calls);
+  thread->site = site;
+  self.site = &recorder.file->sites[site];
   thread->peer = awaited.peer;
   thread->communicator = awaited.communicator;
   thread->sequence = awaited.sequence;
@@ -193,6 +199,7 @@ INLINE uint64_t leave(const struct timer *timer) {
   PUBLISH(self.row->mpi_clock, (timer->mpi_ns + (int64_t)ns) * 2);
   add_to_call(&timer->row->count, 1);
   add_to_call(&timer->row->ns, ns);
+  add_to_call(&self.site->ns, ns);
   return ns;
 }
 

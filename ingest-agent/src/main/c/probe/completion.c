@@ -137,7 +137,7 @@ INLINE struct batch save_batch(const void *handles, int count, struct small_room
 // A loop may test an empty list between its other polls, and is a polling loop all the same.
 static int test_nothing(struct call *call) {
   struct timer timer = {0};
-  if (poll_is_timed()) timer = enter_poll(row_of(call), NOBODY);
+  if (poll_is_timed()) timer = enter_poll(call, NOBODY);
   int result = forward(call);
   poll_failed(call, &timer);
   return result;
@@ -157,7 +157,7 @@ INLINE int complete(struct call *call, enum form form, bool tests) {
   if (!tests) {
     timer = enter(call, awaited_by(handles, count));
   } else if (unlikely(poll_is_timed())) {
-    timer = enter_poll(row_of(call), awaited_by(handles, count));
+    timer = enter_poll(call, awaited_by(handles, count));
   }
   int result = forward(call);
   uint64_t ns = tests ? 0 : leave(&timer);

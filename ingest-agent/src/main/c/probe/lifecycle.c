@@ -114,6 +114,7 @@ static void start_recording(void) {
   if (thread_level == THREAD_MULTIPLE) recorder.threaded = true;
   adopt_world(header->world_size);
   prepare_threads();
+  prepare_sites();
   finish_calibration();
   watch_files();
   PUBLISH(recorder.recording, true);

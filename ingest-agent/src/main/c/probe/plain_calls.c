@@ -16,7 +16,7 @@ int on_other(struct call *call) {
 
 int on_poll(struct call *call) {
   struct timer timer = {0};
-  if (poll_is_timed()) timer = enter_poll(row_of(call), awaited_peer(call));
+  if (poll_is_timed()) timer = enter_poll(call, awaited_peer(call));
   int result = forward(call);
   if (result == 0 && !*(int *)pointer_argument(call, call->function->flag)) {
     poll_failed(call, &timer);

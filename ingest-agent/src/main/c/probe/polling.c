@@ -29,6 +29,7 @@ static void book_waiting(uint64_t ns) {
   PUBLISH(self.row->mpi_clock, self.row->mpi_clock + (int64_t)ns * 2);
   self.polling.waited_ns += ns;
   add_to_call(&self.polling.row->ns, ns);
+  add_to_call(&self.site->ns, ns);
 }
 
 static void book_polling(uint64_t ns) {
@@ -138,14 +139,15 @@ OUT_OF_LINE void abandon_polling(uint64_t now) {
   end_run();
 }
 
-OUT_OF_LINE struct timer enter_poll(struct call_row *row, struct awaited awaited) {
+OUT_OF_LINE struct timer enter_poll_at(struct call_row *row, uint32_t site,
+                                       struct awaited awaited) {
   uint64_t now = fresh_now_ns();
   if (self.polling.row) {
     close_window(now, 0);
   } else {
     self.polling.loop_start_ns = now;
   }
-  return enter_at(row, awaited, now);
+  return enter_at(row, site, awaited, now);
 }
 
 OUT_OF_LINE void timed_poll_failed(struct timer timer) {

@@ -8,15 +8,22 @@ void abandon_polling(uint64_t now);
 
 // Enters any call but a poll. That ends the run of polls before it, if there is one.
 INLINE struct timer enter(const struct call *call, struct awaited awaited) {
+  struct call_row *row = row_of(call);
+  uint32_t site = site_of(&call->binding->sites, call->origin, row);
   uint64_t now = fresh_now_ns();
   if (unlikely(self.polling.row)) abandon_polling(now);
-  return enter_at(row_of(call), awaited, now);
+  return enter_at(row, site, awaited, now);
 }
 
 // A poll that is not timed keeps a zeroed timer, and does not call enter_poll.
 INLINE bool poll_is_timed(void) { return self.polling.untimed_left == 0; }
 
-struct timer enter_poll(struct call_row *row, struct awaited awaited);
+struct timer enter_poll_at(struct call_row *row, uint32_t site, struct awaited awaited);
+
+INLINE struct timer enter_poll(const struct call *call, struct awaited awaited) {
+  struct call_row *row = row_of(call);
+  return enter_poll_at(row, site_of(&call->binding->sites, call->origin, row), awaited);
+}
 
 void timed_poll_failed(struct timer timer);
 

@@ -122,7 +122,8 @@ void shrink_rank_file(struct rank_file *file) {
   release_pages(file->calls + header->call_rows, file->peers);
   release_pages(file->peers + header->peer_rows, file->transfers);
   release_pages(file->transfers + header->transfer_rows, file->teams);
-  release_pages(file->teams, file + 1);  // nobody waits for a rank that has finished
+  release_pages(file->teams, file->libraries);  // nobody waits for a rank that has finished
+  release_pages(file->sites + header->site_rows, file + 1);
   errno = earlier_errno;
 }
 

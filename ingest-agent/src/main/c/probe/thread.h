@@ -27,6 +27,7 @@ struct polling {
 struct thread {
   volatile word *outer_mark;  // in the frame of the wrapper that this thread is in, else NULL
   struct thread_row *row;
+  struct site_row *site;  // of its latest timed call
   uint64_t clock_offset_ns;
   uint64_t refreshed_ns;
   void *scratch;

@@ -31,23 +31,25 @@ COLD static mpi_function bind_next(const struct function *function, struct bindi
 }
 
 INLINE int run(const struct function *function, struct binding *binding, enum entry entry,
-               word *arguments, handler *handle, bool sees_all) {
-  struct call call = {function, binding, OBSERVE(binding->next[entry]), arguments};
+               word *arguments, struct origin origin, handler *handle, bool sees_all) {
+  struct call call = {function, binding, OBSERVE(binding->next[entry]), arguments, origin};
   if (unlikely(!call.next)) call.next = bind_next(function, binding, entry);
   return sees_all ? handle(&call) : record(&call, handle);
 }
 
 __attribute__((noipa)) static int run_shared(const struct function *function,
                                              struct binding *binding, enum entry entry,
-                                             word *arguments, handler *handle, bool sees_all) {
-  return run(function, binding, entry, arguments, handle, sees_all);
+                                             word *arguments, struct origin origin, handler *handle,
+                                             bool sees_all) {
+  return run(function, binding, entry, arguments, origin, handle, sees_all);
 }
 
 // `flatten` has the compiler inline the handler and fold the function's description into it.
-#define EXPORT(symbol, entry, name, arity, runner, handle, sees_all)                      \
-  __attribute__((visibility("default"), flatten)) int symbol(EACH_##arity(PARAMETER)) {   \
-    word arguments[arity + !arity] = {EACH_##arity(VALUE)};                               \
-    return runner(&name##_function, &name##_binding, entry, arguments, handle, sees_all); \
+#define EXPORT(symbol, entry, name, arity, runner, handle, sees_all)                              \
+  __attribute__((visibility("default"), flatten)) int symbol(EACH_##arity(PARAMETER)) {           \
+    word arguments[arity + !arity] = {EACH_##arity(VALUE)};                                       \
+    struct origin origin = {(word)__builtin_return_address(0), __builtin_dwarf_cfa()};            \
+    return runner(&name##_function, &name##_binding, entry, arguments, origin, handle, sees_all); \
   }
 
 #define WRAP(runner, sees_all, name, count, handle, ...)                                       \
