@@ -54,6 +54,12 @@ build_native() {
   build_once "$LAGGARD_NATIVE/built" run_make "$LAGGARD_HOME/ingest-agent/src/main/c"
 }
 
+# The build leaves it out while elfutils is missing, which may have been installed since.
+build_stack_reader() {
+  [[ ${LAGGARD_BUILD:-} == never || -e $LAGGARD_NATIVE/laggard-stacks || ! -w $LAGGARD_NATIVE ]] ||
+    ! is_present elfutils || run_make
+}
+
 build_all() {
   local module sources=("$LAGGARD_HOME/pom.xml")
   for module in schemas ingest-agent analysis flink-jobs report alerts server explain cli; do

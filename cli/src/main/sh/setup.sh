@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds out which of jdk, java, maven, compiler, mpi and prometheus are missing, and installs them.
+# Finds out which of jdk, java, maven, compiler, elfutils, mpi and prometheus are missing, and installs them.
 
 is_demo() {
   [[ ${1:-} == demo && " $* " != *" --help "* && " $* " != *" -h "* && " $* " != *" --list "* ]]
@@ -23,6 +23,7 @@ is_present() {
     java) is_java_17 java ;;
     maven) has mvn ;;
     compiler) has cc make ;;
+    elfutils) cc -E -x c - <<<'#include <elfutils/libdwfl.h>' &>/dev/null ;;
     mpi) has mpicc mpirun && mpicc -E -x c - <<<'#include <mpi.h>' &>/dev/null ;;
     prometheus) has prometheus ;;
   esac
@@ -34,6 +35,7 @@ title_of() {
     java) echo "Java (17 or newer)" ;;
     maven) echo Maven ;;
     compiler) echo "a C compiler" ;;
+    elfutils) echo "elfutils' library" ;;
     mpi) echo MPI ;;
     prometheus) echo Prometheus ;;
   esac
@@ -44,10 +46,12 @@ packages_of() {
     apt-get/jdk) echo default-jdk-headless ;;
     apt-get/java) echo default-jre-headless ;;
     apt-get/compiler) echo gcc libc6-dev make ;;
+    apt-get/elfutils) echo libdw-dev ;;
     apt-get/mpi) echo openmpi-bin libopenmpi-dev ;;
     dnf/jdk) echo java-21-openjdk-devel ;;
     dnf/java) echo java-21-openjdk-headless ;;
     dnf/compiler) echo gcc make ;;
+    dnf/elfutils) echo elfutils-devel ;;
     dnf/mpi) echo openmpi-devel ;;
     dnf/prometheus) echo golang-github-prometheus ;;
     *) echo "$2" ;;

@@ -1,4 +1,4 @@
-# Builds everything that lives inside an MPI process or a launcher. Each folder brings its own rules.
+# Builds everything that lives inside or reads an MPI process or a launcher. Each folder brings its own rules.
 # Keep OUT relative: make cannot name a target whose path holds a space.
 OUT = ../../../target/native
 CFLAGS ?= -O2 -g
@@ -14,4 +14,4 @@ $(OUT):
 	mkdir -p $@
 
 # In this order, as the probe's library takes in LAUNCH_PRELOAD_SOURCES.
-include $(wildcard launch/rules.mk probe/rules.mk)
+include $(wildcard launch/rules.mk probe/rules.mk stacks/rules.mk)
