@@ -205,6 +205,8 @@
               </requires>
               <recommends>
                 <recommend>jre-21-headless</recommend>
+                <recommend>elfutils-libs</recommend>
+                <recommend>libstdc++</recommend>
               </recommends>
               <afterInstallation>
                 <file>${project.basedir}/packaging/after-install</file>

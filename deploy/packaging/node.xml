@@ -12,6 +12,16 @@
       <fileMode>644</fileMode>
     </file>
     <file>
+      <source>systemd/laggard-stacks.socket</source>
+      <outputDirectory>lib/systemd/system</outputDirectory>
+      <fileMode>644</fileMode>
+    </file>
+    <file>
+      <source>systemd/laggard-stacks@.service</source>
+      <outputDirectory>lib/systemd/system</outputDirectory>
+      <fileMode>644</fileMode>
+    </file>
+    <file>
       <source>systemd/sysusers.conf</source>
       <outputDirectory>lib/sysusers.d</outputDirectory>
       <destName>laggard.conf</destName>
@@ -39,6 +49,7 @@
       <includes>
         <include>liblaggard.so</include>
         <include>laggard-run</include>
+        <include>laggard-stacks</include>
       </includes>
       <fileMode>755</fileMode>
     </fileSet>

@@ -24,13 +24,19 @@ static long now_ns(void) {
   return time.tv_sec * 1000000000L + time.tv_nsec;
 }
 
+// Counted from when the timer was due, so that the signal's delivery is part of the share.
+static void planted_slowdown(void) {
+  for (long until = now_ns() / PERIOD_NS * PERIOD_NS + burn_ns; now_ns() < until;) {
+    for (volatile int turn = 0; turn < 1000; turn++) {
+    }
+  }
+}
+
 static void on_signal(int number) {
   // The interrupted code may be about to read it.
   int its_errno = errno;
   if (number == TICK) {
-    // Counted from when the timer was due, so that the signal's delivery is part of the share.
-    for (long until = now_ns() / PERIOD_NS * PERIOD_NS + burn_ns; now_ns() < until;) {
-    }
+    planted_slowdown();
   } else {
     // The first instant is long past, so the ticks fall on whole periods of the clock.
     struct timespec period = {0, number == ON ? PERIOD_NS : 0};

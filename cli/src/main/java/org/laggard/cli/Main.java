@@ -11,6 +11,7 @@ import org.laggard.cli.report.CompareCommand;
 import org.laggard.cli.report.JobsCommand;
 import org.laggard.cli.report.NodesCommand;
 import org.laggard.cli.report.ReportCommand;
+import org.laggard.cli.report.StacksCommand;
 import org.laggard.cli.server.BackupCommand;
 import org.laggard.cli.server.MonitoringCommand;
 import org.laggard.cli.server.ServerCommand;
@@ -30,6 +31,7 @@ public final class Main {
           RunCommand.class,
           JobsCommand.class,
           ReportCommand.class,
+          StacksCommand.class,
           CompareCommand.class,
           NodesCommand.class,
           CapacityCommand.class,

@@ -40,7 +40,8 @@ class ArchiveIT {
 
     assertThat(jobs).hasSize(5);
     assertThat(jobs[1]).startsWith("healthy").contains("no finding");
-    assertThat(jobs[2]).contains("straggler", "Rank 2", "MpiStraggler is firing");
+    assertThat(jobs[2])
+        .contains("straggler", "Rank 2", "rebuild_grid (slow-rank.c:", "MpiStraggler is firing");
     assertThat(jobs[3]).contains("slow_init", "Rank 1", "MpiSlowInit is firing");
     assertThat(jobs[4]).contains("slow_transfer", "MpiSlowTransfer is firing");
   }

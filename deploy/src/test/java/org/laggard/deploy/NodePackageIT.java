@@ -7,13 +7,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
 import org.laggard.bench.support.Stack;
 
 class NodePackageIT {
+  private static final String HELPER_SOCKET = "/run/laggard-stacks.socket";
   private static final String PROLOG = "/usr/share/laggard/deploy/slurm/task-prolog";
   private static final String PRELOAD = "export LD_PRELOAD=/usr/lib/laggard/live/liblaggard.so\n";
 
@@ -45,7 +48,7 @@ class NodePackageIT {
             .run()
             .orThrow();
 
-    assertThat(result.out()).hasLineCount(4);
+    assertThat(result.out()).hasLineCount(5);
     assertThat(Files.size(Release.artifact("*.deb"))).isLessThan(25 << 20);
   }
 
@@ -81,6 +84,67 @@ class NodePackageIT {
       assertThat(node.run("find", "/usr", "/run", "/etc", "-maxdepth", "2", "-name", "laggard*"))
           .isEmpty();
     }
+  }
+
+  @Test
+  void itsUnprivilegedAgentHasCallSitesAloneAndFunctionsThroughTheHelper() throws IOException {
+    Release.openToAll(folder);
+    Path program =
+        Mpi.OPEN_MPI_4.compile(
+            Checkout.path("deploy/src/test/c/asleep.c"), folder.resolve("asleep"), "-g");
+    Command job =
+        Command.of("laggard", "run", "--job", "asleep", "--")
+            .wrapping(Mpi.OPEN_MPI_4.mpirun(2).args(program));
+    try (var node = new ScratchNode(layers);
+        Stack stack = Stack.start(folder.resolve("stack"), "--no-prometheus")) {
+      node.install();
+      node.run("install", "-d", "-o", "laggard", "/var/lib/laggard/agent");
+      try (Command.Running unusedAgent = node.on(agent(stack)).start();
+          Command.Running unusedJob = node.on(Release.unprivileged(folder, job)).start()) {
+        JsonNode bare =
+            stack.awaitJson(
+                "/api/jobs/asleep",
+                seen -> !seen.path("callSites").isEmpty() && !seen.path("codeLacks").isEmpty());
+        assertThat(bare.path("codeLacks")).hasToString("[\"no_helper\"]");
+        assertThat(bare.at("/callSites/0/place/library").asText()).isEqualTo("asleep");
+        assertThat(bare.path("functions")).isEmpty();
+
+        try (Command.Running helper = node.on(helper()).start()) {
+          stack.await("the helper's socket", helper::err, said -> said.contains("Listening"));
+          node.run("chown", "laggard", HELPER_SOCKET);
+          JsonNode named =
+              stack.awaitJson("/api/jobs/asleep", seen -> !seen.path("functions").isEmpty());
+
+          assertThat(named.at("/functions/0/function").asText()).isEqualTo("doze");
+          assertThat(named.at("/functions/0/file").asText()).isEqualTo("asleep.c");
+          assertThat(named.path("codeLacks")).isEmpty();
+          long namer =
+              helper
+                  .process()
+                  .children()
+                  .flatMap(ProcessHandle::children)
+                  .findFirst()
+                  .orElseThrow()
+                  .pid();
+          assertThat(Files.readString(Path.of("/proc/" + namer + "/status")))
+              .contains("Uid:\t65534\t65534\t65534", "CapPrm:\t0000000000000000");
+        }
+      }
+    }
+  }
+
+  /** As its units start it, with the capabilities that they give. */
+  private static Command helper() throws IOException {
+    String capabilities =
+        Files.readString(Checkout.path("deploy/systemd/laggard-stacks@.service"))
+            .replaceFirst("(?s).*\nAmbientCapabilities=([^\n]*).*", "$1")
+            .replace("CAP_", "+")
+            .replace(' ', ',')
+            .toLowerCase(Locale.ROOT);
+    return Command.of("systemd-socket-activate", "--accept", "--inetd", "--listen", HELPER_SOCKET)
+        .wrapping(Release.as("laggard", "laggard"))
+        .args("--inh-caps", capabilities, "--ambient-caps", capabilities, "--no-new-privs")
+        .args("/usr/lib/laggard/native/laggard-stacks");
   }
 
   private static Command agent(Stack stack) {

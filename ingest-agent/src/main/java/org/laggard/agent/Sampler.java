@@ -88,6 +88,7 @@ public final class Sampler implements AutoCloseable {
   @Override
   public void close() throws IOException {
     attempt(runs::retire);
+    runs.close();
     helpers.shutdown();
     Files.deleteIfExists(folder.status());
     intake.close();

@@ -228,6 +228,7 @@ final class BadNodes {
                 "jobs",
                 "on a sound host"),
             new Evidence("users affected", (double) witnesses.users(), null, "users", null)),
+        List.of(),
         advice,
         witnesses.coreHoursLost(),
         Instant.ofEpochMilli(sinceMillis),

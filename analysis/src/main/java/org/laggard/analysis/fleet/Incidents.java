@@ -148,6 +148,7 @@ final class Incidents {
         List.of(
             new Evidence("jobs slowed at once", (double) witnesses.runs(), null, "jobs", null),
             new Evidence("users affected", (double) witnesses.users(), null, "users", null)),
+        List.of(),
         fabric ? FABRIC_ADVICE : FILE_SYSTEM_ADVICE,
         witnesses.coreHoursLost(),
         Instant.ofEpochMilli(sinceMillis),

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.laggard.analysis.measure.History;
-import org.laggard.analysis.model.RankRanges;
 import org.laggard.schemas.Cells;
+import org.laggard.schemas.RankRanges;
 import org.laggard.schemas.state.NodeDigest;
 import org.laggard.schemas.state.TrackedRanks;
 

@@ -3,6 +3,7 @@ package org.laggard.analysis.run;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.laggard.analysis.code.RunCode;
 import org.laggard.analysis.model.Pop;
 import org.laggard.analysis.model.Suspension;
 import org.laggard.schemas.CoreHours;
@@ -18,7 +19,7 @@ import org.laggard.schemas.state.TimeSums;
  * Splits a run's core-hours, from its launch to the end of MPI_Finalize, by cause. Stopped time is
  * a suspension or a stall. Time inside MPI is dealt out once, to the most specific cause first:
  * file I/O, then waiting for a stall, then waiting for busier ranks. What is left is communication.
- * Time outside MPI is useful, but for that in ordinary file I/O.
+ * Time outside MPI is useful, but for that in ordinary file I/O and in formatting output.
  */
 final class Costs {
   private static final double SECONDS_PER_HOUR = 3600;
@@ -35,7 +36,9 @@ final class Costs {
     this.report = report;
     this.account = account;
     total = Pop.sum(nodes.stream().map(NodeDigest::getTotal).toList());
-    ordinaryIoCoreSeconds = OrdinaryFileTime.ofRun(nodes).getOrdinaryCoreSeconds();
+    ordinaryIoCoreSeconds =
+        OrdinaryFileTime.ofRun(nodes).getOrdinaryCoreSeconds()
+            + nodes.stream().mapToDouble(RunCode::formattingCoreSeconds).sum();
     progressing =
         nodes.stream()
             .anyMatch(

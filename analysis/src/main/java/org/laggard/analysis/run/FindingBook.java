@@ -8,12 +8,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.code.Location;
 import org.laggard.analysis.detect.Runner;
 import org.laggard.analysis.model.FindingIds;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.schemas.CodeShare;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.state.BookEntry;
+import org.laggard.schemas.state.NodeDigest;
 
 /**
  * Keeps a run's findings in step with what the runner lets through. A fault that comes back is the
@@ -29,8 +32,10 @@ final class FindingBook {
   private final String runId;
   private final Instant now;
   private final boolean runIsOver;
+  private final List<NodeDigest> nodes;
 
-  FindingBook(String runId, long nowMillis, boolean runIsOver) {
+  FindingBook(String runId, long nowMillis, boolean runIsOver, List<NodeDigest> nodes) {
+    this.nodes = nodes;
     this.runId = runId;
     this.now = Instant.ofEpochMilli(nowMillis);
     this.runIsOver = runIsOver;
@@ -98,7 +103,7 @@ final class FindingBook {
   }
 
   private BookEntry open(String id, Suspicion suspicion) {
-    return entry(id, suspicion, now, runIsOver ? now : null, 0);
+    return entry(id, suspicion, now, runIsOver ? now : null, 0, List.of());
   }
 
   private BookEntry renew(BookEntry entry, Suspicion suspicion) {
@@ -110,7 +115,8 @@ final class FindingBook {
         suspicion,
         finding.getOpenedAt(),
         runIsOver ? resolve(entry).getFinding().getResolvedAt() : null,
-        newSpell && cost != null ? cost : entry.getEarlierCoreHours());
+        newSpell && cost != null ? cost : entry.getEarlierCoreHours(),
+        newSpell ? List.of() : finding.getCode());
   }
 
   private BookEntry resolve(BookEntry entry) {
@@ -121,12 +127,14 @@ final class FindingBook {
     return new BookEntry(resolved, entry.getEarlierCoreHours(), entry.getAgainstHosts());
   }
 
-  private static BookEntry entry(
+  private BookEntry entry(
       String id,
       Suspicion suspicion,
       @Nullable Instant openedAt,
       @Nullable Instant resolvedAt,
-      double earlierCoreHours) {
+      double earlierCoreHours,
+      List<CodeShare> earlierCode) {
+    Location location = Location.of(suspicion, nodes, earlierCode);
     Double cost = suspicion.coreHoursLost();
     var finding =
         new Finding(
@@ -135,9 +143,10 @@ final class FindingBook {
             suspicion.severity(),
             suspicion.hosts().stream().limit(MAX_HOSTS).toList(),
             suspicion.ranks().stream().limit(MAX_RANKS).toList(),
-            suspicion.summary(),
+            location.summary(),
             suspicion.evidence(),
-            suspicion.advice(),
+            location.code(),
+            location.advice(),
             cost == null ? null : Double.valueOf(earlierCoreHours + cost),
             openedAt,
             resolvedAt);

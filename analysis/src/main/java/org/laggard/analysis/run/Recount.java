@@ -46,6 +46,9 @@ public final class Recount {
     NodeDigest copy = NodeDigest.newBuilder(digest).build();
     copy.getSoftware().setSettings(Map.of());
     copy.getSignals().setTracks(null);
+    if (copy.getCode() != null) {
+      copy.getCode().setProfiles(List.of());
+    }
     return copy;
   }
 

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.laggard.analysis.code.RunCode;
 import org.laggard.analysis.model.FileTimes;
 import org.laggard.analysis.model.Names;
 import org.laggard.analysis.model.Pop;
@@ -67,6 +68,7 @@ final class Reports {
     report.setUnrecorded(
         Stream.concat(Notes.of(nodes, census.unheardRanks()).stream(), census.notes().stream())
             .toList());
+    RunCode.addTo(report, nodes);
     Costs.book(report, nodes, stalls);
     return report;
   }

@@ -198,7 +198,10 @@ public final class RunAnalysis implements Serializable {
     List<BookEntry> before = List.copyOf(memory.getFindings());
     memory.setFindings(
         new FindingBook(
-                view.identity().getRunId(), view.nowMillis(), !RunStates.isLive(view.state()))
+                view.identity().getRunId(),
+                view.nowMillis(),
+                !RunStates.isLive(view.state()),
+                view.nodes())
             .reconcile(before, outcome));
     return !before.equals(memory.getFindings());
   }

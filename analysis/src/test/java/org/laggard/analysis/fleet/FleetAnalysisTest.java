@@ -62,6 +62,7 @@ class FleetAnalysisTest {
             List.of(),
             "",
             List.of(),
+            List.of(),
             "",
             2.0,
             now,

@@ -31,7 +31,7 @@ class FindingBookTest {
 
   private List<Finding> at(long nowMillis, boolean runIsOver, Suspicion... suspicions) {
     entries =
-        new FindingBook("run", nowMillis, runIsOver)
+        new FindingBook("run", nowMillis, runIsOver, List.of())
             .reconcile(entries, new Runner.Outcome(List.of(suspicions), held, Set.of()));
     return entries.stream().map(BookEntry::getFinding).toList();
   }

@@ -145,6 +145,7 @@ final class JobClock {
         finding.getRanks(),
         finding.getSummary(),
         List.of(),
+        List.of(),
         "",
         finding.getCoreHoursLost(),
         inTheDay(finding.getOpenedAt()),

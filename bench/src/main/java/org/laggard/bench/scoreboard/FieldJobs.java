@@ -34,7 +34,7 @@ final class FieldJobs {
         exchange,
         liquid(real, "dump at every step")
             .with("output_steps", 1)
-            .saying("(?i)(wrote|writ)[^\\n]*\\d ?[MG]i?B"),
+            .saying("Held back: Output took [6-8]\\d% of the job's time"),
         liquid(real, "half-empty box").with("filled", 0.5).expect(IMBALANCE, List.of(0)),
         application(real, "idle PME rank", Program.GROMACS)
             .with("mdrun", "-npme 1")

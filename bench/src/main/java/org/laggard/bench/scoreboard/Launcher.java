@@ -37,7 +37,8 @@ final class Launcher {
             "-rdynamic",
             "-lm");
     slowdown = folder.resolve("libslowdown.so");
-    Command.of("gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-o", slowdown)
+    Command.of(
+            "gcc", "-O2", "-g", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-o", slowdown)
         .args(Checkout.path("bench/src/main/c/slowdown/slowdown.c"))
         .run()
         .orThrow();

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.CodePlaces;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Severity;
@@ -14,6 +15,7 @@ import org.laggard.schemas.Severity;
  *
  * @param seenMillis when it first showed
  * @param goneMillis when it showed as resolved, for good
+ * @param function the first that it ever named first, and {@code namedMillis} when
  * @param reopened it showed as resolved, and then as open again
  */
 record Sighting(
@@ -24,6 +26,8 @@ record Sighting(
     String summary,
     long seenMillis,
     @Nullable Long goneMillis,
+    @Nullable String function,
+    long namedMillis,
     boolean reopened) {
 
   /** Brings the verdicts, by their findings' ids, up to date with a report. */
@@ -38,6 +42,10 @@ record Sighting(
               finding.getSummary(),
               nowMillis,
               finding.getResolvedAt() == null ? null : nowMillis,
+              finding.getCode().isEmpty()
+                  ? null
+                  : CodePlaces.name(CodePlaces.of(finding.getCode().get(0))),
+              nowMillis,
               false);
       verdicts.merge(finding.getId(), now, Sighting::followedBy);
     }
@@ -55,6 +63,8 @@ record Sighting(
         summary,
         seenMillis,
         gone,
+        function != null ? function : later.function,
+        function != null ? namedMillis : later.namedMillis,
         reopened || (goneMillis != null && later.goneMillis == null));
   }
 }

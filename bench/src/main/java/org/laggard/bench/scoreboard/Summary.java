@@ -11,11 +11,14 @@ import org.laggard.schemas.FindingKind;
 
 /** The figures about real applications and field jobs that go below the table. */
 final class Summary {
+  private static final long NAMING_MILLIS = 10_000;
+
   private Summary() {}
 
   static String of(List<Trial> trials) {
     List<Trial> real = trials.stream().filter(trial -> trial.belongsTo("real")).toList();
     return slowRanks(expecting(real, STRAGGLER))
+        + plantedFunctions(expecting(real, STRAGGLER))
         + stoppedRanks(expecting(real, STALL))
         + healthy(expecting(real, null))
         + field(trials.stream().filter(trial -> trial.belongsTo("field")).toList())
@@ -34,6 +37,25 @@ final class Summary {
             row.found() - row.rightCulprits,
             time(row, 50),
             time(row, 90));
+  }
+
+  static long namedInTime(List<Trial> trials) {
+    return trials.stream()
+        .filter(
+            trial ->
+                trial.verdicts().stream()
+                    .anyMatch(
+                        verdict ->
+                            "planted_slowdown".equals(verdict.function())
+                                && verdict.namedMillis() - verdict.seenMillis() <= NAMING_MILLIS))
+        .count();
+  }
+
+  private static String plantedFunctions(List<Trial> trials) {
+    return trials.isEmpty()
+        ? ""
+        : "The planted function was named first, within 10 s of the finding, in %d of them.\n"
+            .formatted(namedInTime(trials));
   }
 
   private static String stoppedRanks(List<Trial> trials) {

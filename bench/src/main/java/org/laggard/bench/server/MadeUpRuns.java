@@ -175,6 +175,7 @@ final class MadeUpRuns {
         List.of(2),
         "Rank 2 on " + host + " has computed 2.1 times as long as its peers since 10:04:12.",
         List.of(new Evidence("time outside MPI", 0.97, 0.46, "s/s", null)),
+        List.of(),
         "Look at that host for thermal throttling or a stray process, and compare it with a good"
             + " one. If it is always the same rank, see whether it writes the job's output alone.",
         10 * hours,

@@ -90,7 +90,7 @@ class ScoreTest {
 
   private static Sighting verdict(FindingKind kind, Set<Integer> ranks, int seen, int gone) {
     return new Sighting(
-        kind, kind == STALL, ranks, Set.of("n1"), "", 1000L * seen, 1000L * gone, false);
+        kind, kind == STALL, ranks, Set.of("n1"), "", 1000L * seen, 1000L * gone, null, 0, false);
   }
 
   @Test

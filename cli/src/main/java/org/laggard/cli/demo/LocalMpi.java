@@ -64,7 +64,14 @@ record LocalMpi(Path folder, boolean openMpi) {
 
   private Path compile(String program) throws IOException, InterruptedException {
     unpack("demo.h");
-    run(folder, "mpicc", "-O2", "-o", program, unpack(program + ".c").getFileName().toString());
+    run(
+        folder,
+        "mpicc",
+        "-O2",
+        "-g",
+        "-o",
+        program,
+        unpack(program + ".c").getFileName().toString());
     return folder.resolve(program);
   }
 

@@ -66,6 +66,7 @@ final class Draft {
             culprits,
             summary,
             List.of(evidence),
+            List.of(),
             advice,
             null,
             null,

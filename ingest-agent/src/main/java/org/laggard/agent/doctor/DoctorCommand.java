@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.laggard.agent.code.StackReaders;
 import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.log.PlainText;
 import org.laggard.agent.node.KernelFiles;
@@ -37,6 +38,9 @@ public final class DoctorCommand implements Callable<Integer> {
             node.directory(),
             node.mpi(),
             node.network(),
+            node.stacks(
+                StackReaders.installedSocket(),
+                kernel.text("/proc/sys/kernel/perf_event_paranoid")),
             agent.agent(System.nanoTime()),
             kafka == null ? agent.brokerOfAgent() : AgentChecks.broker(kafka.settings()),
             agent.clock());

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.laggard.agent.files.ProbeDirectory;
 
 /** Checks what a job on this node needs in order to be recorded. */
 record NodeChecks(Path nativeFolder, Path probeDirectory, InstalledPrograms programs) {
@@ -98,6 +99,32 @@ record NodeChecks(Path nativeFolder, Path probeDirectory, InstalledPrograms prog
             "network",
             "There is no ss on the PATH, so a slow TCP link cannot be traced to this node.",
             "Install iproute2.");
+  }
+
+  Check stacks(Path helperSocket, String paranoia) {
+    Path reader = nativeFolder.resolve("laggard-stacks");
+    if (!Files.isExecutable(reader)
+        || !programs.output(List.of(reader.toString()), Map.of()).isEmpty()) {
+      return Check.warn(
+          "stacks",
+          reader + " is missing or does not start, so reports name no functions.",
+          "Install elfutils' libdw; in a checkout, its headers too (libdw-dev or elfutils-devel).");
+    }
+    if (Files.exists(helperSocket)) {
+      return Check.ok("stacks", "The helper listens on " + helperSocket + ".");
+    }
+    if (paranoia.strip().matches("[3-9]") && ProbeDirectory.ownUid() != 0) {
+      return Check.warn(
+          "stacks",
+          "Without the helper, this kernel lets no running rank be sampled.",
+          "Start laggard-stacks.socket, or set kernel.perf_event_paranoid to 2.");
+    }
+    return probeDirectory.equals(Path.of("/run/laggard")) && ProbeDirectory.ownUid() != 0
+        ? Check.warn(
+            "stacks",
+            "No helper listens, so the agent reads only its own user's stacks.",
+            "Run 'systemctl start laggard-stacks.socket'.")
+        : Check.ok("stacks", "An agent of this user reads its jobs' stacks.");
   }
 
   /** Names the library from what its launcher prints for {@code --version}. */

@@ -1,6 +1,7 @@
 package org.laggard.agent.files;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -29,7 +30,7 @@ import org.laggard.schemas.TransferKind;
  */
 public final class RankFile {
   public static final String SUFFIX = ".rank";
-  public static final int BYTES = 262_144;
+  public static final int BYTES = 282_624;
   public static final int DURATION_BUCKETS = 44;
 
   private static final TransferKind[] KINDS = TransferKind.values();
@@ -60,6 +61,8 @@ public final class RankFile {
   private static final Table PEERS = new Table(44, 49_152, 24, 1024);
   private static final Table TRANSFERS = new Table(48, 73_728, 384, 480);
   private static final Table TEAMS = new Table(52, 258_048, 16, 256);
+  private static final Table SITES = new Table(160, 263_424, 24, 800);
+  private static final int LIBRARIES = 262_144;
 
   /** Fills a buffer from its position to its limit, from the same offsets of a file. */
   public interface Source {
@@ -78,7 +81,8 @@ public final class RankFile {
       long failedPolls,
       long operations,
       long collectives,
-      long dozedNanos) {
+      long dozedNanos,
+      int site) {
     public boolean inCall() {
       return (mpiClock & 1) != 0;
     }
@@ -110,13 +114,18 @@ public final class RankFile {
 
   public record TransferRow(TransferKey key, long count, long bytes, long nanos) {}
 
+  public record Site(String call, String library, long offset, long address, long nanos) {}
+
   public record SentBytes(long unplaced, long withinNode, long betweenNodes) {}
 
   private final ByteBuffer copy = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.LITTLE_ENDIAN);
   private final LongBuffer words = copy.asLongBuffer();
 
   public void load(Source file) throws IOException, MalformedFileException {
-    load(file, THREADS, CALLS, PEERS, TRANSFERS, TEAMS);
+    load(file, THREADS, CALLS, PEERS, TRANSFERS, TEAMS, SITES);
+    if (siteRows() > 0) {
+      fetch(file, LIBRARIES, SITES.offset());
+    }
   }
 
   /** Only the header, the totals and the threads, which is cheap enough for every second. */
@@ -257,7 +266,8 @@ public final class RankFile {
         counter(at + 56),
         counter(at + 64),
         counter(at + 72),
-        counter(at + 80));
+        counter(at + 80),
+        copy.getInt(at + 88));
   }
 
   /** Those that it belongs to; null if the file does not list them all. */
@@ -321,6 +331,27 @@ public final class RankFile {
       length++;
     }
     return new String(name, 0, length, US_ASCII);
+  }
+
+  /** Row 0 is no place. */
+  public int siteRows() {
+    return rows(SITES);
+  }
+
+  public Site site(int row) {
+    int at = SITES.at(row);
+    int call = Short.toUnsignedInt(copy.getShort(at + 20));
+    int name = Math.min(LIBRARIES + Short.toUnsignedInt(copy.getShort(at + 22)), SITES.offset());
+    int end = name;
+    while (end < SITES.offset() && copy.get(end) != 0) {
+      end++;
+    }
+    return new Site(
+        call < callRows() ? callName(call) : "",
+        UTF_8.decode(copy.slice(name, end - name)).toString(),
+        Integer.toUnsignedLong(copy.getInt(at + 16)),
+        copy.getLong(at),
+        counter(at + 8));
   }
 
   public int peerRows() {

@@ -1,6 +1,4 @@
 package org.laggard.agent.launch;
-import java.util.HashMap;
-import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -11,8 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.laggard.agent.files.ProbeDirectory;
@@ -131,7 +131,8 @@ public final class UnseenTasks {
       List<String> stat = words(line.substring(line.lastIndexOf(')') + 1));
       if (!stat.get(STATE).matches("[DZ]")
           && (Long.parseLong(stat.get(FLAGS)) & FORKED_WITHOUT_EXEC) == 0) {
-        ages.put(pid,
+        ages.put(
+            pid,
             Math.round(uptimeSeconds * 1e9) - TICK_NANOS * Long.parseLong(stat.get(START_TICKS)));
       }
     }

@@ -93,10 +93,8 @@ public record ProcessReader(KernelFiles kernel) {
     return stat.isEmpty() ? ProcessState.UNKNOWN : stateOf(stat.charAt(0));
   }
 
-  /** The command's name may hold anything, so fields are counted from the one after it. */
   private String statFromState(int pid) {
-    String line = kernel.text("/proc/" + pid + "/stat");
-    return line.substring(line.lastIndexOf(')') + 1).strip();
+    return Processes.fromState(kernel.text("/proc/" + pid + "/stat"));
   }
 
   /**

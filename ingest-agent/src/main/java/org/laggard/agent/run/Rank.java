@@ -6,11 +6,14 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.laggard.agent.code.CallSites;
+import org.laggard.agent.code.RankState;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.node.ProcessFacts;
 import org.laggard.agent.node.Topology;
+import org.laggard.schemas.Cells;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
@@ -48,6 +51,9 @@ final class Rank {
   private boolean stopped;
   private long seenAliveNanos;
   private long lastCallNanos;
+  private int siteRows;
+  private boolean hasNewSites;
+  private int number = -1;
   private int pid;
   private int lookups;
   private int readsUntilAffinity;
@@ -152,6 +158,10 @@ final class Rank {
       return false; // The next record says so.
     }
     Pulse before = pulse;
+    number =
+        content.initLeftNanos() > 0 && !content.hasGap(GapReason.UNKNOWN_MPI) ? content.rank() : -1;
+    hasNewSites |= content.siteRows() != siteRows;
+    siteRows = content.siteRows();
     pulse = Pulse.of(content, now, pid > 0 ? readers.processes.runQueueNanos(pid) : 0);
     if (before == null || content.initLeftNanos() == 0 || seenAliveNanos < now - nanos) {
       return false;
@@ -160,12 +170,37 @@ final class Rank {
     return true;
   }
 
+  /** By the cell of its latest pulse. Null unless it has left MPI_Init. */
+  @Nullable RankState state(byte[] cells, int at) {
+    return number < 0
+        ? null
+        : new RankState(
+            number,
+            file.isLocked() ? livePid() : 0,
+            Cells.get(cells, at + Cells.BUSY),
+            Cells.get(cells, at + Cells.OPERATIONS));
+  }
+
+  void tellNewSites(Readers readers, CallSites sites) {
+    if (hasNewSites && livePid() > 0) {
+      hasNewSites = false;
+      try {
+        readers.rankFile.load(file::read);
+        sites.learn(readers.rankFile, pid);
+      } catch (IOException | MalformedFileException ignored) {
+        // The next record says so.
+      }
+    }
+  }
+
   Ties ties() {
     return ties;
   }
 
-  void read(Readers readers, CallTables tables) {
-    load(readers, tables);
+  void read(Readers readers, CallTables tables, CallSites sites) {
+    if (load(readers, tables)) {
+      sites.add(readers.rankFile, RankSamples.mainThread(readers.rankFile).site());
+    }
     stoppedTime.writeTo(latest);
     findFreezers(readers);
   }
@@ -204,7 +239,8 @@ final class Rank {
     }
   }
 
-  private void load(Readers readers, CallTables tables) {
+  /** Returns whether the readers now hold its file. */
+  private boolean load(Readers readers, CallTables tables) {
     boolean alive = file.isLocked();
     long now = readers.nowNanos();
     RankFile content = readers.rankFile;
@@ -213,7 +249,7 @@ final class Rank {
     } catch (IOException | MalformedFileException e) {
       tables.addGap(GapReason.UNREADABLE_FILE, 1);
       loseSight(alive);
-      return;
+      return false;
     }
     RankSample sample = RankSamples.of(content, alive, alive ? now : seenAliveNanos, latest);
     lastCallNanos = content.lastCallNanos();
@@ -239,6 +275,7 @@ final class Rank {
       readsUntilAffinity = 0;
     }
     latest = sample;
+    return true;
   }
 
   /**

@@ -20,7 +20,7 @@ final class RankSamples {
   /** A polling loop whose last poll is older than this has been left. */
   private static final long RECENT_POLL_NANOS = Duration.ofMillis(250).toNanos();
 
-  private static final ThreadRow NO_CALLS = new ThreadRow(0, 0, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0);
+  private static final ThreadRow NO_CALLS = new ThreadRow(0, 0, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   /** More than a program makes as it starts. */
   private static final int REGULAR_COLLECTIVES = 16;

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import org.laggard.agent.code.StackReaders;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.node.ControlGroups;
@@ -13,6 +14,7 @@ import org.laggard.agent.node.Locks;
 import org.laggard.agent.node.NodeClock;
 import org.laggard.agent.node.NodeReader;
 import org.laggard.agent.node.ProcessReader;
+import org.laggard.agent.node.Processes;
 import org.laggard.agent.node.RdmaPorts;
 import org.laggard.agent.node.RoundTrips;
 import org.laggard.agent.node.TcpTraffic;
@@ -28,6 +30,8 @@ public final class Readers {
   final ControlGroups controlGroups;
   private final NodeReader nodeReader;
   final ProcessReader processes;
+  final Processes everyProcess;
+  final StackReaders stackReaders;
   final RoundTrips roundTrips;
   final TcpTraffic tcpTraffic;
   final RdmaPorts rdmaPorts;
@@ -45,6 +49,9 @@ public final class Readers {
     this.nodeReader = new NodeReader(kernel);
     this.processes = new ProcessReader(kernel);
     this.roundTrips = new RoundTrips(kernel, interval.plusSeconds(2));
+    this.everyProcess = new Processes(kernel);
+    this.stackReaders =
+        new StackReaders(StackReaders.installedProgram(), StackReaders.installedSocket(), threads);
     this.tcpTraffic = new TcpTraffic(kernel);
     this.rdmaPorts = new RdmaPorts(kernel);
     this.userNames = new UserNames(threads);

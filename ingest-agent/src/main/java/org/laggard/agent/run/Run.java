@@ -7,14 +7,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
+import org.laggard.agent.code.CodeWatch;
+import org.laggard.agent.code.RankState;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.run.Memos.Kind;
 import org.laggard.agent.run.Memos.Memo;
+import org.laggard.schemas.Cells;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.RankSample;
+import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSample;
 
 /**
@@ -39,6 +44,8 @@ final class Run {
   private final CoreShares coreShares;
   private final SecondsLog seconds = new SecondsLog();
   private final Picture picture = new Picture();
+  private final CodeWatch code;
+  private final NeighbourWatch neighbours = new NeighbourWatch();
   private int ranksOverLimit;
   private long allStoppedNanos;
 
@@ -46,6 +53,7 @@ final class Run {
     this.id = id;
     this.uid = uid;
     this.memos = memos;
+    this.code = new CodeWatch(uid);
     Memo ended = memos.read(id, Kind.ENDED);
     Memo live = memos.read(id, Kind.LIVE);
     this.countedMarks = ended == null ? new long[0] : ended.fileMarks();
@@ -127,9 +135,47 @@ final class Run {
   }
 
   /** Call it after each glance. Returns whether the picture has changed. */
-  boolean endSecond(Readers readers) {
+  boolean endSecond(Readers readers, IntFunction<@Nullable String> jobOfPid) {
     byte[] cells = seconds.add(ranks, readers);
-    return cells != null && picture.changesWith(cells);
+    if (cells == null) {
+      return false;
+    }
+    boolean changed = seconds.isRunning() && picture.changesWith(cells);
+    var states = new ArrayList<RankState>();
+    var delayedPids = new ArrayList<Integer>();
+    for (int i = 0; i < ranks.size(); i++) {
+      RankState state = ranks.get(i).state(cells, i * Cells.BYTES);
+      if (state != null) {
+        states.add(state);
+        ranks.get(i).tellNewSites(readers, code.sites);
+        if (Cells.get(cells, i * Cells.BYTES + Cells.DELAYED) >= NeighbourWatch.CROWDED_SHARE) {
+          delayedPids.add(state.pid());
+        }
+      }
+    }
+    code.step(readers.stackReaders, states, changed, readers.nowNanos());
+    neighbours.step(readers, uid, delayedPids, this::hasProcess, jobOfPid);
+    return changed;
+  }
+
+  boolean hasProcess(int pid) {
+    return ranks.stream().anyMatch(rank -> rank.livePid() == pid);
+  }
+
+  /** What its owner knows it by. */
+  String name() {
+    RunIdentity identity = description.identity(id, uid, null);
+    return Objects.requireNonNullElse(
+        identity.getSchedulerJobId(), Objects.requireNonNullElse(identity.getName(), id));
+  }
+
+  /** Once it has ended: whether all is in for its last record. */
+  boolean hasSettled(Readers readers) {
+    return code.finish(readers.nowNanos());
+  }
+
+  void close() {
+    code.close();
   }
 
   /** Ask {@link #hasEnded} first, so that a last sample is read from files that are final. */
@@ -140,7 +186,8 @@ final class Run {
     sample.setLaunch(
         launch.read(
             description, tables, readers.nowNanos(), earlier == null ? null : earlier.getLaunch()));
-    ranks.forEach(rank -> rank.read(readers, tables));
+    code.sites.clear();
+    ranks.forEach(rank -> rank.read(readers, tables, code.sites));
     var rankSamples = new ArrayList<>(coreShares.deal(ranks, readers.topology(), otherRuns));
     int worldSize = ranks.stream().mapToInt(Rank::worldSize).max().orElse(0);
     if (earlier != null) {
@@ -164,6 +211,8 @@ final class Run {
     sample.setNode(readers.node());
     sample.setNodeCpus(readers.topology().cpuCount());
     sample.setUnsharedFraction(coreShares.unsharedFraction());
+    sample.setCode(code.describe(sample.getRanks(), readers.nowNanos()));
+    sample.setNeighbours(neighbours.latest());
     sample.setLast(last);
     addSurroundings(sample, readers);
     return sample;

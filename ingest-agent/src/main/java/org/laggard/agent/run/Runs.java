@@ -102,9 +102,14 @@ public final class Runs {
       if (watched.ending != null && watched.ending.getNow(false)) {
         memos.markEnded(watched.run.id());
         watched.run.files().forEach(intake::dispose);
+        watched.run.close();
         byId.remove(watched.run.id());
       }
     }
+  }
+
+  public void close() {
+    byId.values().forEach(watched -> watched.run.close());
   }
 
   public boolean isEmpty() {
@@ -124,13 +129,14 @@ public final class Runs {
   private void report(
       Watched watched, boolean evenIfNotDue, Function<RunSample, CompletableFuture<Boolean>> send) {
     Run run = watched.run;
-    boolean last = run.hasEnded() && !intake.isOpening(run.uid());
+    boolean last =
+        run.hasEnded() && !intake.isOpening(run.uid()) && (run.hasSettled(readers) || evenIfNotDue);
     CompletableFuture<Boolean> ending = watched.ending;
     boolean changed = run.glance(readers);
     if (changed) {
       watched.cadence.stopChanged(readers.nowNanos());
     }
-    if (run.endSecond(readers)) {
+    if (run.endSecond(readers, this::jobOf)) {
       watched.cadence.pictureChanged(readers.nowNanos());
     }
     boolean onBeat =
@@ -170,6 +176,15 @@ public final class Runs {
     if (last) {
       run.rememberEnd(sample, readers.nowNanos());
     }
+  }
+
+  private @Nullable String jobOf(int pid) {
+    return byId.values().stream()
+        .map(watched -> watched.run)
+        .filter(run -> run.hasProcess(pid))
+        .findFirst()
+        .map(Run::name)
+        .orElse(null);
   }
 
   private boolean take(UserFile file, boolean fromListing)

@@ -27,8 +27,9 @@ final class SecondsLog {
   private final Deque<Second> unsent = new ArrayDeque<>();
   private long endedNanos;
   private boolean begun;
+  private boolean running;
 
-  /** Ends a second. Returns its cells, or null if there is none yet. */
+  /** Ends a second. Returns its cells, or null if it is too soon. */
   byte @Nullable [] add(List<Rank> ranks, Readers readers) {
     long nowNanos = readers.nowNanos();
     long nanos = nowNanos - endedNanos;
@@ -48,7 +49,13 @@ final class SecondsLog {
       begun = true;
       unsent.add(new Second((int) Math.min(Integer.MAX_VALUE, nanos / 1_000_000), cells));
     }
-    return any ? cells : null;
+    running = any;
+    return cells;
+  }
+
+  /** Whether the latest cells tell of any rank. */
+  boolean isRunning() {
+    return running;
   }
 
   /** Hands over the seconds, for the ranks of a record. */

@@ -46,7 +46,8 @@ class UnseenTasksTest {
   private static LaunchFile mark(String... facts) throws IOException, MalformedFileException {
     String entries =
         "laggard-launch=1\0run=a\0started=1\0pid_namespace=%s\0%s\0"
-            .formatted(Files.readSymbolicLink(Path.of("/proc/self/ns/pid")), String.join("\0", facts));
+            .formatted(
+                Files.readSymbolicLink(Path.of("/proc/self/ns/pid")), String.join("\0", facts));
     return LaunchFile.parse(ByteBuffer.wrap(entries.getBytes(UTF_8)), true);
   }
 }

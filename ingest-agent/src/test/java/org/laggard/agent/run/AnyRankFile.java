@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.laggard.agent.FakeRank;
+import org.laggard.agent.code.CodeWatch;
 import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.node.ProcessFacts;
@@ -66,6 +67,10 @@ final class AnyRankFile {
     run.setSoftware(description.software());
     run.setRanks(RankSamples.oneForEachRank(List.of(alive, gone)));
     run.setCrews(Crews.assign(run.getRanks(), Map.of(alive.getRank(), Ties.of(FILE))));
+    var code = new CodeWatch(0);
+    code.sites.add(FILE, RankSamples.mainThread(FILE).site());
+    run.setCode(code.describe(run.getRanks(), 101 * FakeRank.SECOND));
+    run.setNeighbours(List.of());
     run.setNode(NodeFacts.newBuilder().setCores(64).build());
     return run;
   }

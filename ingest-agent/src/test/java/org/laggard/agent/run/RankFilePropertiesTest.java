@@ -52,7 +52,12 @@ class RankFilePropertiesTest {
     new Random(seed).nextBytes(noise);
     ByteBuffer file =
         ByteBuffer.wrap(noise).order(ByteOrder.LITTLE_ENDIAN).put(0, busyRank(), 0, 16);
-    file.putInt(36, 64).putInt(40, 512).putInt(44, 1024).putInt(48, 480).putInt(52, 256);
+    file.putInt(36, 64)
+        .putInt(40, 512)
+        .putInt(44, 1024)
+        .putInt(48, 480)
+        .putInt(52, 256)
+        .putInt(160, 800);
 
     assertThat(AnyRankFile.givesASoundRecord(noise).getPeers())
         .hasSizeLessThanOrEqualTo(CallTables.MAX_PEERS_SENT);

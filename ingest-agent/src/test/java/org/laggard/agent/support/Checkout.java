@@ -5,6 +5,10 @@ import java.util.Objects;
 
 /** The checkout under test, named by the system property {@code laggard.root}. */
 public final class Checkout {
+  /** Where the test command installs it. */
+  public static final Path PY_SPY =
+      Path.of(System.getProperty("user.home"), ".cache/laggard/py-spy/bin/py-spy");
+
   private Checkout() {}
 
   public static Path path(String relative) {
@@ -14,6 +18,9 @@ public final class Checkout {
 
   /** The start script, told to run what is built. */
   public static Command laggard(String... arguments) {
-    return Command.of(path("laggard")).args((Object[]) arguments).env("LAGGARD_BUILD", "never");
+    return Command.of(path("laggard"))
+        .args((Object[]) arguments)
+        .env("LAGGARD_BUILD", "never")
+        .env("PATH", System.getenv("PATH") + ":" + PY_SPY.getParent());
   }
 }

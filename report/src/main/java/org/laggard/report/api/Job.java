@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.JobReport;
+import org.laggard.schemas.Neighbour;
 import org.laggard.schemas.OrdinaryIo;
 import org.laggard.schemas.RankPhase;
 
@@ -20,6 +21,27 @@ public record Job(
     @Nullable Integer nextRank,
     List<String> hosts,
     List<JobSummary> otherRuns) {
+
+  /** For a reader who is no operator. */
+  public Job withoutStrangersNames() {
+    if (report.getNeighbours().stream().noneMatch(Neighbour::getStranger)) {
+      return this;
+    }
+    List<Neighbour> shown =
+        report.getNeighbours().stream()
+            .map(
+                one ->
+                    one.getStranger()
+                        ? new Neighbour(one.getHost(), true, one.getCores(), null, null, null, null)
+                        : one)
+            .toList();
+    return new Job(
+        JobReport.newBuilder(report).setNeighbours(shown).build(),
+        perRank,
+        nextRank,
+        hosts,
+        otherRuns);
+  }
 
   public record Rank(
       int rank,

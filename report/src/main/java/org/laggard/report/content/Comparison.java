@@ -4,12 +4,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Job;
 import org.laggard.schemas.CallRow;
+import org.laggard.schemas.CodePlaces;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.codec.RecordJson;
 
@@ -18,6 +21,7 @@ import org.laggard.schemas.codec.RecordJson;
  *
  * @param time parts of each run's length, which add up to it
  * @param calls seconds per rank, largest change first
+ * @param functions likewise, outside MPI
  * @param transfers largest change in seconds per rank first
  */
 public record Comparison(
@@ -26,6 +30,7 @@ public record Comparison(
     double extraSeconds,
     List<Part> time,
     List<Part> calls,
+    List<Part> functions,
     List<Transfer> transfers,
     List<SetUp.Change> changes) {
 
@@ -64,7 +69,8 @@ public record Comparison(
         Run.of(second),
         second.getWallSeconds() - first.getWallSeconds(),
         time(first, second),
-        calls(first, second),
+        changes(secondsByCall(first), secondsByCall(second)),
+        changes(secondsByFunction(first), secondsByFunction(second)),
         transfers(first, second),
         SetUp.changes(a, b));
   }
@@ -91,22 +97,36 @@ public record Comparison(
     return parts;
   }
 
-  private static List<Part> calls(JobReport a, JobReport b) {
-
+  /** A run that recorded some, but not this one, spent no time in it. */
+  private static List<Part> changes(Map<String, Double> a, Map<String, Double> b) {
     Comparator<Part> byChange = Comparator.comparingDouble(part -> Math.abs(orZero(part.change())));
-    return Stream.concat(a.getCalls().stream(), b.getCalls().stream())
-        .map(CallRow::getCall)
+    return Stream.concat(a.keySet().stream(), b.keySet().stream())
         .distinct()
         .sorted()
-        .map(call -> new Part(call, secondsIn(a, call), secondsIn(b, call)))
+        .map(
+            name ->
+                new Part(
+                    name,
+                    a.isEmpty() ? null : a.getOrDefault(name, 0.0),
+                    b.isEmpty() ? null : b.getOrDefault(name, 0.0)))
         .sorted(byChange.reversed())
         .toList();
   }
 
-  /** A run that recorded calls, but not this one, spent no time in it. */
-  private static @Nullable Double secondsIn(JobReport run, String call) {
-    Stream<CallRow> rows = run.getCalls().stream().filter(row -> row.getCall().equals(call));
-    return run.getCalls().isEmpty() ? null : rows.mapToDouble(CallRow::getSecondsPerRank).sum();
+  private static Map<String, Double> secondsByCall(JobReport run) {
+    return run.getCalls().stream()
+        .collect(Collectors.toMap(CallRow::getCall, CallRow::getSecondsPerRank, Double::sum));
+  }
+
+  /** By name alone, as a function's line moves when its file is edited. */
+  private static Map<String, Double> secondsByFunction(JobReport run) {
+    double seconds = Verdict.secondsAfterStartup(run);
+    return run.getFunctions().stream()
+        .collect(
+            Collectors.toMap(
+                function -> CodePlaces.name(CodePlaces.of(function)),
+                function -> function.getShare() * seconds,
+                Double::sum));
   }
 
   private static List<Transfer> transfers(JobReport a, JobReport b) {

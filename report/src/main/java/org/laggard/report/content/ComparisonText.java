@@ -55,6 +55,8 @@ public final class ComparisonText {
         new Section("The two runs").show(runs).show(verdicts()),
         new Section("Where the difference went").show(parts("Part", comparison.time())),
         changes(),
+        new Section("Functions that changed most, per rank")
+            .show(parts("Function", comparison.functions().stream().limit(ROWS_SHOWN).toList())),
         new Section("Transfers that changed most").show(transfers()),
         new Section("MPI calls that changed most, per rank")
             .show(parts("Call", comparison.calls().stream().limit(ROWS_SHOWN).toList())));

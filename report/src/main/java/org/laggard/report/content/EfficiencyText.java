@@ -73,7 +73,7 @@ public final class EfficiencyText {
   }
 
   private enum Measure {
-    PARALLEL("Parallel", "time computing, without start-up and suspension"),
+    PARALLEL("Parallel", "time outside MPI, without start-up and suspension"),
     LOAD_BALANCE("Load balance", "mean compute time of the ranks, divided by the longest"),
     WITHIN_NODES("  within nodes", "among the ranks that share a node"),
     BETWEEN_NODES("  between nodes", "among the nodes"),

@@ -4,8 +4,11 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import org.laggard.schemas.CodePlaces;
+import org.laggard.schemas.CodeShare;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Units;
 import org.laggard.schemas.codec.RecordJson;
 
@@ -40,6 +43,14 @@ public record FindingText(Finding finding) {
     Table details = Table.facts();
     for (Evidence evidence : finding.getEvidence()) {
       details.row(details.rows().isEmpty() ? "Evidence" : "", describe(evidence));
+    }
+    for (int i = 0; i < finding.getCode().size(); i++) {
+      CodeShare function = finding.getCode().get(i);
+      details.row(
+          i == 0 ? "Code" : "",
+          finding.getKind() == FindingKind.STALL
+              ? CodePlaces.text(CodePlaces.of(function))
+              : CodeText.excess(function));
     }
     Double lost = finding.getCoreHoursLost();
     return details

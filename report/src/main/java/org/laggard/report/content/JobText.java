@@ -8,6 +8,7 @@ import org.laggard.report.api.Job;
 import org.laggard.schemas.CallRow;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostPair;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunIdentity;
@@ -79,13 +80,23 @@ public final class JobText {
   public List<Section> figures() {
     MessageText messages = new MessageText(report);
     return List.of(
+        CodeText.neighbours(report),
+        isStuck() ? CodeText.stacks(report, rowLimit > USUAL_ROWS) : new Section(""),
         EfficiencyText.section(report),
+        CodeText.functions(report, rowLimit),
         RankText.section(report, ranks, rowLimit),
         FileText.section(report, ranks),
         messages.bySize(rowLimit),
         messages.byCompletion(),
         traffic(),
-        calls());
+        calls(),
+        CodeText.callSites(report, rowLimit),
+        isStuck() ? new Section("") : CodeText.stacks(report, rowLimit > USUAL_ROWS));
+  }
+
+  private boolean isStuck() {
+    return report.getFindings().stream()
+        .anyMatch(finding -> finding.getKind() == FindingKind.STALL);
   }
 
   /** The sentences only: a terminal adds the tree as a table, and a page as a timeline. */

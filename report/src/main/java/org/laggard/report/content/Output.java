@@ -9,8 +9,12 @@ import org.laggard.schemas.Remedies;
 import org.laggard.schemas.Software;
 import org.laggard.schemas.Units;
 
-/** What a job wrote. Formatting it is not timed, so its amount has to stand for its cost. */
-record Output(long bytes, double bytesPerSecond) {
+/**
+ * What a job wrote.
+ *
+ * @param share of the job's time; null without stacks, when the amount has to stand for its cost
+ */
+record Output(long bytes, double bytesPerSecond, @Nullable Double share) {
   /** A core formats numbers as text at 5 to 50 MB/s, so from here it may take a fifth of a rank. */
   private static final double HEAVY_BYTES_PER_RANK_SECOND = 1e6;
 
@@ -18,11 +22,17 @@ record Output(long bytes, double bytesPerSecond) {
   private static final double HEAVY_BYTES_PER_SECOND = 100e6;
 
   static Optional<Output> ifHeavy(JobReport report) {
+    Double share = report.getOutputShare();
+    long bytes = Objects.requireNonNullElse(report.getWrittenBytes(), 0L);
+    if (share != null && share > Overheads.LARGE_SHARE) {
+      return Optional.of(new Output(bytes, bytes / report.getWallSeconds(), share));
+    }
     return ifHeavy(
-        report.getWrittenBytes(),
-        report.getRanks(),
-        report.getWallSeconds(),
-        report.getCoreHours());
+            report.getWrittenBytes(),
+            report.getRanks(),
+            report.getWallSeconds(),
+            report.getCoreHours())
+        .map(amount -> new Output(amount.bytes, amount.bytesPerSecond, share));
   }
 
   static Optional<Output> ifHeavy(
@@ -36,13 +46,25 @@ record Output(long bytes, double bytesPerSecond) {
             HEAVY_BYTES_PER_SECOND,
             HEAVY_BYTES_PER_RANK_SECOND * Objects.requireNonNullElse(ranks, 1));
     return seconds > 0 && bytes > heavy * Math.max(seconds, Verdict.SHORTEST_JUDGED_SECONDS)
-        ? Optional.of(new Output(bytes, bytes / seconds))
+        ? Optional.of(new Output(bytes, bytes / seconds, null))
         : Optional.empty();
   }
 
+  boolean holdsTheJobBack() {
+    return share != null && share > Overheads.LARGE_SHARE;
+  }
+
   String clause(boolean live) {
-    return "the job %s %s (%s/s), and any time spent formatting that as text counts as computing"
-        .formatted(live ? "has written" : "wrote", Units.bytes(bytes), Units.bytes(bytesPerSecond));
+    String amount = "%s (%s/s)".formatted(Units.bytes(bytes), Units.bytes(bytesPerSecond));
+    if (share == null) {
+      return "the job %s %s, and any time spent formatting that as text counts as computing"
+          .formatted(live ? "has written" : "wrote", amount);
+    }
+    return "output %s %s of the job's time%s"
+        .formatted(
+            live ? "has taken" : "took",
+            Units.percent(share),
+            bytes > 0 ? ", to format and write " + amount : "");
   }
 
   static String advice(Software software) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunStates;
@@ -39,7 +40,11 @@ final class Overheads {
     }
     boolean live = RunStates.isLive(report.getState());
     CoreHours hours = report.getCoreHours();
-    List<TimeSpent> parts = largeParts(hours);
+    Optional<Output> output = Output.ifHeavy(report);
+    boolean outputLeads = output.filter(Output::holdsTheJobBack).isPresent();
+    List<TimeSpent> parts = new ArrayList<>(largeParts(hours));
+    // The output's share holds that already.
+    parts.removeIf(part -> outputLeads && part == TimeSpent.IO);
     List<String> shares = new ArrayList<>();
     for (TimeSpent part : parts) {
       if (part != TimeSpent.SUSPENDED) {
@@ -58,7 +63,7 @@ final class Overheads {
                   Cell.seconds(TimeSpent.SUSPENDED.secondsPerCore(report)).text(),
                   Units.seconds(report.getWallSeconds())));
     }
-    Output.ifHeavy(report).ifPresent(output -> clauses.add(output.clause(live)));
+    output.ifPresent(heavy -> clauses.add(outputLeads ? 0 : clauses.size(), heavy.clause(live)));
     return clauses;
   }
 

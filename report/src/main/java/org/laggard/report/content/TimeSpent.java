@@ -13,7 +13,7 @@ public enum TimeSpent {
   USEFUL("Computing", "outside MPI, doing the application's work"),
   IMBALANCE("Imbalance", "waiting for ranks that took longer"),
   COMMUNICATION("Communication", "MPI time that even the busiest rank has; may be necessary"),
-  IO("I/O", "reading and writing files"),
+  IO("I/O", "reading and writing files, and formatting output"),
   STARTUP("Start-up", "launching, and in MPI_Init"),
   STALL("Stalls", "a rank was stopped, or nothing completed"),
   SUSPENDED("Suspended", "every rank was stopped");

@@ -131,7 +131,7 @@ public record Verdict(
     return started + "No MPI activity was recorded, so only its launch can be judged.";
   }
 
-  private static double secondsAfterStartup(JobReport report) {
+  static double secondsAfterStartup(JobReport report) {
     return report.getWallSeconds()
         - Objects.requireNonNullElse(report.getStartup().getLaunchSeconds(), 0.0)
         - Objects.requireNonNullElse(report.getStartup().getInitSeconds(), 0.0);
@@ -150,6 +150,10 @@ public record Verdict(
     String nothingBut = "Nothing is seen to be at fault" + now + ", but ";
     boolean partial = !report.getUnrecorded().isEmpty();
     List<String> doubts = new ArrayList<>(overheads);
+    if (Output.ifHeavy(report).filter(Output::holdsTheJobBack).isPresent()) {
+      return new Verdict(Tone.INFO, "Held back", Wording.capitalised(doubts.remove(0)) + ".", null)
+          .followedBy(doubts);
+    }
     if (doubts.isEmpty() && hours.getUseful() < POOR_EFFICIENCY * hours.getUsed()) {
       doubts.add("the ranks %s only %s".formatted(spend, computing));
     }

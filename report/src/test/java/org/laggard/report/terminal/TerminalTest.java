@@ -59,6 +59,7 @@ class TerminalTest {
                 new Evidence("time outside MPI", 0.97, 0.46, "s/s", "for its peers"),
                 new Evidence("each step", 0.013, 0.007, "s", "before"),
                 new Evidence("stored", 0.97, 0.46, "s/s", null)),
+            List.of(),
             "Look at what else runs on n2, and at whether this rank writes output alone.",
             0.02,
             null,

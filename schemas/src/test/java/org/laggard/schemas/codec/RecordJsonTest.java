@@ -22,6 +22,7 @@ class RecordJsonTest {
           List.of(2),
           "Late.",
           List.of(new Evidence("wait", 4.5, null, "s", null)),
+          List.of(),
           "Look.",
           null,
           Instant.parse("2026-12-25T10:04:23Z"),
@@ -33,7 +34,7 @@ class RecordJsonTest {
         .isEqualTo(
             """
             {"id":"f","kind":"slow_init","severity":"warning","hosts":["n2"],"ranks":[2],"summary":"Late.",\
-            "evidence":[{"name":"wait","value":4.5,"expected":null,"unit":"s","comparedWith":null}],"advice":"Look.",\
+            "evidence":[{"name":"wait","value":4.5,"expected":null,"unit":"s","comparedWith":null}],"code":[],"advice":"Look.",\
             "coreHoursLost":null,"openedAt":"2026-12-25T10:04:23Z","resolvedAt":null}""");
   }
 

@@ -53,6 +53,10 @@ final class Access {
     }
   }
 
+  boolean isOperator(@Nullable String authorization) {
+    return isSame(token(authorization), operatorToken);
+  }
+
   /** A web page from elsewhere could point its own name at loopback, and read through a browser. */
   private void checkName(String name) {
     if (!LOCAL_NAME.matcher(name).matches()

@@ -46,6 +46,7 @@ final class CommonHandlers {
               Http.onlyReads(request),
               request.header("Authorization"),
               request.header("Host"));
+          request.attribute(Http.OPERATOR, access.isOperator(request.header("Authorization")));
           checkAddress(request);
         });
     routes.exception(

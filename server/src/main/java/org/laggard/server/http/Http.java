@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.laggard.report.api.Job;
 import org.laggard.report.api.Json;
 import org.laggard.schemas.UserError;
 
@@ -16,7 +17,14 @@ import org.laggard.schemas.UserError;
 public final class Http {
   private static final int USAGE_STATUS = UserError.usage("").exitStatus();
 
+  static final String OPERATOR = "operator";
+
   private Http() {}
+
+  /** The job as the one who asks may see it. */
+  public static Job visible(Context request, Job job) {
+    return Boolean.TRUE.equals(request.attribute(OPERATOR)) ? job : job.withoutStrangersNames();
+  }
 
   public static boolean onlyReads(Context request) {
     return request.method().equals(HandlerType.GET) || request.method().equals(HandlerType.HEAD);

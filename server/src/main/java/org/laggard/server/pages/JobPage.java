@@ -44,7 +44,7 @@ public record JobPage(
 
   public static JobPage of(Pages.Visit visit) {
     Job job = find(visit.queries(), visit.name(), firstRank(visit.query()));
-    return of(visit.frame(), visit.queries(), job, visit.query());
+    return of(visit.frame(), visit.queries(), visit.visible().apply(job), visit.query());
   }
 
   static Job find(Queries queries, String reference, int firstRank) {

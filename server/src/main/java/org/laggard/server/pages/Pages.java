@@ -7,6 +7,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.commonmark.Extension;
@@ -16,6 +17,7 @@ import org.commonmark.renderer.html.HtmlRenderer;
 import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.report.api.Cluster;
+import org.laggard.report.api.Job;
 import org.laggard.report.api.Queries;
 import org.laggard.server.http.Http;
 
@@ -26,7 +28,12 @@ import org.laggard.server.http.Http;
 public record Pages(Queries queries, Clock clock) {
   /** What a page is made from. {@code name} is the job or host in its path, or empty. */
   public record Visit(
-      Frame frame, Queries queries, Cluster cluster, String name, Map<String, String> query) {}
+      Frame frame,
+      Queries queries,
+      Cluster cluster,
+      String name,
+      Map<String, String> query,
+      UnaryOperator<Job> visible) {}
 
   public record ErrorPage(Frame frame, int status, String sentence) {}
 
@@ -37,7 +44,13 @@ public record Pages(Queries queries, Clock clock) {
       Cluster cluster = queries.cluster();
       String name = request.pathParamMap().getOrDefault("name", "");
       var visit =
-          new Visit(frame(request, cluster.problem()), queries, cluster, name, Http.query(request));
+          new Visit(
+              frame(request, cluster.problem()),
+              queries,
+              cluster,
+              name,
+              Http.query(request),
+              job -> Http.visible(request, job));
       try {
         show(request, template, page.apply(visit));
       } catch (RuntimeException failure) {

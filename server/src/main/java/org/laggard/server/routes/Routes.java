@@ -117,7 +117,8 @@ public record Routes(
   }
 
   private Job job(Context request) {
-    return found(request, queries.job(name(request), firstRank(request)), NO_JOB);
+    return Http.visible(
+        request, found(request, queries.job(name(request), firstRank(request)), NO_JOB));
   }
 
   private HeatMap heatMap(Context request) {

@@ -3,6 +3,7 @@ package org.laggard.analysis.detect.contention;
 import static org.laggard.analysis.detect.Advice.byLibrary;
 
 import org.laggard.schemas.MpiFamily;
+import org.laggard.schemas.Neighbour;
 
 /** What to try, by the reason that ranks wait for a core. */
 final class ContentionAdvice {
@@ -37,7 +38,21 @@ final class ContentionAdvice {
             "");
   }
 
-  static String neighbour() {
+  static String neighbour(Neighbour neighbour) {
+    if (neighbour.getJob() != null) {
+      return "Two jobs run on the same cores. Slurm gives each its own with ConstrainCores=yes or"
+          + " --exclusive. Without a scheduler, bind them apart, or not at all (--bind-to none)."
+          + (neighbour.getStranger()
+              ? " An operator sees the other job's name in this report."
+              : "");
+    }
+    return neighbour.getStranger()
+        ? "Tell an operator, who sees the process and its user in this report. Slurm keeps it away with --exclusive or ConstrainCores=yes."
+        : "If it is left from an earlier job, `kill %1$s` on that host ends it. Otherwise move it to other cores: `taskset -acp CPUS %1$s`."
+            .formatted(neighbour.getPid());
+  }
+
+  static String unseenNeighbour() {
     return "Look with `top` on that host for processes outside the job, such as ranks left from an"
         + " earlier one. Slurm keeps them apart with --exclusive or ConstrainCores=yes.";
   }

@@ -14,6 +14,7 @@ import org.laggard.analysis.model.Suspicion;
 import org.laggard.analysis.peers.Member;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Neighbour;
 import org.laggard.schemas.Remedies;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
@@ -59,7 +60,7 @@ final class ContentionJudge extends Judge {
     hosts.forEach(host -> culprits.add(host, episode(host).getLatest().getRanks()));
     return hosts.stream()
         .max(Comparator.comparing(votes::coreHoursLost))
-        .map(worst -> blame(episode(worst), culprits, votes.coreHoursLost(worst)));
+        .map(worst -> blame(worst, culprits, votes.coreHoursLost(worst)));
   }
 
   private CrowdingEpisode episode(String host) {
@@ -87,9 +88,10 @@ final class ContentionJudge extends Judge {
     episode.setLatest(crowding);
   }
 
-  private Suspicion blame(CrowdingEpisode worst, Culprits culprits, double coreHoursLost) {
+  private Suspicion blame(String host, Culprits culprits, double coreHoursLost) {
+    CrowdingEpisode worst = episode(host);
     Crowding latest = worst.getLatest();
-    Cause cause = cause(latest);
+    Cause cause = cause(latest, host);
     return culprits
         .blame(
             FindingKind.CPU_CONTENTION,
@@ -110,7 +112,7 @@ final class ContentionJudge extends Judge {
 
   private record Cause(String words, String advice) {}
 
-  private Cause cause(Crowding crowding) {
+  private Cause cause(Crowding crowding, String host) {
     String cpus = "CPU " + crowding.getAllowedCpus();
     return switch (crowding.getCause()) {
       case SHARED_CORE ->
@@ -131,7 +133,27 @@ final class ContentionJudge extends Judge {
                   ContentionAdvice.oversubscribed(moment.family())));
       case QUOTA -> new Cause("a CPU quota holds the job back", ContentionAdvice.quota());
       case NEIGHBOUR, UNKNOWN ->
-          new Cause("something outside the job is using it", ContentionAdvice.neighbour());
+          moment.nodes.stream()
+              .filter(node -> node.getHost().equals(host))
+              .flatMap(node -> node.getNeighbours().stream())
+              .findFirst()
+              .map(
+                  other ->
+                      new Cause(name(other) + " is using it", ContentionAdvice.neighbour(other)))
+              .orElse(
+                  new Cause(
+                      "something outside the job is using it", ContentionAdvice.unseenNeighbour()));
     };
+  }
+
+  /** Whoever may read the job reads this, so it names nothing of another user's. */
+  private static String name(Neighbour neighbour) {
+    if (neighbour.getStranger()) {
+      return neighbour.getJob() == null ? "another user's process" : "another user's job";
+    }
+    String process = "%s (process %s)".formatted(neighbour.getCommand(), neighbour.getPid());
+    return neighbour.getJob() == null
+        ? process
+        : "job " + neighbour.getJob() + ", with " + process + ",";
   }
 }

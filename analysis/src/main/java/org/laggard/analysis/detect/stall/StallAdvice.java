@@ -1,9 +1,5 @@
 package org.laggard.analysis.detect.stall;
 
-import static org.laggard.analysis.detect.Advice.byLibrary;
-
-import org.laggard.schemas.MpiFamily;
-
 /** What to try, by the way in which the job is stuck. */
 final class StallAdvice {
   private StallAdvice() {}
@@ -24,25 +20,24 @@ final class StallAdvice {
         + " mpi4py SCRIPT` does so for an unhandled exception.";
   }
 
-  static String deadlock(boolean amongSends, MpiFamily family) {
+  static String deadlock(boolean amongSends) {
     String cause =
         amongSends
             ? "These sends rely on buffering: use MPI_Sendrecv, or post the receives first."
             : "Check the order, tags and communicators of these ranks' calls.";
-    return "The job will not recover, so cancel it. " + cause + stacks(family);
+    return "The job will not recover, so cancel it. " + cause;
   }
 
-  static String allWaiting(MpiFamily family) {
+  static String allWaiting() {
     return "Look for a message that is never sent. If no message between nodes has ever arrived,"
         + " choose the network interface (UCX_NET_DEVICES, FI_TCP_IFACE or Open MPI's"
-        + " btl_tcp_if_include)."
-        + stacks(family);
+        + " btl_tcp_if_include).";
   }
 
   static String finalizing() {
     return "Every rank has finished its work, so see whether the output is whole before you cancel the"
         + " job. Look for a request or a file that was left open, or a library's clean-up that hangs:"
-        + " `gdb -p PID -batch -ex bt` shows where a rank is.";
+        + " `gdb -p PID -batch -ex bt` shows the frames inside MPI.";
   }
 
   static String fileSystem(String where) {
@@ -50,15 +45,7 @@ final class StallAdvice {
   }
 
   static String absent() {
-    return "This may be a long serial section or checkpoint. If none is due, see where the process is"
-        + " with `gdb -p PID -batch -ex bt` on that host.";
-  }
-
-  private static String stacks(MpiFamily family) {
-    return byLibrary(
-        family,
-        " Open MPI prints every rank's stack with --timeout SECONDS --get-stack-traces.",
-        " MPICH 4.3 lists pending requests with MPIR_CVAR_DEBUG_PROGRESS_TIMEOUT=SECONDS.",
-        "");
+    return "This may be a long serial section or checkpoint. If none is due, cancel the job, or first"
+        + " look at its variables with `gdb -p PID`.";
   }
 }

@@ -195,7 +195,7 @@ final class StallJudge extends Judge {
     String others = graph.whereOthersWait(cycle);
     summary += others.isEmpty() ? "" : ", with other ranks held up" + others;
     boolean sends = oneCall && call.endsWith("end");
-    return stall(culprits, summary + ",", seconds, StallAdvice.deadlock(sends, moment.family()));
+    return stall(culprits, summary + ",", seconds, StallAdvice.deadlock(sends));
   }
 
   /** Holds inside MPI and outside it, and however many ranks it is. */
@@ -276,7 +276,7 @@ final class StallJudge extends Judge {
 
   /** Of ranks that all wait, those whose call shows them to be the cause. */
   private Optional<Suspicion> mismatch(WaitGraph graph, double seconds) {
-    String advice = StallAdvice.deadlock(false, moment.family());
+    String advice = StallAdvice.deadlock(false);
     List<Waiter> leavers = graph.leftEarly();
     if (!leavers.isEmpty()) {
       Culprits early = culprits(leavers);
@@ -321,7 +321,7 @@ final class StallJudge extends Judge {
         new Culprits(),
         summary,
         seconds,
-        finalizing ? StallAdvice.finalizing() : StallAdvice.allWaiting(moment.family()));
+        finalizing ? StallAdvice.finalizing() : StallAdvice.allWaiting());
   }
 
   /** The culprits' own time is lost, and the others' since they last completed anything. */
