@@ -75,6 +75,8 @@ public final class RecordJson {
   private static JsonNode toScalar(Object value) {
     if (value instanceof Double number) {
       return Double.isFinite(number) ? NODES.numberNode(number) : NODES.nullNode();
+    } else if (value instanceof Float number) {
+      return Float.isFinite(number) ? NODES.numberNode(number) : NODES.nullNode();
     } else if (value instanceof Number number) {
       return NODES.numberNode(number.longValue());
     } else if (value instanceof Boolean flag) {
