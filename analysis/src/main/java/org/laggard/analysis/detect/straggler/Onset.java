@@ -85,7 +85,7 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
                         measure(symptom, member, stretch(member, shift.at(), values.length))))
         .filter(shift -> shift.height() >= Math.max(least, deviations * shift.error()))
         // What comes on little by little is work that drifts.
-        .filter(shift -> shift.abruptly() >= shift.height() / 2)
+        .filter(shift -> shift.abruptly() >= shift.height() * 3 / 4)
         .filter(
             shift ->
                 holdsTheJobBack(member, symptom, shift, least) && peersAreAsTheyWere(member, shift))

@@ -17,7 +17,7 @@ record Shift(int at, double before, double after, double error, double abruptly)
   static final int FEWEST = 3;
 
   /** Half of the time that a symptom must last, and enough values to leave out two odd ones. */
-  private static final int NEARBY = 5;
+  static final int NEARBY = 5;
 
   double height() {
     return after - before;
@@ -48,10 +48,11 @@ record Shift(int at, double before, double after, double error, double abruptly)
     if (Medians.lower(Arrays.copyOfRange(values, count - FEWEST, count)) < (before + after) / 2) {
       return Optional.empty(); // It is over.
     }
-    // A few values may be alike by chance, so the larger scatter stands for both sides.
-    double error =
-        Math.max(scatter(values, 0, at), scatter(values, at, count))
-            * Math.sqrt(1.0 / at + 1.0 / (count - at));
+    // A few values may be alike by chance, so both sides' scatter is pooled.
+    double squares =
+        at * Math.pow(scatter(values, 0, at), 2)
+            + (count - at) * Math.pow(scatter(values, at, count), 2);
+    double error = Math.sqrt(squares / at / (count - at));
     double abruptly =
         level(values, at, Math.min(count, at + NEARBY))
             - level(values, Math.max(0, at - NEARBY), at);

@@ -95,27 +95,34 @@ final class StragglerJudge extends Judge {
 
   private void seek(Member member) {
     String key = member.track().key();
+    Optional<Onset> found =
+        Onset.of(member, least)
+            .filter(
+                onset ->
+                    recoveries(key).size() + 1 < SPELLS_OF_A_HABIT || isHot(member.track().node));
+    // One that has shown for a few steps may vary too much to be found anew.
+    if (found.isEmpty() && votes.count(key) >= Shift.NEARBY) {
+      follow(member, moment.newSteps(member));
+      return;
+    }
     votes.withdraw(key);
     memory.getSlowdowns().remove(key);
-    Onset.of(member, least)
-        .filter(
-            onset -> recoveries(key).size() + 1 < SPELLS_OF_A_HABIT || isHot(member.track().node))
-        .ifPresent(
-            onset -> {
-              memory
-                  .getSlowdowns()
-                  .put(
-                      key,
-                      Slowdown.newBuilder()
-                          .setSymptom(onset.symptom())
-                          .setUsual(onset.usual())
-                          .build());
-              // A checkpoint among them makes it last no longer.
-              double seconds =
-                  Medians.lower(
-                      onset.since().stream().mapToDouble(step -> step.time().seconds()).toArray());
-              onset.since().forEach(step -> hit(member, step, seconds));
-            });
+    found.ifPresent(
+        onset -> {
+          memory
+              .getSlowdowns()
+              .put(
+                  key,
+                  Slowdown.newBuilder()
+                      .setSymptom(onset.symptom())
+                      .setUsual(onset.usual())
+                      .build());
+          // A checkpoint among them makes it last no longer.
+          double seconds =
+              Medians.lower(
+                  onset.since().stream().mapToDouble(step -> step.time().seconds()).toArray());
+          onset.since().forEach(step -> hit(member, step, seconds));
+        });
   }
 
   private void follow(Member member, List<Step> steps) {
