@@ -4,7 +4,13 @@
 @param CapacityPage page
 !{var frame = page.frame(); var query = page.query(); var text = page.text();}
 @template.parts.layout(frame = frame, title = "Capacity", content = @`
-  <div class="title"><h1>Capacity</h1></div>
+  <div class="title">
+    <h1>Capacity</h1>
+    <nav class="actions" aria-label="These figures">
+      <a download href="${frame.href(page.csvLink("groups"))}">CSV by group</a>
+      <a download href="${frame.href(page.csvLink("days"))}">CSV by day</a>
+    </nav>
+  </div>
   <form aria-label="Choose a period and filters">
     @template.parts.field(query = query, name = "from", label = "From", type = "date")
     @template.parts.field(query = query, name = "to", label = "To", type = "date")
@@ -31,6 +37,7 @@
     @endfor
   </section>
   @if(!text.isEmpty())
+    @template.parts.section(frame = frame, section = Gains.section(text.capacity(), query))
     <section id="over-time">
       <h2>Core-hours over time</h2>
       !{double scale = page.scaleHours();}

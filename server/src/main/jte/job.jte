@@ -3,25 +3,28 @@
 @import org.laggard.schemas.Finding
 @param JobPage page
 !{var frame = page.frame(); var text = page.text();}
-@template.parts.layout(frame = frame, title = page.report().getJob(), live = !page.report().getComplete(), content = @`
+@template.parts.layout(frame = frame, title = page.report().getJob(), live = !page.report().getComplete(), address = frame.served() ? frame.href(page.link()) : null, content = @`
   <div class="title">
     <h1>${page.report().getJob()}</h1>
     <p>${text.outline()}</p>
     @if(frame.served())
       <nav class="actions" aria-label="This run">
         <a href="${frame.href(page.link())}">Link to this run</a>
-        <a href="${frame.href("compare?b=" + Links.encode(page.report().getRunId()))}">Compare with the last</a>
+        <a href="${frame.href("compare?b=" + Links.encode(page.report().getRunId()))}">Compare with another run</a>
         <a href="${frame.href(page.link() + "?rows=all")}">Full tables</a>
         <a href="${frame.href("api/" + page.link())}">JSON</a>
       </nav>
     @endif
   </div>
+  @if(page.newer() != null)
+    <p id="newer" class="banner">A <a href="${frame.href(Links.job(page.newer().runId()))}">newer run of this name</a> started at ${Wording.moment(page.newer().startedAt())}.</p>
+  @endif
   @template.parts.verdict(frame = frame, verdict = text.verdict())
   @for(Finding finding : text.otherFindings())
     !{var words = new FindingText(finding);}
     <section class="finding is-${Html.cssClass(words.tone())}">
-      <h2>${finding.getSummary()}</h2>
-      <p class="kind">${words.label()}</p>
+      <h2>${words.summary()}</h2>
+      @template.parts.kind(frame = frame, text = words)
       @template.parts.table(frame = frame, table = words.details(), label = words.label())
     </section>
   @endfor

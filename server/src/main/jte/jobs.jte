@@ -4,9 +4,12 @@
 @param JobsPage page
 !{var frame = page.frame(); var query = page.query();}
 @template.parts.layout(frame = frame, title = "Jobs", content = @`
-  <div class="title"><h1>Jobs</h1></div>
+  <div class="title">
+    <h1>Jobs</h1>
+    <nav class="actions" aria-label="These jobs"><a href="${frame.href("compare")}">Compare two runs</a></nav>
+  </div>
   <form aria-label="Filter jobs">
-    @template.parts.field(query = query, name = "job", label = "Name or job id")
+    @template.parts.field(query = query, name = "search", label = "Name or id")
     @template.parts.field(query = query, name = "user", label = "User")
     @template.parts.field(query = query, name = "account", label = "Account")
     @template.parts.field(query = query, name = "partition", label = "Partition")
@@ -20,6 +23,13 @@
             @template.parts.option(chosen = query.get("finding"), value = RecordJson.name(kind), label = RecordJson.name(kind))
           @endif
         @endfor
+      </select>
+    </label>
+    <label>State
+      <select name="running">
+        <option value="">any</option>
+        @template.parts.option(chosen = query.get("running"), value = "true", label = "running")
+        @template.parts.option(chosen = query.get("running"), value = "false", label = "ended")
       </select>
     </label>
     <label>Within

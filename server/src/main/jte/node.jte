@@ -7,7 +7,9 @@
     <h1>${page.host()}</h1>
     <nav class="actions" aria-label="This node">
       <a href="${frame.href("jobs?order=newest&host=" + Links.encode(page.host()))}">All its jobs</a>
-      <a href="${frame.href("api/" + Links.node(page.host()))}">JSON</a>
+      @if(page.heard())
+        <a href="${frame.href("api/" + Links.node(page.host()))}">JSON</a>
+      @endif
     </nav>
   </div>
   @template.parts.verdict(frame = frame, verdict = page.verdict())

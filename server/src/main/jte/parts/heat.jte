@@ -30,6 +30,9 @@
         @for(int y = 0; y < map.rows().size(); y++)
           <rect y="${y}" width="${map.columns()}" height="1"><title>${heat.describe(map.rows().get(y))}</title></rect>
         @endfor
+        @for(HeatChart.Mark mark : heat.marks())
+          <line class="onset" x1="${mark.column()}" x2="${mark.column()}" y2="${map.rows().size()}"><title>${mark.label()}</title></line>
+        @endfor
       </svg>
       <div class="axis" aria-hidden="true">
         <span>end of MPI_Init</span><span>${heat.timeAt(0.5)}</span><span>${heat.timeAt(1)}</span>
@@ -39,6 +42,9 @@
       <li>waiting in MPI <i class="ramp"></i> computing</li>
       <li><i class="unknown"></i> not recorded</li>
       <li class="culprit">named by a finding</li>
+      @for(HeatChart.Mark mark : heat.marks())
+        <li><i class="onset"></i> ${mark.label()}</li>
+      @endfor
     </ul>
   @endif
   @if(frame.served() && (page.zoomed() || (heat != null && heat.bands().size() < heat.map().rows().size())))

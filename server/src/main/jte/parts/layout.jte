@@ -4,6 +4,7 @@
 @param Frame frame
 @param String title
 @param boolean live = true
+@param String address = null
 @param Content content
 <!DOCTYPE html>
 <html lang="en">
@@ -35,13 +36,16 @@
   @endif
   <span class="freshness">
     <span id="connection" role="status"></span>
+    @if(frame.onlyUser() != null)
+      <span>Only the jobs of ${frame.onlyUser()}</span>
+    @endif
     <span id="as-of">As of ${Wording.moment(frame.now())}</span>
     @if(frame.served())
       <button id="pause" type="button" hidden>Pause updates</button>
     @endif
   </span>
 </header>
-<main id="main" tabindex="-1" data-live="${String.valueOf(live)}">
+<main id="main" tabindex="-1" data-live="${String.valueOf(live)}" data-address="${address}">
   @if(frame.problem() != null && live && !frame.tab().isEmpty())
     <p class="banner">@template.parts.prose(text = frame.problem())</p>
   @endif

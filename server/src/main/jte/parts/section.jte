@@ -10,6 +10,8 @@
     @for(Block block : section.blocks())
       @if(block instanceof Table table)
         @template.parts.table(frame = frame, table = table, label = section.title())
+      @elseif(block instanceof Block.PageLink link && frame.served())
+        <p><a href="${frame.href(link.address())}">${link.text()}</a></p>
       @elseif(block instanceof Block.Paragraph paragraph)
         <p>@template.parts.prose(text = paragraph.text())</p>
       @endif

@@ -21,7 +21,7 @@
         @for(var row : table.rows())
           <tr>
             @for(int i = 0; i < row.size(); i++)
-              <td class="${Html.cssClass(table.columns().get(i).kind())}">@template.parts.cell(frame = frame, cell = row.get(i), prose = Html.isProse(table, i))</td>
+              <td class="${Html.cssClass(table.columns().get(i).kind())}" data-label="${table.columns().get(i).title()} ">@template.parts.cell(frame = frame, cell = row.get(i), prose = Html.isProse(table, i))</td>
             @endfor
           </tr>
         @endfor

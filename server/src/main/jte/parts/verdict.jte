@@ -9,7 +9,7 @@
   @endif
   @if(verdict.finding() != null)
     !{var text = new FindingText(verdict.finding());}
-    <p class="kind">${text.label()}</p>
+    @template.parts.kind(frame = frame, text = text)
     @template.parts.table(frame = frame, table = text.details(), label = text.label())
   @endif
 </section>

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
 import org.laggard.alerts.metrics.LabelText;
+import org.laggard.report.api.NodeChange;
 import org.laggard.report.api.Operations;
 import org.laggard.report.api.Queries;
 import org.laggard.schemas.NodeCleared;
@@ -21,8 +22,11 @@ final class NodeOperations implements Operations {
   private final Ledger ledger;
   private final Queries queries;
   private final KafkaConnection broker;
+  private final String by;
 
-  NodeOperations(Ledger ledger, Queries queries, KafkaConnection broker) {
+  /** Each change is recorded as made {@code by} that person. */
+  NodeOperations(Ledger ledger, Queries queries, KafkaConnection broker, String by) {
+    this.by = by;
     this.ledger = ledger;
     this.queries = queries;
     this.broker = broker;
@@ -36,19 +40,20 @@ final class NodeOperations implements Operations {
     } catch (KafkaException e) {
       throw new ServiceUnavailableResponse(broker.explain(e));
     }
+    ledger.write(batch -> batch.note(host, NodeChange.What.CLEARED, by));
   }
 
   /** Cleared first, or its bad_node finding would go on paging. */
   @Override
   public void retire(String host) {
     clear(host);
-    ledger.write(batch -> batch.retire(host));
+    ledger.write(batch -> batch.retire(host, by));
   }
 
   @Override
   public void setDrained(String names) {
     List<String> hosts = hostNames(names);
-    ledger.write(batch -> batch.setDrained(hosts));
+    ledger.write(batch -> batch.setDrained(hosts, by));
   }
 
   static List<String> hostNames(String text) {

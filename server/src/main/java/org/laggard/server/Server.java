@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.laggard.alerts.metrics.Exporter;
 import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.report.api.Queries;
+import org.laggard.report.api.Share;
 import org.laggard.schemas.PrivateFiles;
 import org.laggard.schemas.UserError;
 import org.laggard.schemas.UserFiles;
@@ -57,7 +58,7 @@ public final class Server implements AutoCloseable {
     closers.push(listener::close);
     KafkaConnection broker = KafkaConnection.connect(settings.kafka());
     closers.push(broker::close);
-    Queries queries = new LedgerQueries(ledger, status::problem);
+    Queries queries = new LedgerQueries(ledger, status::problem, Share.STAFF);
     Optional.ofNullable(queries.cluster().lastHeardAt()).ifPresent(status::heard);
     var feed = new Feed(broker, ledger, status);
     feed.start();
@@ -124,9 +125,14 @@ public final class Server implements AutoCloseable {
     var metrics =
         new Exporter(
             () -> ReadingsReader.of(ledger), () -> status.health(ledger.sizeBytes()), url(), clock);
-    var operations = new NodeOperations(ledger, queries, broker);
-    var routes = new Routes(queries, operations, metrics::scrape, this::whyNotReady, clock);
-    listener.serve(routes.table(), routes::noRoute);
+    var routes =
+        new Routes(
+            share -> new LedgerQueries(ledger, status::problem, share),
+            by -> new NodeOperations(ledger, queries, broker, by),
+            metrics::scrape,
+            this::whyNotReady,
+            clock);
+    listener.serve(routes.table(), routes::noRoute, routes::errorPage);
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.Resources;
 import org.laggard.schemas.UserError;
 import org.laggard.schemas.UserFiles;
@@ -51,6 +52,11 @@ public final class MonitoringFiles {
   private static final Pattern ALERT = Pattern.compile("- alert: (\\w+)");
 
   private MonitoringFiles() {}
+
+  /** The name of the alert, and so of the runbook, for this kind of finding. */
+  public static String alertOf(FindingKind kind) {
+    return JobAlerts.name(kind);
+  }
 
   /** A file as it is shipped, by its path in the folder that {@link #writeAll} fills. */
   public static String text(String name) {

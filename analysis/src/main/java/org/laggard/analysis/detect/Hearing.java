@@ -55,6 +55,11 @@ final class Hearing {
     return judge.describe(votes.subjects(votes::isOpen));
   }
 
+  /** Of what stands. */
+  double secondsSinceOnset() {
+    return judge.secondsSinceOnset(votes.subjects(votes::isOpen));
+  }
+
   Optional<Finding> openFinding() {
     return moment.view.findings().stream()
         .filter(finding -> finding.getKind() == detector.kind && finding.getResolvedAt() == null)

@@ -45,6 +45,11 @@ public abstract class Judge {
    */
   protected abstract Optional<Suspicion> describe(List<String> subjects);
 
+  /** How long ago the symptom of these subjects first showed; 0 if that is not known. */
+  protected double secondsSinceOnset(List<String> subjects) {
+    return subjects.stream().mapToDouble(votes::seconds).max().orElse(0);
+  }
+
   /**
    * Whether the open finding must stay as it is, because this look cannot tell what became of it.
    */

@@ -2,6 +2,7 @@ package org.laggard.analysis.detect;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,7 +42,10 @@ public final class Runner {
    * @param disproved the kinds whose open findings have proved to be none
    */
   public record Outcome(
-      List<Suspicion> suspicions, Set<FindingKind> held, Set<FindingKind> disproved) {}
+      List<Suspicion> suspicions,
+      Set<FindingKind> held,
+      Set<FindingKind> disproved,
+      Map<FindingKind, Double> secondsSinceOnset) {}
 
   private final List<Detector> detectors;
 
@@ -93,7 +97,8 @@ public final class Runner {
         new Outcome(
             new ArrayList<>(),
             EnumSet.noneOf(FindingKind.class),
-            EnumSet.noneOf(FindingKind.class));
+            EnumSet.noneOf(FindingKind.class),
+            new EnumMap<>(FindingKind.class));
     var hearings = new ArrayList<Hearing>();
     for (Detector detector : detectors) {
       if (news || detector.course == Course.START_UP) {
@@ -142,6 +147,7 @@ public final class Runner {
         causes.addHeld(hearing.detector);
       } else if (stands.isPresent()) {
         confirmed.add(stands.get());
+        outcome.secondsSinceOnset().put(hearing.detector.kind, hearing.secondsSinceOnset());
         causes.add(hearing.detector, stands.get());
       }
     }

@@ -231,6 +231,7 @@ final class BadNodes {
         List.of(),
         advice,
         witnesses.coreHoursLost(),
+        null,
         Instant.ofEpochMilli(sinceMillis),
         null);
   }

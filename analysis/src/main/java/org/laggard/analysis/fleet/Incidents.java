@@ -151,6 +151,7 @@ final class Incidents {
         List.of(),
         fabric ? FABRIC_ADVICE : FILE_SYSTEM_ADVICE,
         witnesses.coreHoursLost(),
+        null,
         Instant.ofEpochMilli(sinceMillis),
         null);
   }

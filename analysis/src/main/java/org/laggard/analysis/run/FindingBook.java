@@ -52,7 +52,15 @@ final class FindingBook {
       }
       Optional<BookEntry> known = find(unmatched, suspicion, id);
       known.ifPresent(unmatched::remove);
-      after.add(known.map(entry -> renew(entry, suspicion)).orElseGet(() -> open(id, suspicion)));
+      after.add(
+          known
+              .map(entry -> renew(entry, suspicion))
+              .orElseGet(
+                  () ->
+                      open(
+                          id,
+                          suspicion,
+                          outcome.secondsSinceOnset().getOrDefault(suspicion.kind(), 0.0))));
     }
     unmatched.removeIf(entry -> outcome.disproved().contains(entry.getFinding().getKind()));
     for (BookEntry entry : unmatched) {
@@ -102,8 +110,10 @@ final class FindingBook {
     return finding.getResolvedAt() == null;
   }
 
-  private BookEntry open(String id, Suspicion suspicion) {
-    return entry(id, suspicion, now, runIsOver ? now : null, 0, List.of());
+  private BookEntry open(String id, Suspicion suspicion, double secondsSinceOnset) {
+    Instant began =
+        secondsSinceOnset > 0 ? now.minusMillis(Math.round(1000 * secondsSinceOnset)) : null;
+    return entry(id, suspicion, began, now, runIsOver ? now : null, 0, List.of());
   }
 
   private BookEntry renew(BookEntry entry, Suspicion suspicion) {
@@ -113,6 +123,7 @@ final class FindingBook {
     return entry(
         finding.getId(),
         suspicion,
+        finding.getBeganAt(),
         finding.getOpenedAt(),
         runIsOver ? resolve(entry).getFinding().getResolvedAt() : null,
         newSpell && cost != null ? cost : entry.getEarlierCoreHours(),
@@ -130,6 +141,7 @@ final class FindingBook {
   private BookEntry entry(
       String id,
       Suspicion suspicion,
+      @Nullable Instant beganAt,
       @Nullable Instant openedAt,
       @Nullable Instant resolvedAt,
       double earlierCoreHours,
@@ -148,6 +160,7 @@ final class FindingBook {
             location.code(),
             location.advice(),
             cost == null ? null : Double.valueOf(earlierCoreHours + cost),
+            beganAt,
             openedAt,
             resolvedAt);
     return new BookEntry(finding, earlierCoreHours, suspicion.againstHosts());

@@ -65,6 +65,7 @@ class FleetAnalysisTest {
             List.of(),
             "",
             2.0,
+            null,
             now,
             null);
     snapshot.getReport().setFindings(List.of(finding));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.detect.Runner;
@@ -32,7 +33,7 @@ class FindingBookTest {
   private List<Finding> at(long nowMillis, boolean runIsOver, Suspicion... suspicions) {
     entries =
         new FindingBook("run", nowMillis, runIsOver, List.of())
-            .reconcile(entries, new Runner.Outcome(List.of(suspicions), held, Set.of()));
+            .reconcile(entries, new Runner.Outcome(List.of(suspicions), held, Set.of(), Map.of()));
     return entries.stream().map(BookEntry::getFinding).toList();
   }
 

@@ -148,6 +148,7 @@ final class JobClock {
         List.of(),
         "",
         finding.getCoreHoursLost(),
+        null,
         inTheDay(finding.getOpenedAt()),
         inTheDay(finding.getResolvedAt()));
   }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.util.FileUtils;
 import org.laggard.analysis.model.Settings;
@@ -17,6 +18,7 @@ import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
 import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.JobSummary;
+import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.server.Server;
@@ -58,7 +60,8 @@ final class Rig implements AutoCloseable {
   }
 
   List<JobSummary> jobs() {
-    return queries.jobs(JobFilter.recent(Instant.EPOCH, JobFilter.MAX_LIMIT));
+    return queries.jobs(
+        Parameters.jobFilter(Map.of("limit", Integer.toString(JobFilter.MAX_LIMIT))));
   }
 
   boolean hasHeardUpTo(long millis) {

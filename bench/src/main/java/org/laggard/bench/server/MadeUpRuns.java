@@ -179,6 +179,7 @@ final class MadeUpRuns {
         "Look at that host for thermal throttling or a stray process, and compare it with a good"
             + " one. If it is always the same rank, see whether it writes the job's output alone.",
         10 * hours,
+        null,
         start,
         ended ? now : null);
   }

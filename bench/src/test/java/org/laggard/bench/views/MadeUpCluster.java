@@ -86,6 +86,7 @@ final class MadeUpCluster {
             .setEvidence(List.of(new Evidence("time outside MPI", 0.97, 0.46, "s/s", null)))
             .setAdvice("Look at `/proc/PID/io` of that rank.")
             .setCoreHoursLost(1650.0)
+            .setBeganAt(now.minusSeconds(1140))
             .setOpenedAt(now.minusSeconds(1100))
             .build();
     return run("big-run", BIG_JOB, now.minusSeconds(COLUMNS * COLUMN_SECONDS), RANKS, 0.7)

@@ -7,6 +7,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -17,6 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.cli.server.ServerOptions;
 import org.laggard.report.content.Links;
+import org.laggard.schemas.RunSnapshot;
+import org.laggard.schemas.RunState;
 import org.laggard.server.http.HttpListener;
 import org.laggard.server.http.HttpSettings;
 import org.laggard.server.ledger.Ledger;
@@ -46,9 +49,14 @@ class PagesIT {
   void serve(@TempDir Path folder) {
     ledger = new Ledger(folder, Clock.systemUTC(), ServerOptions.LATE_RECORDS);
     listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("token"));
-    var queries = new LedgerQueries(ledger, Optional::empty);
-    var routes = new Routes(queries, null, scraper -> "", Optional::empty, Clock.systemUTC());
-    listener.serve(routes.table(), routes::noRoute);
+    var routes =
+        new Routes(
+            share -> new LedgerQueries(ledger, Optional::empty, share),
+            by -> null,
+            scraper -> "",
+            Optional::empty,
+            Clock.systemUTC());
+    listener.serve(routes.table(), routes::noRoute, routes::errorPage);
     page = chromium.open(listener.localUrl().toString(), "/");
   }
 
@@ -76,11 +84,17 @@ class PagesIT {
   void everyPagePassesAnAccessibilityAuditAndFitsAPhone() {
     fill();
     for (String path :
-        new String[] {"", "jobs/climate", "nodes/n091", "capacity", "compare?b=wrf"}) {
+        new String[] {"", "jobs", "jobs/climate", "nodes/n091", "capacity", "compare?b=wrf"}) {
       visit("/" + path);
       Chromium.audit(page, path.isEmpty() ? "cluster" : path.replaceAll("\\W+", "-"));
       page.setViewportSize(390, 800);
       assertThat(page.evaluate("document.documentElement.scrollWidth")).as(path).isEqualTo(390);
+      assertThat(
+              page.evaluate(
+                  "[...document.querySelectorAll('.scroll:not(:has(.launch))')].filter(box => box.scrollWidth > box.clientWidth).length"))
+          .as("tables that hide columns in " + path)
+          .isEqualTo(0);
+      Chromium.screenshot(page, "phone-" + path.replaceAll("\\W+", "-"));
       page.setViewportSize(1200, 800);
     }
   }
@@ -122,7 +136,7 @@ class PagesIT {
   @Test
   void aPageUpdatesItselfKeepsTheFocusAndSaysWhenTheServerIsGone() {
     fill();
-    Locator link = visit("/").locator("#running-and-recent-jobs-worst-first a").first();
+    Locator link = visit("/").locator("#running-jobs-worst-first a").first();
     link.focus();
 
     ledger.write(batch -> batch.add(cluster.newcomer("latecomer")));
@@ -132,6 +146,65 @@ class PagesIT {
     listener.close();
     page.getByText("The server does not answer").waitFor();
     assertThat(page.getByText("latecomer")).isVisible();
+  }
+
+  @Test
+  void aJobsPageStaysOnItsRunAndCatchesUpOnceTextIsNoLongerSelected() {
+    fill();
+    visit("/jobs/" + MadeUpCluster.BIG_JOB);
+    assertThat(page.locator("#heat-map .legend")).containsText("straggler began");
+    page.getByLabel("From rank").fill("72");
+    page.locator("#verdict h2").selectText();
+    page.getByText("Not updated while text is selected").waitFor();
+    String asOf = page.locator("#as-of").innerText();
+
+    RunSnapshot ended = (RunSnapshot) cluster.records().get(0);
+    ended.setVersion(2);
+    ended.getReport().setState(RunState.FAILED);
+    ledger.write(
+        batch -> List.of(ended, cluster.newcomer(MadeUpCluster.BIG_JOB)).forEach(batch::add));
+    page.waitForResponse(response -> response.text().contains("Failed"), () -> {});
+    assertThat(page.locator("#verdict")).containsText("Held back");
+    assertThat(page.locator("#as-of")).hasText(asOf);
+
+    page.evaluate("getSelection().removeAllRanges()");
+    page.getByText("newer run of this name").waitFor();
+    assertThat(page.locator("#verdict")).containsText("Failed");
+    assertThat(page.getByLabel("From rank")).hasValue("72");
+    assertThat(page.url()).endsWith("/jobs/big-run");
+  }
+
+  @Test
+  void twoRunsAreChosenByClickingAndToldApart() {
+    fill();
+    visit("/jobs").getByText("Compare two runs").click();
+    page.locator("#choose-a-run").getByText("wrf").first().click();
+    page.locator("#choose-the-run-to-set-beside-it").getByText("wrf").last().click();
+    page.waitForURL(Pattern.compile("&a="));
+
+    assertThat(page.locator("#verdict"))
+        .containsText(Pattern.compile("B \\(wrf, run old-\\d+\\).*A \\(wrf, run old-\\d+\\)"));
+  }
+
+  @Test
+  void linksLeadToARunbookARetiredHostTheWorstJobsAndACsv() {
+    fill();
+    visit("/jobs/big-run")
+        .getByText("Runbook", new Locator.GetByTextOptions().setExact(true))
+        .click();
+    assertThat(page.locator("h1")).hasText("MpiStraggler");
+
+    ledger.write(batch -> batch.setDrained(List.of("n091"), "grace"));
+    assertThat(visit("/nodes/n091")).containsText("Holding a job back, and drained");
+    ledger.write(batch -> batch.retire("n091", "grace"));
+    assertThat(visit("/nodes/n091"))
+        .containsText(Pattern.compile("Not reporting.*climate.*retired\\s*grace", Pattern.DOTALL));
+
+    String csv = visit("/capacity").getByText("CSV by group").getAttribute("href");
+    assertThat(page.request().get(listener.localUrl() + "/" + csv).text())
+        .startsWith("application,runs,");
+    page.locator("#who-could-gain-most-in-core-hours").getByText("lmp").click();
+    assertThat(page.locator("main")).containsText("1 to 27 of 27 jobs");
   }
 
   private void fill() {

@@ -2,11 +2,14 @@ package org.laggard.cli.report;
 
 import java.time.Clock;
 import java.time.LocalDate;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Capacity;
 import org.laggard.report.api.CapacityQuery;
 import org.laggard.report.api.Queries;
 import org.laggard.report.content.CapacityText;
+import org.laggard.report.content.Gains;
+import org.laggard.report.csv.CapacityCsv;
 import org.laggard.report.terminal.Terminal;
 import org.laggard.schemas.UserError;
 import picocli.CommandLine.Command;
@@ -75,6 +78,9 @@ public final class CapacityCommand extends ReadingCommand {
     terminal.heading(text.headline());
     text.remarks().forEach(terminal::paragraph);
     if (!text.isEmpty()) {
+      if (by != By.DAY) {
+        terminal.section(Gains.section(text.capacity(), Map.of()));
+      }
       terminal.section(by == By.DAY ? text.days() : text.groups());
     }
   }

@@ -34,6 +34,12 @@ public final class JobsCommand extends ReadingCommand {
   @Option(names = "--job", paramLabel = "NAME", description = "A name or a scheduler's job id.")
   private @Nullable String job;
 
+  @Option(
+      names = "--search",
+      paramLabel = "TEXT",
+      description = "A part of the name, or the start of a run id.")
+  private @Nullable String search;
+
   @Mixin private RunFilters only = new RunFilters();
 
   @Option(names = "--host", paramLabel = "NAME", description = "Only jobs that ran on this host.")
@@ -65,14 +71,15 @@ public final class JobsCommand extends ReadingCommand {
 
   @Override
   void print(Queries queries, Terminal terminal) {
-    List<JobSummary> jobs = queries.jobs(filter());
+    JobFilter filter = filter();
+    List<JobSummary> jobs = queries.jobs(filter);
     warnIfStale(queries);
     if (json) {
       printJson(jobs);
     } else if (jobs.isEmpty()) {
       terminal.paragraph(filtered() ? "No job matches." : JobList.NONE_RECENT);
     } else {
-      terminal.table(JobList.table(jobs));
+      terminal.table(JobList.table(jobs, filter.finding()));
     }
     if (jobs.size() == limit) {
       aside().paragraph("These are the first " + limit + "; --limit shows more.");
@@ -82,7 +89,7 @@ public final class JobsCommand extends ReadingCommand {
   private boolean filtered() {
     return running
         || only.anyGiven()
-        || Stream.of(job, host, finding, since, until).anyMatch(Objects::nonNull);
+        || Stream.of(job, search, host, finding, since, until).anyMatch(Objects::nonNull);
   }
 
   private JobFilter filter() {
@@ -94,6 +101,7 @@ public final class JobsCommand extends ReadingCommand {
     }
     return new JobFilter(
         job,
+        search,
         only.user,
         only.account,
         only.partition,
@@ -104,6 +112,7 @@ public final class JobsCommand extends ReadingCommand {
         filtered() ? start : Instant.now().minus(RECENT),
         end,
         running,
+        false,
         newest ? JobFilter.Order.NEWEST : JobFilter.Order.WORST,
         0,
         limit);

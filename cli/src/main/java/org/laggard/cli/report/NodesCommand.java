@@ -36,6 +36,9 @@ public final class NodesCommand extends ReadingCommand {
       String unknown = "No host is known as \"%s\"; `laggard nodes` lists those that are.";
       UserError error = UserError.failed(unknown.formatted(Harmless.text(host)));
       printOne(queries.node(host).orElseThrow(() -> error), terminal);
+      if (!json) {
+        terminal.section(NodeText.changes(queries.nodeChanges(host)));
+      }
     }
   }
 

@@ -27,9 +27,16 @@ import picocli.CommandLine.Parameters;
     description = "Gives the verdict on a running or finished job, the evidence, and what to try.")
 public final class ReportCommand extends ReadingCommand {
   @Parameters(
+      arity = "0..1",
       paramLabel = "JOB",
-      description = "A run id, a scheduler's id or a name. One used twice means its latest run.")
-  private String reference = "";
+      description =
+          "A run id, a scheduler's id or a name. One used twice means its latest run. By default the Slurm job that this runs in, or else your latest.")
+  private @Nullable String reference;
+
+  @Option(
+      names = "--wait",
+      description = "Wait for the job's last record, as at the end of a batch script.")
+  private boolean wait;
 
   @Option(names = "--all", description = "Show every rank, message size and call.")
   private boolean all;
@@ -51,7 +58,13 @@ public final class ReportCommand extends ReadingCommand {
     if (firstRank != 0 && (!json || html != null)) {
       throw UserError.usage("--first-rank only goes with --json; --all shows every rank as text.");
     }
-    Job job = find(queries, reference, firstRank);
+    var choice =
+        new JobChoice(
+            queries,
+            reference != null ? reference : System.getenv("SLURM_JOB_ID"),
+            System.getProperty("user.name"),
+            firstRank);
+    Job job = wait ? choice.awaitLastRecord(JobChoice::pause) : choice.now();
     if (RunStates.isLive(job.report().getState())) {
       warnIfStale(queries);
     }

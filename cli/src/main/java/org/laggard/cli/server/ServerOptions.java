@@ -3,6 +3,8 @@ package org.laggard.cli.server;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,6 +47,19 @@ public final class ServerOptions {
   private boolean open;
 
   @Option(
+      names = "--staff",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Users, or @groups, who see everyone's jobs. Others see their own.")
+  private List<String> staff = new ArrayList<>();
+
+  @Option(
+      names = "--proxy-secret-file",
+      paramLabel = "FILE",
+      description = "Holds the password with which a signing-in proxy vouches for its user.")
+  private @Nullable Path proxySecretFile;
+
+  @Option(
       names = "--tls-cert",
       paramLabel = "FILE",
       description = "Serve HTTPS with this certificate chain, in PEM.")
@@ -67,7 +82,8 @@ public final class ServerOptions {
             url == null ? null : HttpSettings.parseUrl("--url", url),
             tokenFileFor(address, dataDir),
             open,
-            tlsFiles());
+            tlsFiles(),
+            new HttpSettings.People(staff, proxySecretFile));
     return new ServerSettings(kafka, dataDir, http, retention(), embedded, LATE_RECORDS);
   }
 

@@ -70,6 +70,7 @@ final class Draft {
             advice,
             null,
             null,
+            null,
             null));
   }
 

@@ -1,6 +1,7 @@
 package org.laggard.report.api;
 
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,13 @@ public record CapacityQuery(
 
   public static final int DEFAULT_DAYS = 30;
   public static final int DEFAULT_LIMIT = 20;
+
+  /** The same of as many days, ending on the day before these. */
+  public CapacityQuery previous() {
+    long days = ChronoUnit.DAYS.between(from, to) + 1;
+    return new CapacityQuery(
+        from.minusDays(days), from.minusDays(1), by, partition, account, application, user, limit);
+  }
 
   public enum Group {
     PARTITION,

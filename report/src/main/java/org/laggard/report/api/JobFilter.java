@@ -11,12 +11,14 @@ import org.laggard.schemas.FindingKind;
  * Which runs to list. A null field matches everything.
  *
  * @param job a name or a scheduler id, which covers its steps, array tasks and requeues
+ * @param search a part of the name in any letter case, the start of the run id, or a {@code job}
  * @param finding a kind that the run has or had
  * @param since still running at or after this time
  * @param until started before this time
  */
 public record JobFilter(
     @Nullable String job,
+    @Nullable String search,
     @Nullable String user,
     @Nullable String account,
     @Nullable String partition,
@@ -26,6 +28,7 @@ public record JobFilter(
     @JsonSerialize(using = ToStringSerializer.class) @Nullable Instant since,
     @JsonSerialize(using = ToStringSerializer.class) @Nullable Instant until,
     @JsonProperty("running") boolean runningOnly,
+    @JsonProperty("ended") boolean endedOnly,
     Order order,
     int offset,
     int limit) {
@@ -37,11 +40,5 @@ public record JobFilter(
   public enum Order {
     WORST,
     NEWEST
-  }
-
-  /** Running jobs and those that ended since a time, worst first. */
-  public static JobFilter recent(Instant since, int limit) {
-    return new JobFilter(
-        null, null, null, null, null, null, null, since, null, false, Order.WORST, 0, limit);
   }
 }

@@ -2,10 +2,12 @@ package org.laggard.report.api;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A host as of its latest heartbeat. The agent's counters run from its start.
  *
+ * @param observedCores null for one who sees only their own jobs, as {@code ranks} is
  * @param findings open ones, across jobs, that name this host as a culprit
  */
 public record Node(
@@ -13,8 +15,8 @@ public record Node(
     State state,
     Instant lastHeardAt,
     int cores,
-    int observedCores,
-    int ranks,
+    @Nullable Integer observedCores,
+    @Nullable Integer ranks,
     String agentVersion,
     double clockSkewSeconds,
     long spooledBytes,

@@ -23,8 +23,12 @@ public final class Parameters {
   private Parameters() {}
 
   public static JobFilter jobFilter(Map<String, String> query) {
+    if (flag(query, "running") && flag(query, "ended")) {
+      throw UserError.usage("'running' and 'ended' rule each other out.");
+    }
     return new JobFilter(
         query.get("job"),
+        query.get("search"),
         query.get("user"),
         query.get("account"),
         query.get("partition"),
@@ -34,6 +38,7 @@ public final class Parameters {
         time(query, "since"),
         time(query, "until"),
         flag(query, "running"),
+        flag(query, "ended"),
         requireNonNullElse(
             symbol("order", query.get("order"), JobFilter.Order.class), JobFilter.Order.WORST),
         number(query, "offset", 0, 0, Integer.MAX_VALUE),

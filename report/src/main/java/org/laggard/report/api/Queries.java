@@ -13,6 +13,12 @@ public interface Queries {
   List<JobSummary> jobs(JobFilter filter);
 
   /**
+   * How many runs match, whatever the filter's offset and limit. It stops at {@link
+   * JobFilter#MAX_LIMIT}.
+   */
+  int countJobs(JobFilter filter);
+
+  /**
    * The latest run that goes by a run id, a scheduler id or a name.
    *
    * @param firstRank where the page of per-rank rows starts
@@ -32,6 +38,9 @@ public interface Queries {
   List<Node> nodes();
 
   Optional<NodeHistory> node(String host);
+
+  /** The latest, newest first. They outlast the host. */
+  List<NodeChange> nodeChanges(String host);
 
   Capacity capacity(CapacityQuery query);
 }

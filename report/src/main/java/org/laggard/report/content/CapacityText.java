@@ -51,9 +51,17 @@ public record CapacityText(Capacity capacity) {
       int half = days.size() / 2;
       remarks.add(trend(days.subList(0, half), days.subList(half, days.size())));
     }
+    Capacity.Usage previous = capacity.previous();
+    if (previous != null && previous.efficiency() != null) {
+      remarks.add(
+          "In as many days before, %s were used, and %s went to computing."
+              .formatted(
+                  Units.coreTime(previous.coreHours().getUsed()),
+                  Units.percent(previous.efficiency())));
+    }
     Capacity.Observed observed = capacity.observed();
-    Double share = observed.share();
-    if (share != null && observed.nodeCoreHours() > 0) {
+    Double share = observed == null ? null : observed.share();
+    if (observed != null && share != null && observed.nodeCoreHours() > 0) {
       remarks.add(
           "Recorded jobs account for %s of the %s that the nodes offered; the nodes were busy for %s."
               .formatted(
@@ -67,9 +75,12 @@ public record CapacityText(Capacity capacity) {
   public Section groups() {
     String by = Wording.words(capacity.by());
     Table table = usageTable(Wording.capitalised(by));
+    var names =
+        new ShortNames(
+            capacity.groups().stream().map(Capacity.Group::name).filter(Objects::nonNull).toList());
     for (Capacity.Group group : capacity.groups()) {
       String name = Objects.requireNonNullElse(group.name(), NO_NAME);
-      addRow(table, JobList.shortened(name), group.usage());
+      addRow(table, names.of(name), group.usage());
     }
     Capacity.Usage rest = capacity.rest();
     if (rest != null) {
@@ -78,13 +89,13 @@ public record CapacityText(Capacity capacity) {
     if (table.rows().size() > 1) {
       addRow(table, "(total)", capacity.total());
     }
-    return new Section("By " + by + ", most core-hours not computing first").show(table);
+    return new Section("Core-hours by " + by + ", most not computing first").show(table);
   }
 
   public Section days() {
     Table table = usageTable("Day");
     capacity.days().forEach(day -> addRow(table, day.day().toString(), day.usage()));
-    return new Section("By day").show(table);
+    return new Section("Core-hours by day").show(table);
   }
 
   private static String trend(List<Capacity.Day> earlier, List<Capacity.Day> later) {
@@ -108,7 +119,7 @@ public record CapacityText(Capacity capacity) {
   }
 
   private static Table usageTable(String firstColumn) {
-    Table table = new Table().text(firstColumn).number("Runs", "Used", "Not computing");
+    Table table = new Table().text(firstColumn).number("Runs", "Used", "Efficiency");
     Arrays.stream(TimeSpent.values()).forEach(part -> table.number(part.label()));
     return table;
   }
@@ -116,10 +127,10 @@ public record CapacityText(Capacity capacity) {
   private static void addRow(Table table, String name, Capacity.Usage usage) {
     CoreHours hours = usage.coreHours();
     List<Object> row = new ArrayList<>(List.of(name, Units.count(usage.runs())));
-    row.add(Units.briefCoreTime(hours.getUsed()));
-    row.add(Units.briefCoreTime(TimeSpent.lost(hours)));
+    row.add(Units.number(hours.getUsed()));
+    row.add(Cell.share(hours.getUseful(), hours.getUsed()));
     for (TimeSpent part : TimeSpent.values()) {
-      row.add(Cell.share(part.of(hours), hours.getUsed()));
+      row.add(Units.number(part.of(hours)));
     }
     table.row(row.toArray());
   }

@@ -32,8 +32,8 @@ public final class ComparisonText {
   public String headline() {
     String lengths =
         Units.seconds(b.getWallSeconds()) + " against " + Units.seconds(a.getWallSeconds());
-    String first = "A (" + JobList.shortened(a.getJob()) + ")";
-    String second = "B (" + JobList.shortened(b.getJob()) + ")";
+    String first = "A (" + label(a) + ")";
+    String second = "B (" + label(b) + ")";
     if (a.getState() != RunState.FINISHED || b.getState() != RunState.FINISHED) {
       return "%s is %s and %s is %s, so their lengths (%s) do not say which is faster."
           .formatted(
@@ -62,6 +62,15 @@ public final class ComparisonText {
             .show(parts("Call", comparison.calls().stream().limit(ROWS_SHOWN).toList())));
   }
 
+  private String name(JobReport run) {
+    return new ShortNames(List.of(a.getJob(), b.getJob())).of(run.getJob());
+  }
+
+  private String label(JobReport run) {
+    return name(run)
+        + (a.getJob().equals(b.getJob()) ? ", run " + JobList.shortId(run.getRunId()) : "");
+  }
+
   private String mainDifference() {
     double direction = Math.signum(comparison.extraSeconds());
     return comparison.time().stream()
@@ -75,7 +84,7 @@ public final class ComparisonText {
   }
 
   private void describeRuns() {
-    both("Job", run -> Cell.of(JobList.shortened(run.getJob())).linked(Links.job(run.getRunId())));
+    both("Job", run -> Cell.of(name(run)).linked(Links.job(run.getRunId())));
     both("Run", run -> JobList.shortId(run.getRunId()));
     both("Started", run -> Wording.moment(run.getStartedAt()));
     both("Ranks", JobReport::getRanks);

@@ -31,7 +31,12 @@ public record FindingText(Finding finding) {
   }
 
   public String headline() {
-    return label() + ": " + finding.getSummary();
+    return label() + ": " + summary();
+  }
+
+  /** In the past tense once it is over. */
+  public String summary() {
+    return isOpen(finding) ? finding.getSummary() : PastTense.of(finding.getSummary());
   }
 
   public Tone tone() {
@@ -69,13 +74,23 @@ public record FindingText(Finding finding) {
   }
 
   private String when() {
+    Instant began = finding.getBeganAt();
     Instant opened = finding.getOpenedAt();
     Instant resolved = finding.getResolvedAt();
-    if (opened == null || resolved == null) {
-      return opened == null ? "" : "open since " + Wording.moment(opened);
+    if (opened == null) {
+      return "";
     }
-    double seconds = (double) Math.max(0, resolved.getEpochSecond() - opened.getEpochSecond());
-    return "raised %s, closed %s later".formatted(Wording.moment(opened), Units.seconds(seconds));
+    String start =
+        began == null
+            ? "raised " + Wording.moment(opened)
+            : "began about %s, raised after %s"
+                .formatted(Wording.moment(began), between(began, opened));
+    return start
+        + (resolved == null ? ", still open" : ", closed " + between(opened, resolved) + " later");
+  }
+
+  private static String between(Instant earlier, Instant later) {
+    return Units.seconds((double) Math.max(0, later.getEpochSecond() - earlier.getEpochSecond()));
   }
 
   private static String describe(Evidence evidence) {

@@ -5,9 +5,13 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.JobSummary;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Units;
@@ -23,11 +27,20 @@ public final class JobList {
   /** A server takes the start of a run id for the whole. */
   private static final int RUN_ID_SHOWN = 8;
 
-  private static final int NAME_SHOWN = 32;
-
   private JobList() {}
 
   public static Table table(List<JobSummary> jobs) {
+    return table(jobs, null);
+  }
+
+  /** A row shows its finding of the kind that was {@code sought}, and else its worst. */
+  public static Table table(List<JobSummary> jobs, @Nullable FindingKind sought) {
+    return table(jobs, sought, job -> Links.job(job.runId()));
+  }
+
+  public static Table table(
+      List<JobSummary> jobs, @Nullable FindingKind sought, Function<JobSummary, String> link) {
+    var names = new ShortNames(jobs.stream().map(JobSummary::job).toList());
     Table table = new Table().text("Job", "Id", "Run", "User", "State", "Started");
     table.number("Time", "Ranks", "Efficiency", "Not computing").prose("Verdict");
     for (JobSummary job : jobs) {
@@ -35,36 +48,39 @@ public final class JobList {
       CoreHours hours = job.coreHours();
       boolean measured = hours == null || !HiddenWait.isLarge(job.findings(), hours);
       table.row(
-          Cell.of(shortened(job.job())).linked(Links.job(job.runId())),
-          job.schedulerId() == null ? null : shortened(job.schedulerId()),
+          Cell.of(names.of(job.job())).linked(link.apply(job)),
+          job.schedulerId() == null ? null : ShortNames.alone(job.schedulerId()),
           shortId(job.runId()),
-          shortened(job.user()),
+          ShortNames.alone(job.user()),
           Wording.words(job.state()),
           STARTED.format(job.startedAt().atZone(ZoneId.systemDefault())),
           Units.seconds(job.wallSeconds()),
           ranks == null ? null : Units.count(ranks),
           Cell.share(measured ? job.efficiency().getParallel() : null),
           measured && job.coreHoursUsed() > 0 ? Units.briefCoreTime(job.coreHoursLost()) : null,
-          verdict(job));
+          verdict(job, sought));
     }
     return table.withoutUnknownColumns();
+  }
+
+  /** "37 jobs". Counting stops somewhere. */
+  public static String count(int jobs) {
+    return Units.count(jobs, "job") + (jobs < JobFilter.MAX_LIMIT ? "" : " or more");
   }
 
   static String shortId(String runId) {
     return runId.substring(0, Math.min(runId.length(), RUN_ID_SHOWN));
   }
 
-  /** One very long name must not push every row's figures off the screen. */
-  static String shortened(String name) {
-    return name.codePointCount(0, name.length()) <= NAME_SHOWN
-        ? name
-        : name.substring(0, name.offsetByCodePoints(0, NAME_SHOWN - 1)) + "…";
-  }
-
   /** A row knows too little to call a job healthy; that is for its report. */
-  private static Cell verdict(JobSummary job) {
+  private static Cell verdict(JobSummary job, @Nullable FindingKind sought) {
     if (!job.findings().isEmpty()) {
-      return worstFinding(job);
+      return finding(
+          job,
+          job.findings().stream()
+              .filter(finding -> finding.getKind() == sought)
+              .findFirst()
+              .orElse(job.findings().get(0)));
     } else if (job.state() == RunState.FAILED) {
       return Cell.of("Failed").toned(Tone.CRITICAL);
     }
@@ -90,10 +106,9 @@ public final class JobList {
         : Cell.of("No finding, but " + Units.list(overheads)).toned(Tone.INFO);
   }
 
-  private static Cell worstFinding(JobSummary job) {
-    Finding worst = job.findings().get(0);
-    FindingText text = new FindingText(worst);
-    boolean over = RunStates.isLive(job.state()) && !FindingText.isOpen(worst);
+  private static Cell finding(JobSummary job, Finding shown) {
+    FindingText text = new FindingText(shown);
+    boolean over = RunStates.isLive(job.state()) && !FindingText.isOpen(shown);
     int others = job.findings().size() - 1;
     return Cell.of(
             (over ? "Earlier, " : "")

@@ -11,7 +11,9 @@ import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostPair;
 import org.laggard.schemas.JobReport;
+import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RunIdentity;
+import org.laggard.schemas.RunState;
 import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Startup;
 import org.laggard.schemas.Traffic;
@@ -35,7 +37,25 @@ public final class JobText {
   }
 
   public Verdict verdict() {
-    return Verdict.of(report);
+    Verdict verdict = Verdict.of(report);
+    return report.getState() == RunState.FAILED ? verdict.followedBy(whoFailed()) : verdict;
+  }
+
+  /** The launcher kills the others when one rank fails, so a death tells only if some lived on. */
+  private List<String> whoFailed() {
+    List<Job.Rank> aborted =
+        ranks.stream().filter(rank -> rank.phase() == RankPhase.ABORTED).toList();
+    List<Job.Rank> died = ranks.stream().filter(rank -> rank.phase() == RankPhase.DIED).toList();
+    List<Job.Rank> named = aborted.isEmpty() ? died : aborted;
+    if (named.isEmpty() || died.size() == ranks.size()) {
+      return List.of();
+    }
+    return List.of(
+        "%s on %s %s"
+            .formatted(
+                Units.ranks(named.stream().map(Job.Rank::rank).toList()),
+                Units.list(named.stream().map(Job.Rank::host).distinct().toList()),
+                aborted.isEmpty() ? "ended without MPI_Finalize" : "called MPI_Abort"));
   }
 
   /** All but the one that the verdict is about, worst first. */

@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.JobFinding;
 import org.laggard.report.api.Node;
+import org.laggard.report.api.NodeChange;
 import org.laggard.report.api.NodeHistory;
 import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.Finding;
@@ -57,13 +58,28 @@ public final class NodeText {
 
   public static Verdict verdict(Node node, Instant now) {
     Finding worst = worst(node.findings());
-    if (worst != null) {
-      String answer = worst.getKind() == FindingKind.BAD_NODE ? "Bad node" : "Holding a job back";
-      return new Verdict(Tone.of(worst.getSeverity()), answer, worst.getSummary(), worst);
+    Verdict state = state(node, now);
+    if (worst == null) {
+      return state;
     }
+    String answer = worst.getKind() == FindingKind.BAD_NODE ? "Bad node" : "Holding a job back";
+    return node.state() == Node.State.REPORTING
+        ? new Verdict(Tone.of(worst.getSeverity()), answer, worst.getSummary(), worst)
+        : new Verdict(
+            Tone.of(worst.getSeverity()),
+            answer + ", and " + Wording.words(node.state()),
+            worst.getSummary() + " " + state.reason(),
+            worst);
+  }
+
+  private static Verdict state(Node node, Instant now) {
     String heard = "It was last heard " + Wording.ago(node.lastHeardAt(), now);
     return switch (node.state()) {
-      case REPORTING -> new Verdict(Tone.GOOD, "Healthy", "No open finding names this node.", null);
+      case REPORTING ->
+          node.ranks() == null
+              ? new Verdict(
+                  Tone.PLAIN, "Reporting", "No open finding of your jobs names this node.", null)
+              : new Verdict(Tone.GOOD, "Healthy", "No open finding names this node.", null);
       case SILENT ->
           new Verdict(Tone.WARNING, "Silent", heard + ", so its jobs cannot be judged.", null);
       case STOPPED -> new Verdict(Tone.UNSURE, "Stopped", heard + ", as its agent ended.", null);
@@ -81,6 +97,14 @@ public final class NodeText {
         new Section("About this node").show(about(history, now)).show(ports(history)));
   }
 
+  public static Section changes(List<NodeChange> changes) {
+    Table table = new Table().text("When", "Change").prose("By");
+    changes.forEach(
+        change ->
+            table.row(Wording.moment(change.at()), Wording.words(change.what()), change.by()));
+    return new Section("Changes by operators").show(table);
+  }
+
   /** Findings of many jobs, one to a row. */
   public static Table findingsTable(List<JobFinding> findings, Instant now) {
     Table table =
@@ -96,7 +120,7 @@ public final class NodeText {
           job(row),
           hosts.size() == 1 ? Links.nodeCell(hosts.get(0)) : Units.list(hosts),
           opened == null ? null : Wording.ago(opened, now),
-          finding.getSummary());
+          text.summary());
     }
     return table;
   }
@@ -106,7 +130,7 @@ public final class NodeText {
     String name = row.job();
     return runId == null || name == null
         ? Cell.of("several")
-        : Cell.of(JobList.shortened(name)).linked(Links.job(runId));
+        : Cell.of(ShortNames.alone(name)).linked(Links.job(runId));
   }
 
   private static @Nullable Finding worst(List<JobFinding> findings) {
@@ -134,7 +158,12 @@ public final class NodeText {
     double skew = node.clockSkewSeconds();
     return Table.facts()
         .fact("Last heard", Wording.ago(node.lastHeardAt(), now))
-        .fact("Cores", node.cores() + ", of which recorded ranks use " + node.observedCores())
+        .fact(
+            "Cores",
+            node.cores()
+                + (node.observedCores() == null
+                    ? ""
+                    : ", of which recorded ranks use " + node.observedCores()))
         .fact("Agent", node.agentVersion())
         .fact(
             "Clock",

@@ -14,6 +14,11 @@ public record Section(String title, List<Block> blocks) {
     return this;
   }
 
+  public Section link(String text, String address) {
+    blocks.add(new Block.PageLink(text, address));
+    return this;
+  }
+
   public Section show(Table table) {
     if (!table.rows().isEmpty()) {
       blocks.add(table);

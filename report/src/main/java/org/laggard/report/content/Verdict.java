@@ -72,7 +72,8 @@ public record Verdict(
     } else if (worst != null) {
       String answer = live && worst.getKind() == FindingKind.STALL ? "Stuck" : "Held back";
       return Optional.of(
-          new Verdict(Tone.of(worst.getSeverity()), answer, worst.getSummary(), worst));
+          new Verdict(
+              Tone.of(worst.getSeverity()), answer, new FindingText(worst).summary(), worst));
     }
     return Optional.ofNullable(doubt(report)).map(Verdict::unsure);
   }
@@ -81,10 +82,10 @@ public record Verdict(
     return answer + ": " + reason;
   }
 
-  private Verdict followedBy(List<String> clauses) {
+  Verdict followedBy(List<String> clauses) {
     var longer = new StringBuilder(reason);
     clauses.forEach(clause -> longer.append(' ').append(Wording.capitalised(clause)).append('.'));
-    return new Verdict(tone, answer, longer.toString(), finding);
+    return new Verdict(tone, answer, longer.toString(), finding, advice);
   }
 
   private static Verdict unsure(String reason) {
@@ -131,7 +132,7 @@ public record Verdict(
     return started + "No MPI activity was recorded, so only its launch can be judged.";
   }
 
-  static double secondsAfterStartup(JobReport report) {
+  public static double secondsAfterStartup(JobReport report) {
     return report.getWallSeconds()
         - Objects.requireNonNullElse(report.getStartup().getLaunchSeconds(), 0.0)
         - Objects.requireNonNullElse(report.getStartup().getInitSeconds(), 0.0);

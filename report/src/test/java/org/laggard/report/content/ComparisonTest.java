@@ -29,7 +29,7 @@ class ComparisonTest {
 
     assertThat(new ComparisonText(a, b).headline())
         .isEqualTo(
-            "B (wrf) took 50 s (50%) more than A (wrf): 150 s against 100 s."
+            "B (wrf, run 01234567) took 50 s (50%) more than A (wrf, run 01234567): 150 s against 100 s."
                 + " The largest difference is under Communication: +45 s.");
     assertThat(Comparison.of(a, b).time().stream().mapToDouble(Comparison.Part::change).sum())
         .isCloseTo(50, within(1e-9));

@@ -65,7 +65,9 @@ class FleetTextTest {
                 observed,
                 List.of(),
                 null,
-                days));
+                days,
+                null,
+                List.of()));
 
     assertThat(text.headline())
         .contains(

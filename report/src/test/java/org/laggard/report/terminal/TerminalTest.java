@@ -63,6 +63,7 @@ class TerminalTest {
             "Look at what else runs on n2, and at whether this rank writes output alone.",
             0.02,
             null,
+            null,
             null);
 
     assertThat(print(76, terminal -> terminal.finding(finding)))

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.Neighbour;
 import org.laggard.schemas.Severity;
 
 class RecordJsonTest {
@@ -25,6 +26,7 @@ class RecordJsonTest {
           List.of(),
           "Look.",
           null,
+          null,
           Instant.parse("2026-12-25T10:04:23Z"),
           null);
 
@@ -35,7 +37,14 @@ class RecordJsonTest {
             """
             {"id":"f","kind":"slow_init","severity":"warning","hosts":["n2"],"ranks":[2],"summary":"Late.",\
             "evidence":[{"name":"wait","value":4.5,"expected":null,"unit":"s","comparedWith":null}],"code":[],"advice":"Look.",\
-            "coreHoursLost":null,"openedAt":"2026-12-25T10:04:23Z","resolvedAt":null}""");
+            "coreHoursLost":null,"beganAt":null,"openedAt":"2026-12-25T10:04:23Z","resolvedAt":null}""");
+  }
+
+  @Test
+  void keepsTheFractionOfAFloat() {
+    Neighbour neighbour = Neighbour.newBuilder().setStranger(false).setCores(0.3f).build();
+
+    assertThat(RecordJson.toJson(neighbour).path("cores").toString()).isEqualTo("0.3");
   }
 
   @Test

@@ -17,6 +17,7 @@ import org.laggard.report.api.JobFinding;
 import org.laggard.report.api.JobSummary;
 import org.laggard.report.api.Json;
 import org.laggard.report.api.Node;
+import org.laggard.report.api.NodeChange;
 import org.laggard.report.api.NodeHistory;
 import org.laggard.report.api.Operations;
 import org.laggard.report.api.Queries;
@@ -75,6 +76,11 @@ public final class ServerClient implements Queries, Operations {
   }
 
   @Override
+  public int countJobs(JobFilter filter) {
+    return get(Links.withQuery("job-count", Json.parameters(filter)), int.class);
+  }
+
+  @Override
   public Optional<Job> job(String reference, int firstRank) {
     return find(reference, "jobs/%s?firstRank=" + firstRank, Job.class);
   }
@@ -105,6 +111,11 @@ public final class ServerClient implements Queries, Operations {
   @Override
   public Optional<NodeHistory> node(String host) {
     return find(host, "nodes/%s", NodeHistory.class);
+  }
+
+  @Override
+  public List<NodeChange> nodeChanges(String host) {
+    return find(host, "nodes/%s/changes", NodeChange[].class).map(List::of).orElse(List.of());
   }
 
   @Override

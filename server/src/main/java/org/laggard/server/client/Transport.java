@@ -10,12 +10,14 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.UserError;
+import org.laggard.server.http.Munge;
 import org.laggard.server.http.Tls;
 
 /** One request at a time, on the JDK's older client, which starts far sooner than its newer one. */
@@ -26,6 +28,9 @@ final class Transport {
   private final URI url;
   private final @Nullable String token;
   private final @Nullable SSLSocketFactory sockets;
+
+  /** No credential is made for a server that has not asked for one. */
+  private volatile String challenge = "";
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Answer(int status, byte[] body) {}
@@ -42,12 +47,13 @@ final class Transport {
 
   Answer send(String method, String apiPath, @Nullable String body) {
     try {
-      HttpURLConnection connection = open(method, apiPath);
-      if (body != null) {
-        connection.setDoOutput(true);
-        try (OutputStream out = connection.getOutputStream()) {
-          out.write(body.getBytes(UTF_8));
-        }
+      Optional<String> authorization =
+          token != null ? Optional.of("Bearer " + token) : Munge.answer(challenge);
+      HttpURLConnection connection = request(method, apiPath, body, authorization);
+      if (connection.getResponseCode() == 401 && authorization.isEmpty()) {
+        challenge = String.valueOf(connection.getHeaderFields().get("WWW-Authenticate"));
+        Optional<String> proof = Munge.answer(challenge);
+        connection = proof.isEmpty() ? connection : request(method, apiPath, body, proof);
       }
       return read(connection);
     } catch (ConnectException e) {
@@ -64,7 +70,9 @@ final class Transport {
     }
   }
 
-  private HttpURLConnection open(String method, String apiPath) throws IOException {
+  private HttpURLConnection request(
+      String method, String apiPath, @Nullable String body, Optional<String> authorization)
+      throws IOException {
     var connection =
         (HttpURLConnection) URI.create(url + "/api/" + apiPath).toURL().openConnection();
     if (sockets != null && connection instanceof HttpsURLConnection secure) {
@@ -75,8 +83,12 @@ final class Transport {
     connection.setReadTimeout(READ_MILLIS);
     connection.setInstanceFollowRedirects(false);
     connection.setRequestProperty("Accept-Encoding", "gzip");
-    if (token != null) {
-      connection.setRequestProperty("Authorization", "Bearer " + token);
+    authorization.ifPresent(value -> connection.setRequestProperty("Authorization", value));
+    if (body != null) {
+      connection.setDoOutput(true);
+      try (OutputStream out = connection.getOutputStream()) {
+        out.write(body.getBytes(UTF_8));
+      }
     }
     return connection;
   }

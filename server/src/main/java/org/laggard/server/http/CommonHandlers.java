@@ -7,10 +7,15 @@ import io.javalin.http.Handler;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.router.EndpointNotFound;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.server.ConnectionMetaData;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
@@ -22,6 +27,12 @@ import org.slf4j.LoggerFactory;
 /** What holds for every route: its headers, who may ask, and failures as one sentence. */
 final class CommonHandlers {
   private static final Logger LOG = LoggerFactory.getLogger(CommonHandlers.class);
+  private static final String LOCAL_UID = "laggard.uid";
+
+  /** The page that asks for a token needs its styles. */
+  private static final Pattern FOR_ANYONE = Pattern.compile("/+(ready|healthy|assets/+[\\w.]+)/*");
+
+  private static final Pattern METRICS = Pattern.compile("/+metrics/*");
   private static final Pattern SLASH_AT_END = Pattern.compile("/([^/]+)/$");
   private static final Pattern BROKEN_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
   private static final Map<String, String> DEFAULT_HEADERS =
@@ -37,16 +48,21 @@ final class CommonHandlers {
 
   private CommonHandlers() {}
 
-  static void addTo(RoutesConfig routes, Access access, Handler noRoute) {
+  static void addTo(
+      RoutesConfig routes, Access access, Handler noRoute, BiConsumer<Context, String> errorPage) {
     routes.before(
         request -> {
           DEFAULT_HEADERS.forEach(request::header);
-          access.check(
-              request.path(),
-              Http.onlyReads(request),
-              request.header("Authorization"),
-              request.header("Host"));
-          request.attribute(Http.OPERATOR, access.isOperator(request.header("Authorization")));
+          if (!FOR_ANYONE.matcher(request.path()).matches()) {
+            Caller caller =
+                access.identify(
+                    request.header("Authorization"),
+                    request.header("Host"),
+                    () -> localUid(request));
+            access.check(
+                caller, !Http.onlyReads(request), METRICS.matcher(request.path()).matches());
+            request.attribute(Http.CALLER, caller);
+          }
           checkAddress(request);
         });
     routes.exception(
@@ -55,12 +71,25 @@ final class CommonHandlers {
           try {
             noRoute.handle(request);
           } catch (Exception failure) {
-            refuse(failure, request);
+            refuse(failure, request, errorPage);
           }
         });
     // Javalin has a handler of its own for the first, which the second would not replace.
-    routes.exception(HttpResponseException.class, CommonHandlers::refuse);
-    routes.exception(Exception.class, CommonHandlers::refuse);
+    routes.exception(
+        HttpResponseException.class, (failure, request) -> refuse(failure, request, errorPage));
+    routes.exception(Exception.class, (failure, request) -> refuse(failure, request, errorPage));
+  }
+
+  /** Looked up once for a connection. */
+  private static Optional<String> localUid(Context request) {
+    ConnectionMetaData connection =
+        ServletContextRequest.getServletContextRequest(request.req()).getConnectionMetaData();
+    if (connection.getAttribute(LOCAL_UID) == null
+        && connection.getRemoteSocketAddress() instanceof InetSocketAddress client
+        && connection.getLocalSocketAddress() instanceof InetSocketAddress server) {
+      LocalSockets.uidAt(client, server).ifPresent(uid -> connection.setAttribute(LOCAL_UID, uid));
+    }
+    return Optional.ofNullable((String) connection.getAttribute(LOCAL_UID));
   }
 
   private static void checkAddress(Context request) {
@@ -76,7 +105,8 @@ final class CommonHandlers {
     }
   }
 
-  private static void refuse(Exception failure, Context request) {
+  private static void refuse(
+      Exception failure, Context request, BiConsumer<Context, String> errorPage) {
     int status = Http.status(failure);
     String sentence = String.valueOf(failure.getMessage());
     if (status == 500) {
@@ -84,8 +114,15 @@ final class CommonHandlers {
       sentence = "The server failed (" + sentence + "); its log says more.";
     } else if (status == 401) {
       request.header("WWW-Authenticate", "Basic realm=\"laggard\"");
+      request.res().addHeader("WWW-Authenticate", Munge.challenge(Users.OWN_UID));
     }
-    Http.json(request.status(status), Map.of("error", sentence));
+    if (Http.onlyReads(request)
+        && !Http.isApi(request)
+        && !METRICS.matcher(request.path()).matches()) {
+      errorPage.accept(request.status(status), sentence);
+    } else {
+      Http.json(request.status(status), Map.of("error", sentence));
+    }
   }
 
   /** For a request that Jetty cannot parse, which reaches no route. */

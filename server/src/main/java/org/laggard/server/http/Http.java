@@ -8,8 +8,9 @@ import io.javalin.http.HttpResponseException;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
-import org.laggard.report.api.Job;
+import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Json;
 import org.laggard.schemas.UserError;
 
@@ -17,13 +18,18 @@ import org.laggard.schemas.UserError;
 public final class Http {
   private static final int USAGE_STATUS = UserError.usage("").exitStatus();
 
-  static final String OPERATOR = "operator";
+  static final String CALLER = "laggard.caller";
 
   private Http() {}
 
-  /** The job as the one who asks may see it. */
-  public static Job visible(Context request, Job job) {
-    return Boolean.TRUE.equals(request.attribute(OPERATOR)) ? job : job.withoutStrangersNames();
+  public static Caller caller(Context request) {
+    return Objects.requireNonNull(request.attribute(CALLER));
+  }
+
+  /** Null where the caller sees everyone's jobs, or has been refused. */
+  public static @Nullable String ownerOfShare(Context request) {
+    Caller caller = request.attribute(CALLER);
+    return caller == null ? null : caller.share().user();
   }
 
   public static boolean onlyReads(Context request) {

@@ -4,6 +4,7 @@ import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.compression.Gzip;
 import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.zip.Deflater;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.UriCompliance;
@@ -61,12 +63,12 @@ public final class HttpListener implements AutoCloseable {
   }
 
   /** The first route that matches answers, and one for GET answers HEAD too. */
-  public void serve(List<Route> routes, Handler noRoute) {
+  public void serve(List<Route> routes, Handler noRoute, BiConsumer<Context, String> errorPage) {
     javalin =
         Javalin.start(
             config -> {
               configure(config);
-              CommonHandlers.addTo(config.routes, access, noRoute);
+              CommonHandlers.addTo(config.routes, access, noRoute, errorPage);
               for (Route route : routes) {
                 config.routes.addHttpHandler(route.method(), route.path(), route.handler());
                 if (route.method().equals(HandlerType.GET)) {

@@ -5,6 +5,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.UserError;
 
@@ -20,7 +21,18 @@ public record HttpSettings(
     @Nullable URI publicUrl,
     @Nullable Path tokenFile,
     boolean open,
-    @Nullable TlsFiles tls) {
+    @Nullable TlsFiles tls,
+    People people) {
+
+  /**
+   * Those who are known by name.
+   *
+   * @param staff users, and groups with an {@code @} in front, who see everyone's jobs
+   * @param proxySecretFile holds the password with which a proxy vouches for a user's name
+   */
+  public record People(List<String> staff, @Nullable Path proxySecretFile) {
+    public static final People NONE = new People(List.of(), null);
+  }
 
   /** Both in PEM. */
   public record TlsFiles(Path certificate, Path key) {}
@@ -38,7 +50,7 @@ public record HttpSettings(
 
   public static HttpSettings loopback(int port) {
     var address = new InetSocketAddress(InetAddress.getLoopbackAddress().getHostAddress(), port);
-    return new HttpSettings(address, null, null, false, null);
+    return new HttpSettings(address, null, null, false, null, People.NONE);
   }
 
   /** A server's address as a person gave it to a setting, less any slash at its end. */

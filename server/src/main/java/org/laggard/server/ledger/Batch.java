@@ -3,9 +3,11 @@ package org.laggard.server.ledger;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.jdbi.v3.core.Handle;
 import org.laggard.alerts.metrics.Counter;
+import org.laggard.report.api.NodeChange;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.NodeHeard;
@@ -15,6 +17,7 @@ import org.laggard.schemas.state.NodeDigest;
 /** One transaction. Adding a record twice, or an older one after a newer, changes nothing. */
 public final class Batch {
   private final Handle sql;
+  private final Instant now;
   private final Counters counters = new Counters();
   private final DailyTotals daily = new DailyTotals();
   private final FindingWriter findings;
@@ -23,6 +26,7 @@ public final class Batch {
 
   Batch(Handle sql, Instant now, LateRecords late) {
     this.sql = sql;
+    this.now = now;
     this.findings = new FindingWriter(sql, counters);
     this.runs = new RunWriter(sql, now, late, findings, daily, counters);
     this.nodes = new HostWriter(sql, daily, counters);
@@ -61,13 +65,32 @@ public final class Batch {
     return sql.select(query, topicId, partition).mapTo(Long.class).findOne();
   }
 
-  public void setDrained(Collection<String> hosts) {
-    sql.execute("DELETE FROM drained");
-    hosts.forEach(host -> sql.execute("INSERT OR IGNORE INTO drained VALUES (?)", host));
+  public void setDrained(Collection<String> hosts, String by) {
+    Set<String> before = sql.select("SELECT host FROM drained").mapTo(String.class).set();
+    Set<String> after = Set.copyOf(hosts);
+    for (String host : before) {
+      if (!after.contains(host)) {
+        sql.execute("DELETE FROM drained WHERE host = ?", host);
+        note(host, NodeChange.What.RESUMED, by);
+      }
+    }
+    for (String host : after) {
+      if (!before.contains(host)) {
+        sql.execute("INSERT INTO drained VALUES (?)", host);
+        note(host, NodeChange.What.DRAINED, by);
+      }
+    }
   }
 
-  public void retire(String host) {
+  public void retire(String host, String by) {
+    sql.execute(
+        "INSERT OR REPLACE INTO retired SELECT host, heard_at FROM nodes WHERE host = ?", host);
     sql.execute("DELETE FROM nodes WHERE host = ?", host);
+    note(host, NodeChange.What.RETIRED, by);
+  }
+
+  public void note(String host, NodeChange.What what, String by) {
+    sql.execute("INSERT INTO node_changes VALUES (NULL, ?, ?, ?, ?)", host, now, what.name(), by);
   }
 
   /** Ends the runs, and resolves the findings, of which the pipeline has said nothing since. */

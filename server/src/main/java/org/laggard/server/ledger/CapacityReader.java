@@ -12,8 +12,11 @@ import java.util.TreeSet;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Capacity;
 import org.laggard.report.api.CapacityQuery;
+import org.laggard.report.api.Share;
+import org.laggard.report.content.Gains;
 import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.codec.RecordJson;
 
@@ -27,7 +30,7 @@ final class CapacityReader {
       SELECT %s AS name, %s FROM daily WHERE day BETWEEN :from AND :to
       AND (:partition IS NULL OR partition_name = :partition)
       AND (:account IS NULL OR account = :account) AND (:user IS NULL OR user = :user)
-      AND (:application IS NULL OR application = :application) GROUP BY 1
+      AND (:application IS NULL OR application = :application) AND %s GROUP BY 1
       """;
   private static final String UNFILTERED =
       """
@@ -37,6 +40,7 @@ final class CapacityReader {
 
   private final Handle sql;
   private final CapacityQuery query;
+  private final Share share;
 
   private record NodeHours(double offered, double busy) {
     static final NodeHours NONE = new NodeHours(0, 0);
@@ -46,15 +50,17 @@ final class CapacityReader {
     }
   }
 
-  CapacityReader(Handle sql, CapacityQuery query) {
+  CapacityReader(Handle sql, CapacityQuery query, Share share) {
+    this.share = share;
     this.sql = sql;
     this.query = query;
   }
 
   Capacity read() {
     Map<Long, Capacity.Usage> usage = usageByDay(isFiltered());
-    Map<Long, Capacity.Usage> unfiltered = isFiltered() ? usageByDay(false) : usage;
-    Map<Long, NodeHours> nodes = nodeHoursByDay();
+    Map<Long, Capacity.Usage> unfiltered =
+        isFiltered() && share.isEverything() ? usageByDay(false) : usage;
+    Map<Long, NodeHours> nodes = share.isEverything() ? nodeHoursByDay() : Map.of();
     var recorded = new TreeSet<>(unfiltered.keySet());
     recorded.addAll(nodes.keySet());
     Capacity.Usage nothing = sum(List.of());
@@ -68,6 +74,7 @@ final class CapacityReader {
                   nodes.getOrDefault(day, NodeHours.NONE), unfiltered.getOrDefault(day, nothing))));
     }
     List<Capacity.Group> groups = groups();
+    List<Capacity.Group> before = new CapacityReader(sql, query.previous(), share).groups();
     List<Capacity.Usage> rest =
         groups.stream().skip(query.limit()).map(Capacity.Group::usage).toList();
     return new Capacity(
@@ -80,18 +87,21 @@ final class CapacityReader {
             sum(unfiltered.values())),
         groups.stream().limit(query.limit()).toList(),
         rest.isEmpty() ? null : sum(rest),
-        days);
+        days,
+        before.isEmpty() ? null : sum(before.stream().map(Capacity.Group::usage).toList()),
+        Gains.of(groups, before));
   }
 
   private boolean isFiltered() {
-    return query.partition() != null
+    return !share.isEverything()
+        || query.partition() != null
         || query.account() != null
         || query.application() != null
         || query.user() != null;
   }
 
   private Query inPeriod(String select) {
-    return sql.createQuery(select)
+    return Shares.query(sql, select, share)
         .bind("from", query.from().toEpochDay())
         .bind("to", query.to().toEpochDay());
   }
@@ -106,7 +116,8 @@ final class CapacityReader {
   /** By {@code day}, or by the dimension, which is the column of one of the four names. */
   private Query sums(String by, String dimension, boolean filtered) {
     return filtered
-        ? inPeriod(FILTERED.formatted(by, SUMS)).bindMethods(query)
+        ? inPeriod(FILTERED.formatted(by, SUMS, share.isEverything() ? "1" : Shares.OWN))
+            .bindMethods(query)
         : inPeriod(UNFILTERED.formatted(by.equals(dimension) ? "name" : by, SUMS))
             .bind("dimension", dimension);
   }
@@ -141,11 +152,15 @@ final class CapacityReader {
   }
 
   /** Ranks that share cores can use more than the nodes offer, and all of it was observed. */
-  private static Capacity.Observed observed(NodeHours nodes, Capacity.Usage usage) {
-    return new Capacity.Observed(
-        nodes.offered(),
-        nodes.busy(),
-        nodes.offered() > 0 ? Math.min(1, usage.coreHours().getUsed() / nodes.offered()) : null);
+  private Capacity.@Nullable Observed observed(NodeHours nodes, Capacity.Usage usage) {
+    return !share.isEverything()
+        ? null
+        : new Capacity.Observed(
+            nodes.offered(),
+            nodes.busy(),
+            nodes.offered() > 0
+                ? Math.min(1, usage.coreHours().getUsed() / nodes.offered())
+                : null);
   }
 
   private static Capacity.Usage usage(ResultSet row) throws SQLException {

@@ -11,6 +11,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
+import org.laggard.report.api.Owners;
 import org.laggard.schemas.JobReport;
 
 /**
@@ -36,7 +37,7 @@ final class DailyTotals {
     String partition = requireNonNullElse(report.getIdentity().getPartition(), "");
     String account = requireNonNullElse(report.getIdentity().getAccount(), "");
     String application = requireNonNullElse(report.getApplication(), "");
-    String user = RunColumns.user(report.getIdentity());
+    String user = Owners.name(report.getIdentity());
     long start = report.getStartedAt().toEpochMilli();
     spread(
         start,

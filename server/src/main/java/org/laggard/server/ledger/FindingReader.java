@@ -14,6 +14,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.result.RowView;
 import org.laggard.alerts.metrics.Readings;
 import org.laggard.report.api.JobFinding;
+import org.laggard.report.api.Share;
 import org.laggard.schemas.Explained;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FleetSnapshot;
@@ -31,23 +32,31 @@ final class FindingReader {
       """
       SELECT finding, run_id, job, user, coalesce(job_id, '') AS job_id
       FROM findings INDEXED BY findings_open LEFT JOIN runs ON runs.id = run
-      WHERE resolved_at IS NULL
-      """;
+      WHERE resolved_at IS NULL AND
+      """
+          + Shares.HOLDS;
   private static final String OF_HOST =
       """
       SELECT findings.finding, run_id, job, user
       FROM finding_hosts JOIN findings ON findings.id = finding_hosts.finding
       LEFT JOIN runs ON runs.id = run
-      WHERE host = ? ORDER BY finding_hosts.finding DESC LIMIT ?
-      """;
+      WHERE host = :host AND %s ORDER BY finding_hosts.finding DESC LIMIT :limit
+      """
+          .formatted(Shares.HOLDS);
   private static final int LATEST_OF_HOST = 100;
 
   private final Handle sql;
+  private final Share share;
   private final Map<List<String>, String> explainedBy = new HashMap<>();
 
-  FindingReader(Handle sql) {
+  FindingReader(Handle sql, Share share) {
     this.sql = sql;
-    for (Explained link : fleet(sql).map(FleetSnapshot::getExplained).orElse(List.of())) {
+    this.share = share;
+    for (Explained link :
+        fleet(sql)
+            .filter(unused -> share.isEverything())
+            .map(FleetSnapshot::getExplained)
+            .orElse(List.of())) {
       explainedBy.put(List.of(link.getRunId(), link.getFindingId()), link.getFleetFindingId());
     }
   }
@@ -66,7 +75,7 @@ final class FindingReader {
   /** Worst first, and at one severity those that span jobs before the others. */
   List<Readings.OpenFinding> open() {
     List<Readings.OpenFinding> open =
-        sql.select(OPEN)
+        Shares.query(sql, OPEN, share)
             .map(row -> new Readings.OpenFinding(read(row), row.getColumn("job_id", String.class)))
             .list();
     open.sort(
@@ -79,7 +88,12 @@ final class FindingReader {
   }
 
   List<JobFinding> latestOf(String host) {
-    List<JobFinding> latest = sql.select(OF_HOST, host, LATEST_OF_HOST).map(this::read).list();
+    List<JobFinding> latest =
+        Shares.query(sql, OF_HOST, share)
+            .bind("host", host)
+            .bind("limit", LATEST_OF_HOST)
+            .map(this::read)
+            .list();
     latest.sort(
         comparing(
                 (JobFinding about) ->

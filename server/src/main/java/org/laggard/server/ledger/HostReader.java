@@ -9,6 +9,7 @@ import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.result.RowView;
 import org.laggard.alerts.metrics.Readings;
 import org.laggard.report.api.Node;
+import org.laggard.report.api.NodeChange;
 import org.laggard.schemas.NodeHeard;
 
 /** Hosts, and the state of each at a given time. */
@@ -33,6 +34,8 @@ final class HostReader {
             sum(observed_cores) AS observed_cores FROM hosts GROUP BY state
           """;
 
+  private static final int LATEST_CHANGES = 50;
+
   private final Handle sql;
   private final Instant asOf;
 
@@ -51,6 +54,23 @@ final class HostReader {
 
   Optional<Readings.Host> one(String host) {
     return sql.select(HOSTS + "WHERE host = ?", asOf, host).map(HostReader::read).findOne();
+  }
+
+  /** Under its short name too, by which a scheduler drains it. */
+  List<NodeChange> changes(String host) {
+    return sql.select(
+            "SELECT * FROM node_changes WHERE host IN (?, ?) ORDER BY id DESC LIMIT ?",
+            host,
+            host.replaceFirst("\\..*", ""),
+            LATEST_CHANGES)
+        .map(
+            (row, context) ->
+                new NodeChange(
+                    row.getString("host"),
+                    Instant.ofEpochMilli(row.getLong("made_at")),
+                    NodeChange.What.valueOf(row.getString("what")),
+                    row.getString("made_by")))
+        .list();
   }
 
   Optional<NodeHeard> lastHeard() {

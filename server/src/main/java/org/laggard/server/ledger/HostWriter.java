@@ -32,6 +32,9 @@ final class HostWriter {
     if (previous != null && !heard.getHeardAt().isAfter(previous.getHeardAt())) {
       return;
     }
+    if (previous == null && isFromBeforeRetirement(heard)) {
+      return;
+    }
     if (previous != null && !previous.getHeartbeat().getLeaving()) {
       countNodeTime(previous, heard);
     }
@@ -41,6 +44,11 @@ final class HostWriter {
         Counter.REFUSED_FILES, (double) growth(previous, heard, Heartbeat::getRefusedFiles));
     counters.add(Counter.FAILED_STEPS, (double) growth(previous, heard, Heartbeat::getFailedSteps));
     store(heard, dropped > 0);
+  }
+
+  private boolean isFromBeforeRetirement(NodeHeard heard) {
+    String query = "SELECT count(*) FROM retired WHERE host = ? AND heard_at >= ?";
+    return sql.select(query, heard.getHost(), heard.getHeardAt()).mapTo(boolean.class).one();
   }
 
   private void store(NodeHeard heard, boolean dropped) {

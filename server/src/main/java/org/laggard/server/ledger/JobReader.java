@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Job;
 import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.JobSummary;
+import org.laggard.report.api.Owners;
+import org.laggard.report.api.Share;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSnapshot;
@@ -21,13 +23,15 @@ final class JobReader {
   private static final int COMPARABLE_CANDIDATES = 50;
 
   private final Handle sql;
+  private final Share share;
 
-  JobReader(Handle sql) {
+  JobReader(Handle sql, Share share) {
     this.sql = sql;
+    this.share = share;
   }
 
   List<JobSummary> list(JobFilter filter) {
-    return JobSearch.ids(sql, filter).stream().map(id -> summary(report(id))).toList();
+    return JobSearch.ids(sql, filter, share).stream().map(id -> summary(report(id))).toList();
   }
 
   Optional<Job> job(String reference, int firstRank) {
@@ -52,7 +56,7 @@ final class JobReader {
             WHERE active = 0 AND user = ? AND application IS ? AND started_at < ?
             ORDER BY started_at DESC LIMIT ?
             """,
-            RunColumns.user(run.getIdentity()),
+            Owners.name(run.getIdentity()),
             run.getApplication(),
             run.getStartedAt(),
             COMPARABLE_CANDIDATES)
@@ -67,28 +71,39 @@ final class JobReader {
   }
 
   private Optional<Long> find(String reference) {
-    return ids("SELECT id FROM runs WHERE run_id = ?", reference).stream()
+    return visible("SELECT id FROM runs WHERE run_id = :name AND %s", reference).stream()
         .findFirst()
         .or(() -> latest(reference).stream().findFirst())
         .or(() -> onlyRunStartingWith(reference));
   }
 
   private List<Long> latest(String alias) {
-    return ids(
-        "SELECT run FROM aliases WHERE alias = ? ORDER BY started_at DESC, run DESC LIMIT ?",
-        alias,
-        OTHER_RUNS + 1);
+    return visible(
+        """
+        SELECT run FROM aliases CROSS JOIN runs ON id = run WHERE alias = :name AND %s
+        ORDER BY aliases.started_at DESC, run DESC LIMIT :limit
+        """,
+        alias);
   }
 
   private Optional<Long> onlyRunStartingWith(String prefix) {
+    if (prefix.length() < SHORTEST_PREFIX) {
+      return Optional.empty();
+    }
     List<Long> ids =
-        ids(
-            "SELECT id FROM runs WHERE run_id > ? AND run_id < ? || char(1114111) LIMIT 2",
-            prefix,
+        visible(
+            "SELECT id FROM runs WHERE run_id > :name AND run_id < :name || char(1114111) AND %s LIMIT 2",
             prefix);
-    return prefix.length() >= SHORTEST_PREFIX && ids.size() == 1
-        ? Optional.of(ids.get(0))
-        : Optional.empty();
+    return ids.size() == 1 ? Optional.of(ids.get(0)) : Optional.empty();
+  }
+
+  /** Every way from a name to a run leads through here. */
+  private List<Long> visible(String query, String name) {
+    return Shares.query(sql, query.formatted(Shares.HOLDS), share)
+        .bind("name", name)
+        .bind("limit", OTHER_RUNS + 1)
+        .mapTo(Long.class)
+        .list();
   }
 
   private List<Long> ids(String query, @Nullable Object... values) {
@@ -135,7 +150,7 @@ final class JobReader {
         report.getJob(),
         RunColumns.schedulerId(identity),
         identity.getRestartCount(),
-        RunColumns.user(identity),
+        Owners.name(identity),
         identity.getAccount(),
         identity.getPartition(),
         report.getApplication(),

@@ -22,14 +22,18 @@ import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.JobFinding;
 import org.laggard.report.api.JobSummary;
 import org.laggard.report.api.Node;
+import org.laggard.report.api.NodeChange;
 import org.laggard.report.api.NodeHistory;
 import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
+import org.laggard.report.api.Share;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.NodeHeard;
 import org.laggard.schemas.Severity;
 
-/** Answers from the ledger, each from one moment of it. */
+/**
+ * Answers from the ledger, each from one moment of it, and as if it held only one {@link Share}.
+ */
 public final class LedgerQueries implements Queries {
   /** Beyond this, people are shown hosts by the wall clock: old news is not good news. */
   private static final Duration TOLERATED_LAG = Duration.ofMinutes(1);
@@ -38,9 +42,11 @@ public final class LedgerQueries implements Queries {
 
   private final Ledger ledger;
   private final Supplier<Optional<String>> problem;
+  private final Share share;
 
   /** The problem is a sentence on why data does not flow, if it does not. */
-  public LedgerQueries(Ledger ledger, Supplier<Optional<String>> problem) {
+  public LedgerQueries(Ledger ledger, Supplier<Optional<String>> problem, Share share) {
+    this.share = share;
     this.ledger = ledger;
     this.problem = problem;
   }
@@ -52,31 +58,38 @@ public final class LedgerQueries implements Queries {
 
   @Override
   public List<JobSummary> jobs(JobFilter filter) {
-    return ledger.read(sql -> new JobReader(sql).list(filter));
+    return ledger.read(sql -> new JobReader(sql, share).list(filter));
+  }
+
+  @Override
+  public int countJobs(JobFilter filter) {
+    return ledger.read(sql -> JobSearch.count(sql, filter, share));
   }
 
   @Override
   public Optional<Job> job(String reference, int firstRank) {
-    return ledger.read(sql -> new JobReader(sql).job(reference, firstRank));
+    return ledger
+        .read(sql -> new JobReader(sql, share).job(reference, firstRank))
+        .map(job -> share.withStrangersNames() ? job : job.withoutStrangersNames());
   }
 
   @Override
   public Optional<HeatMap> heatMap(String reference, int firstRank, int lastRank, int maxRows) {
     return ledger.read(
         sql ->
-            new JobReader(sql)
+            new JobReader(sql, share)
                 .runId(reference)
                 .map(runId -> new RankReader(sql, runId).heatMap(firstRank, lastRank, maxRows)));
   }
 
   @Override
   public Optional<JobSummary> lastComparable(String reference) {
-    return ledger.read(sql -> new JobReader(sql).lastComparable(reference));
+    return ledger.read(sql -> new JobReader(sql, share).lastComparable(reference));
   }
 
   @Override
   public List<JobFinding> openFindings() {
-    return ledger.read(LedgerQueries::openFindings);
+    return ledger.read(this::openFindings);
   }
 
   @Override
@@ -99,8 +112,13 @@ public final class LedgerQueries implements Queries {
   }
 
   @Override
+  public List<NodeChange> nodeChanges(String host) {
+    return share.isEverything() ? ledger.read(sql -> nodeReader(sql).changes(host)) : List.of();
+  }
+
+  @Override
   public Capacity capacity(CapacityQuery query) {
-    return ledger.read(sql -> new CapacityReader(sql, query).read());
+    return ledger.read(sql -> new CapacityReader(sql, query, share).read());
   }
 
   private Cluster cluster(Handle sql) {
@@ -111,7 +129,7 @@ public final class LedgerQueries implements Queries {
     int all = totals.values().stream().mapToInt(HostReader.Totals::hosts).sum();
     Optional<NodeHeard> latest = nodes.lastHeard();
     Readings.Running running =
-        ReadingsReader.running(sql).values().stream()
+        ReadingsReader.running(sql, share).values().stream()
             .reduce(Readings.Running.NOTHING, Readings.Running::plus);
     return new Cluster(
         latest.map(NodeHeard::getCluster).orElse(null),
@@ -122,7 +140,7 @@ public final class LedgerQueries implements Queries {
         silent,
         all - reporting.hosts() - silent,
         reporting.cores(),
-        reporting.observedCores(),
+        share.isEverything() ? reporting.observedCores() : running.cores(),
         running.jobs(),
         running.ranks(),
         running.measuredCores() > 0 ? running.usefulCores() / running.measuredCores() : null,
@@ -131,9 +149,16 @@ public final class LedgerQueries implements Queries {
         countOpen(sql, Severity.INFO));
   }
 
-  private static int countOpen(Handle sql, Severity severity) {
-    String query = "SELECT count(*) FROM findings WHERE resolved_at IS NULL AND severity = ?";
-    return sql.select(query, severity.name()).mapTo(int.class).one();
+  private int countOpen(Handle sql, Severity severity) {
+    String query =
+        """
+        SELECT count(*) FROM findings INDEXED BY findings_open LEFT JOIN runs ON runs.id = run
+        WHERE resolved_at IS NULL AND severity = :severity AND
+        """;
+    return Shares.query(sql, query + Shares.HOLDS, share)
+        .bind("severity", severity.name())
+        .mapTo(int.class)
+        .one();
   }
 
   private HostReader nodeReader(Handle sql) {
@@ -142,11 +167,11 @@ public final class LedgerQueries implements Queries {
         sql, FindingReader.pipelineTime(sql).filter(atLeast::isBefore).orElse(atLeast));
   }
 
-  private static List<JobFinding> openFindings(Handle sql) {
-    return new FindingReader(sql).open().stream().map(Readings.OpenFinding::about).toList();
+  private List<JobFinding> openFindings(Handle sql) {
+    return new FindingReader(sql, share).open().stream().map(Readings.OpenFinding::about).toList();
   }
 
-  private static Map<String, List<JobFinding>> openFindingsByHost(Handle sql) {
+  private Map<String, List<JobFinding>> openFindingsByHost(Handle sql) {
     Map<String, List<JobFinding>> byHost = new HashMap<>();
     for (JobFinding about : openFindings(sql)) {
       for (String host : about.finding().getHosts()) {
@@ -156,18 +181,18 @@ public final class LedgerQueries implements Queries {
     return byHost;
   }
 
-  private static NodeHistory history(Handle sql, Readings.Host host) {
+  private NodeHistory history(Handle sql, Readings.Host host) {
     String name = host.heard().getHost();
     JobFilter onHost =
         Parameters.jobFilter(Map.of("host", name, "order", "newest", "limit", "" + JOBS_OF_HOST));
     return new NodeHistory(
         node(host, openFindingsByHost(sql)),
         host.heard().getHeartbeat().getNode(),
-        new FindingReader(sql).latestOf(name),
-        new JobReader(sql).list(onHost));
+        new FindingReader(sql, share).latestOf(name),
+        new JobReader(sql, share).list(onHost));
   }
 
-  private static Node node(Readings.Host host, Map<String, List<JobFinding>> findings) {
+  private Node node(Readings.Host host, Map<String, List<JobFinding>> findings) {
     NodeHeard heard = host.heard();
     Heartbeat beat = heard.getHeartbeat();
     return new Node(
@@ -175,8 +200,8 @@ public final class LedgerQueries implements Queries {
         host.state(),
         heard.getHeardAt(),
         beat.getNode().getCores(),
-        beat.getObservedCores(),
-        beat.getRanks(),
+        share.isEverything() ? beat.getObservedCores() : null,
+        share.isEverything() ? beat.getRanks() : null,
         beat.getVersion(),
         heard.getClockSkewMillis() / 1e3,
         beat.getSpooledBytes(),

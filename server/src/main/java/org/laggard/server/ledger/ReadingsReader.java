@@ -19,6 +19,7 @@ import org.laggard.alerts.metrics.Counter;
 import org.laggard.alerts.metrics.Readings;
 import org.laggard.alerts.metrics.Readings.Running;
 import org.laggard.alerts.metrics.Readings.Series;
+import org.laggard.report.api.Share;
 
 /** Reads all that one scrape shows, at one moment. */
 public final class ReadingsReader {
@@ -31,8 +32,9 @@ public final class ReadingsReader {
       SELECT partition_name, count(*) AS jobs, total(ranks) AS ranks, total(cores) AS cores,
         total(cores * (recent_efficiency IS NOT NULL)) AS measured_cores,
         total(cores * recent_efficiency) AS useful_cores
-      FROM runs WHERE active = 1 GROUP BY partition_name
-      """;
+      FROM runs WHERE active = 1 AND %s GROUP BY partition_name
+      """
+          .formatted(Shares.HOLDS);
 
   private ReadingsReader() {}
 
@@ -43,9 +45,9 @@ public final class ReadingsReader {
           return new Readings(
               pipelineTime.orElse(null),
               counters(sql),
-              new FindingReader(sql).open(),
+              new FindingReader(sql, Share.STAFF).open(),
               new HostReader(sql, pipelineTime.orElse(Instant.EPOCH)).all(),
-              running(sql));
+              running(sql, Share.STAFF));
         });
   }
 
@@ -71,11 +73,11 @@ public final class ReadingsReader {
   }
 
   /** A partition with no job left reads zero, and does not vanish. */
-  static Map<String, Running> running(Handle sql) {
+  static Map<String, Running> running(Handle sql, Share share) {
     var labels = new Labels(sql);
     Map<String, Running> running = new TreeMap<>();
     labels.admitted("partition").forEach(partition -> running.put(partition, Running.NOTHING));
-    sql.select(RUNNING)
+    Shares.query(sql, RUNNING, share)
         .registerRowMapper(ConstructorMapper.factory(Running.class))
         .map(
             row ->

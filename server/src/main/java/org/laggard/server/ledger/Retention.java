@@ -34,6 +34,7 @@ public final class Retention {
   private static boolean deleteBefore(Handle sql, long horizon) {
     sql.execute("UPDATE cluster SET expired_before = max(expired_before, ?)", horizon);
     sql.execute("DELETE FROM findings WHERE run IS NULL AND resolved_at < ?", horizon);
+    sql.execute("DELETE FROM node_changes WHERE made_at < ?", horizon);
     int runs =
         sql.execute(
             """

@@ -18,10 +18,6 @@ final class RunColumns {
 
   private RunColumns() {}
 
-  static String user(RunIdentity identity) {
-    return requireNonNullElse(identity.getUser(), Long.toString(identity.getUid()));
-  }
-
   /** What an operator would hand to the scheduler, or failing that the job's name. */
   static String jobId(JobReport report) {
     return requireNonNullElse(report.getIdentity().getSchedulerJobId(), report.getJob());

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
+import org.laggard.report.api.Owners;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.NodeDetail;
@@ -208,7 +209,7 @@ final class RunWriter {
             RunStates.isLive(report.getState()),
             report.getJob(),
             RunColumns.jobId(report),
-            RunColumns.user(report.getIdentity()),
+            Owners.name(report.getIdentity()),
             report.getIdentity().getAccount(),
             report.getIdentity().getPartition(),
             report.getApplication(),

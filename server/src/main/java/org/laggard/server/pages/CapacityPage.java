@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.laggard.report.api.Capacity;
 import org.laggard.report.api.Parameters;
 import org.laggard.report.content.CapacityText;
+import org.laggard.report.content.Links;
 import org.laggard.report.content.TimeSpent;
 import org.laggard.schemas.CoreHours;
 
@@ -40,6 +42,10 @@ public record CapacityPage(
     shown.put("from", capacity.from().toString());
     shown.put("to", capacity.to().toString());
     return new CapacityPage(visit.frame(), shown, new CapacityText(capacity), columns(capacity));
+  }
+
+  public String csvLink(String rows) {
+    return Links.withQuery("api/capacity/" + rows + ".csv", new TreeMap<>(query));
   }
 
   /** The top of the chart: the tallest column, rounded up to one significant digit. */

@@ -1,16 +1,21 @@
 package org.laggard.server.pages;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.laggard.report.api.Cluster;
 import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.JobFinding;
-import org.laggard.report.api.JobSummary;
 import org.laggard.report.api.Node;
+import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
 import org.laggard.report.content.Cell;
 import org.laggard.report.content.ClusterText;
 import org.laggard.report.content.JobList;
+import org.laggard.report.content.Links;
 import org.laggard.report.content.NodeText;
 import org.laggard.report.content.Section;
 import org.laggard.report.content.Verdict;
@@ -31,7 +36,27 @@ public record ClusterPage(
         cluster,
         ClusterText.verdict(cluster, open),
         tiles(cluster),
-        List.of(findings(frame, open), nodes(frame, queries), jobs(frame, queries)));
+        List.of(
+            findings(frame, open),
+            nodes(frame, queries),
+            jobs(
+                queries,
+                "Running jobs, worst first",
+                Map.of("running", "true"),
+                "None. Start one with `laggard run -- mpirun -n 4 PROGRAM`."),
+            jobs(
+                queries,
+                "Ended in the last 24 hours, worst first",
+                Map.of(
+                    "ended",
+                    "true",
+                    "since",
+                    frame
+                        .now()
+                        .minus(Duration.ofDays(1))
+                        .truncatedTo(ChronoUnit.MINUTES)
+                        .toString()),
+                "None.")));
   }
 
   private static List<Tile> tiles(Cluster cluster) {
@@ -88,10 +113,16 @@ public record ClusterPage(
         .show(NodeText.table(troubled, frame.now()));
   }
 
-  private static Section jobs(Frame frame, Queries queries) {
-    List<JobSummary> jobs =
-        queries.jobs(JobFilter.recent(frame.now().minus(Duration.ofHours(24)), ROWS));
-    Section section = new Section("Running and recent jobs, worst first").show(JobList.table(jobs));
-    return jobs.isEmpty() ? section.say(JobList.NONE_RECENT) : section;
+  private static Section jobs(
+      Queries queries, String title, Map<String, String> which, String ifNone) {
+    Map<String, String> first = new HashMap<>(which);
+    first.put("limit", Integer.toString(ROWS));
+    JobFilter filter = Parameters.jobFilter(first);
+    Section section = new Section(title).show(JobList.table(queries.jobs(filter)));
+    int count = queries.countJobs(filter);
+    return count == 0
+        ? section.say(ifNone)
+        : section.link(
+            JobList.count(count) + " in all", Links.withQuery("jobs", new TreeMap<>(which)));
   }
 }

@@ -1,5 +1,6 @@
 package org.laggard.server.pages;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,8 +12,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.laggard.report.api.HeatMap;
 import org.laggard.report.content.Links;
+import org.laggard.report.content.Verdict;
+import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.Units;
+import org.laggard.schemas.codec.RecordJson;
 
 /**
  * The heat map of rank by time, as SVG in which a cell is one unit square. A row that stands for
@@ -28,6 +32,10 @@ public final class HeatChart {
   /** Rows under one label, which zooms in on them. */
   public record Band(String label, int rows, int firstRank, int lastRank, boolean culprit) {}
 
+  /** When a finding's symptom first showed, in columns from the left. */
+  public record Mark(double column, String label) {}
+
+  private final List<Mark> marks = new ArrayList<>();
   private final HeatMap map;
   private final String runId;
   private final NavigableSet<Integer> culprits = new TreeSet<>();
@@ -35,7 +43,27 @@ public final class HeatChart {
   HeatChart(HeatMap map, JobReport report) {
     this.map = map;
     this.runId = report.getRunId();
-    report.getFindings().forEach(finding -> culprits.addAll(finding.getRanks()));
+    double startupSeconds = report.getWallSeconds() - Verdict.secondsAfterStartup(report);
+    for (Finding finding : report.getFindings()) {
+      culprits.addAll(finding.getRanks());
+      if (finding.getBeganAt() != null) {
+        double seconds =
+            Math.max(
+                0,
+                Duration.between(report.getStartedAt(), finding.getBeganAt()).toMillis() / 1e3
+                    - startupSeconds);
+        marks.add(
+            new Mark(
+                Math.min(map.columns(), seconds / map.columnSeconds()),
+                RecordJson.name(finding.getKind())
+                    + " began, after about "
+                    + Units.seconds(Math.rint(seconds))));
+      }
+    }
+  }
+
+  public List<Mark> marks() {
+    return marks;
   }
 
   public HeatMap map() {

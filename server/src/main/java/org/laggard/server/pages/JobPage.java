@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Job;
+import org.laggard.report.api.JobSummary;
+import org.laggard.report.api.Owners;
 import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
 import org.laggard.report.content.Cell;
@@ -21,6 +23,7 @@ import org.laggard.schemas.Units;
  * One run: the verdict, then the heat map, the launch and the tables.
  *
  * @param heat null until ranks have been heard from
+ * @param newer the same user's latest run of this name, unless that is this one
  */
 public record JobPage(
     Frame frame,
@@ -28,7 +31,8 @@ public record JobPage(
     JobReport report,
     JobText text,
     @Nullable HeatChart heat,
-    LaunchChart launch) {
+    LaunchChart launch,
+    @Nullable JobSummary newer) {
   /**
    * Ranks read for the table of extremes; past this a page would be slow, and zooming gets there.
    */
@@ -44,7 +48,7 @@ public record JobPage(
 
   public static JobPage of(Pages.Visit visit) {
     Job job = find(visit.queries(), visit.name(), firstRank(visit.query()));
-    return of(visit.frame(), visit.queries(), visit.visible().apply(job), visit.query());
+    return of(visit.frame(), visit.queries(), job, visit.query());
   }
 
   static Job find(Queries queries, String reference, int firstRank) {
@@ -71,7 +75,30 @@ public record JobPage(
             .orElse(null);
     int rows = "all".equals(query.get("rows")) ? ROWS_WHEN_ALL : JobText.USUAL_ROWS;
     return new JobPage(
-        frame, query, report, new JobText(job, ranks, rows), heat, new LaunchChart(report));
+        frame,
+        query,
+        report,
+        new JobText(job, ranks, rows),
+        heat,
+        new LaunchChart(report),
+        frame.served() ? newer(queries, report) : null);
+  }
+
+  private static @Nullable JobSummary newer(Queries queries, JobReport report) {
+    var latest =
+        Map.of(
+            "job",
+            report.getJob(),
+            "user",
+            Owners.name(report.getIdentity()),
+            "order",
+            "newest",
+            "limit",
+            "1");
+    return queries.jobs(Parameters.jobFilter(latest)).stream()
+        .filter(run -> run.startedAt().isAfter(report.getStartedAt()))
+        .findFirst()
+        .orElse(null);
   }
 
   private static int firstRank(Map<String, String> query) {
@@ -103,7 +130,7 @@ public record JobPage(
         new Tile(
             "Efficiency",
             Cell.share(report.getEfficiency().getParallel()).text(),
-            "time computing, after start-up"),
+            "time outside MPI, after start-up"),
         new Tile(
             "Load balance",
             Cell.share(report.getEfficiency().getLoadBalance()).text(),

@@ -1,6 +1,7 @@
 package org.laggard.server.pages;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.laggard.report.api.Node;
 import org.laggard.report.content.NodeText;
@@ -11,9 +12,10 @@ public record NodesPage(Frame frame, Map<String, String> query, Section nodes, P
 
   public static NodesPage of(Pages.Visit visit) {
     Map<String, String> query = visit.query();
-    String name = query.getOrDefault("name", "").strip();
+    String name = query.getOrDefault("name", "").strip().toLowerCase(Locale.ROOT);
     List<Node> all = visit.queries().nodes();
-    List<Node> matching = all.stream().filter(node -> node.host().contains(name)).toList();
+    List<Node> matching =
+        all.stream().filter(node -> node.host().toLowerCase(Locale.ROOT).contains(name)).toList();
     int offset = Paging.offset(query);
 
     Section section = new Section("Those in trouble first");

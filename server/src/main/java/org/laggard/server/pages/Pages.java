@@ -7,7 +7,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.commonmark.Extension;
@@ -17,7 +16,6 @@ import org.commonmark.renderer.html.HtmlRenderer;
 import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.report.api.Cluster;
-import org.laggard.report.api.Job;
 import org.laggard.report.api.Queries;
 import org.laggard.server.http.Http;
 
@@ -25,40 +23,29 @@ import org.laggard.server.http.Http;
  * The pages that people read. Each is whole HTML that depends only on its address, so a link shows
  * others the same view; {@code live.js} keeps it current by fetching that address again.
  */
-public record Pages(Queries queries, Clock clock) {
+public record Pages(Function<Context, Queries> queriesOf, Clock clock) {
+  public static final String NO_PAGE = "There is no page at this address.";
+
   /** What a page is made from. {@code name} is the job or host in its path, or empty. */
   public record Visit(
-      Frame frame,
-      Queries queries,
-      Cluster cluster,
-      String name,
-      Map<String, String> query,
-      UnaryOperator<Job> visible) {}
+      Frame frame, Queries queries, Cluster cluster, String name, Map<String, String> query) {}
 
-  public record ErrorPage(Frame frame, int status, String sentence) {}
+  /** {@code plainPath} is the page without the parameters that it was given, if there were any. */
+  public record ErrorPage(Frame frame, int status, String sentence, @Nullable String plainPath) {}
 
   public record RunbookPage(Frame frame, String title, String html) {}
 
   public Handler of(String template, Function<Visit, Object> page) {
     return request -> {
+      Queries queries = queriesOf.apply(request);
       Cluster cluster = queries.cluster();
       String name = request.pathParamMap().getOrDefault("name", "");
-      var visit =
-          new Visit(
-              frame(request, cluster.problem()),
-              queries,
-              cluster,
-              name,
-              Http.query(request),
-              job -> Http.visible(request, job));
-      try {
-        show(request, template, page.apply(visit));
-      } catch (RuntimeException failure) {
-        if (Http.status(failure) == 500) {
-          throw failure;
-        }
-        refuse(request, Http.status(failure), String.valueOf(failure.getMessage()));
-      }
+      show(
+          request,
+          template,
+          page.apply(
+              new Visit(
+                  frame(request, cluster.problem()), queries, cluster, name, Http.query(request))));
     };
   }
 
@@ -83,18 +70,18 @@ public record Pages(Queries queries, Clock clock) {
     String name = request.pathParam("name");
     String type = Assets.CONTENT_TYPES.get(name);
     if (type == null) {
-      notFound(request);
-    } else {
-      Http.text(request.header("Cache-Control", "max-age=600"), type, Assets.read(name));
+      throw new NotFoundResponse(NO_PAGE);
     }
+    Http.text(request.header("Cache-Control", "max-age=600"), type, Assets.read(name));
   }
 
-  public void notFound(Context request) {
-    refuse(request, 404, "There is no page at this address.");
-  }
-
-  private void refuse(Context request, int status, String sentence) {
-    show(request.status(status), "error", new ErrorPage(frame(request, null), status, sentence));
+  public void error(Context request, String sentence) {
+    String plainPath =
+        request.queryString() == null ? null : request.path().replaceFirst("^/+", "");
+    show(
+        request,
+        "error",
+        new ErrorPage(frame(request, null), request.statusCode(), sentence, plainPath));
   }
 
   private void showMarkdown(Context request, String title, String markdown) {
@@ -112,6 +99,11 @@ public record Pages(Queries queries, Clock clock) {
     List<String> path =
         Stream.of(request.path().split("/")).filter(segment -> !segment.isEmpty()).toList();
     String root = path.size() < 2 ? "./" : "../".repeat(path.size() - 1);
-    return new Frame(root, path.isEmpty() ? "" : path.get(0), clock.instant(), problem);
+    return new Frame(
+        root,
+        path.isEmpty() ? "" : path.get(0),
+        clock.instant(),
+        problem,
+        Http.ownerOfShare(request));
   }
 }

@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -28,6 +29,8 @@ import org.laggard.report.api.NodeHistory;
 import org.laggard.report.api.Operations;
 import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
+import org.laggard.report.api.Share;
+import org.laggard.report.csv.CapacityCsv;
 import org.laggard.server.http.Http;
 import org.laggard.server.http.Route;
 import org.laggard.server.pages.CapacityPage;
@@ -42,33 +45,56 @@ import org.laggard.server.pages.Pages;
 /**
  * All that the server answers.
  *
+ * @param queriesOf the only way to the ledger, so that no route can show more than its caller's
+ *     share
+ * @param operationsBy is told who makes the change
  * @param metrics gives the text for one scraper, named by its address and program
  */
 public record Routes(
-    Queries queries,
-    Operations operations,
+    Function<Share, Queries> queriesOf,
+    Function<String, Operations> operationsBy,
     UnaryOperator<String> metrics,
     Supplier<Optional<String>> whyNotReady,
     Clock clock) {
   private static final String NO_JOB = "No job goes by '%s'.";
+  private static final String CSV = "text/csv; charset=utf-8";
   private static final String PLAIN_TEXT = "text/plain; charset=utf-8";
 
   public List<Route> table() {
-    var pages = new Pages(queries, clock);
+    Pages pages = pages();
     return List.of(
-        get("/api/cluster", json(request -> queries.cluster())),
-        get("/api/jobs", json(request -> queries.jobs(Parameters.jobFilter(Http.query(request))))),
+        get("/api/cluster", json(request -> queries(request).cluster())),
+        get(
+            "/api/jobs",
+            json(request -> queries(request).jobs(Parameters.jobFilter(Http.query(request))))),
+        get(
+            "/api/job-count",
+            json(request -> queries(request).countJobs(Parameters.jobFilter(Http.query(request))))),
         get("/api/jobs/{name}", json(this::job)),
         get("/api/jobs/{name}/heatmap", json(this::heatMap)),
         get("/api/jobs/{name}/comparable", json(this::comparable)),
-        get("/api/findings", json(request -> queries.openFindings())),
-        get("/api/nodes", json(request -> queries.nodes())),
+        get("/api/findings", json(request -> queries(request).openFindings())),
+        get("/api/nodes", json(request -> queries(request).nodes())),
         get("/api/nodes/{name}", json(this::node)),
+        get(
+            "/api/nodes/{name}/changes",
+            json(request -> queries(request).nodeChanges(name(request)))),
         get("/api/capacity", json(this::capacity)),
-        change(POST, "/api/nodes/{name}/clear", (request, body) -> operations.clear(name(request))),
+        get(
+            "/api/capacity/groups.csv",
+            request -> Http.text(request, CSV, CapacityCsv.groups(capacity(request)))),
+        get(
+            "/api/capacity/days.csv",
+            request -> Http.text(request, CSV, CapacityCsv.days(capacity(request)))),
         change(
-            POST, "/api/nodes/{name}/retire", (request, body) -> operations.retire(name(request))),
-        change(PUT, "/api/drained", (request, body) -> operations.setDrained(body)),
+            POST,
+            "/api/nodes/{name}/clear",
+            (request, body) -> operations(request).clear(name(request))),
+        change(
+            POST,
+            "/api/nodes/{name}/retire",
+            (request, body) -> operations(request).retire(name(request))),
+        change(PUT, "/api/drained", (request, body) -> operations(request).setDrained(body)),
         get("/metrics", this::scrape),
         get("/healthy", request -> Http.text(request, PLAIN_TEXT, "Alive.\n")),
         get("/ready", this::ready),
@@ -95,7 +121,25 @@ public record Routes(
     if (Http.isApi(request)) {
       throw new NotFoundResponse("There is nothing to GET at this path.");
     }
-    new Pages(queries, clock).notFound(request);
+    throw new NotFoundResponse(Pages.NO_PAGE);
+  }
+
+  /** For a refusal or a failure, whose status has been set. */
+  public void errorPage(Context request, String sentence) {
+    pages().error(request, sentence);
+  }
+
+  private Pages pages() {
+    return new Pages(this::queries, clock);
+  }
+
+  private Queries queries(Context request) {
+    return queriesOf.apply(Http.caller(request).share());
+  }
+
+  private Operations operations(Context request) {
+    String user = Objects.requireNonNullElse(Http.caller(request).user(), "the operator's token");
+    return operationsBy.apply(user + ", from " + request.req().getRemoteAddr());
   }
 
   private static Route get(String path, Handler handler) {
@@ -117,28 +161,29 @@ public record Routes(
   }
 
   private Job job(Context request) {
-    return Http.visible(
-        request, found(request, queries.job(name(request), firstRank(request)), NO_JOB));
+    return found(request, queries(request).job(name(request), firstRank(request)), NO_JOB);
   }
 
   private HeatMap heatMap(Context request) {
     Map<String, String> query = Http.query(request);
     int last = Parameters.number(query, "lastRank", Integer.MAX_VALUE, 0, Integer.MAX_VALUE);
     int rows = Parameters.number(query, "rows", HeatMap.DEFAULT_ROWS, 1, HeatMap.MAX_ROWS);
-    return found(request, queries.heatMap(name(request), firstRank(request), last, rows), NO_JOB);
+    return found(
+        request, queries(request).heatMap(name(request), firstRank(request), last, rows), NO_JOB);
   }
 
   private JobSummary comparable(Context request) {
-    return found(request, queries.lastComparable(name(request)), "No earlier run is like '%s'.");
+    return found(
+        request, queries(request).lastComparable(name(request)), "No earlier run is like '%s'.");
   }
 
   private NodeHistory node(Context request) {
-    return found(request, queries.node(name(request)), "No host '%s' has been heard.");
+    return found(request, queries(request).node(name(request)), "No host '%s' has been heard.");
   }
 
   private Capacity capacity(Context request) {
     LocalDate today = LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
-    return queries.capacity(Parameters.capacityQuery(Http.query(request), today));
+    return queries(request).capacity(Parameters.capacityQuery(Http.query(request), today));
   }
 
   private void scrape(Context request) {

@@ -16,3 +16,17 @@ CREATE TABLE digests (
   UNIQUE (run_id, host)
 );
 CREATE INDEX digests_received ON digests (received_at);
+
+-- A heartbeat up to heard_at, which a replay brings again, does not bring the host back.
+CREATE TABLE retired (host TEXT PRIMARY KEY, heard_at INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE node_changes (
+  id INTEGER PRIMARY KEY,
+  host TEXT NOT NULL,
+  made_at INTEGER NOT NULL,
+  what TEXT NOT NULL,
+  made_by TEXT NOT NULL
+);
+CREATE INDEX node_changes_host ON node_changes (host);
+
+CREATE INDEX daily_user ON daily (user, day);

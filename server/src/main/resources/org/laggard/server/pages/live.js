@@ -14,17 +14,23 @@ let paused = false;
 
 const isLive = () => main.dataset.live === "true";
 
-// Never take away what the reader is typing or is about to copy.
-function inUse(part) {
-  const selection = getSelection();
-  const edited = [...part.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
-  return edited || (!selection.isCollapsed && selection.containsNode(part, true));
+// Never take away what the reader is about to copy. The whole page waits, so that "As of" stays true.
+const isSelecting = () => !getSelection().isCollapsed && getSelection().containsNode(main, true);
+
+function keepTyping(part, fresh) {
+  for (const input of part.querySelectorAll("input")) {
+    const twin = fresh.querySelector(`input[name="${input.name}"]`);
+    if (twin && input.value !== input.defaultValue) {
+      twin.value = input.value;
+    }
+  }
 }
 
 function replace(part, fresh) {
   const focused = document.activeElement;
   const place = [...part.querySelectorAll(FOCUSABLE)].indexOf(focused);
   const scrolled = [...part.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
+  keepTyping(part, fresh);
   part.replaceWith(fresh);
   fresh.querySelectorAll(".scroll").forEach((box, i) => (box.scrollLeft = scrolled[i] ?? 0));
   if (place >= 0) {
@@ -37,6 +43,13 @@ function replace(part, fresh) {
 
 const keyOf = (part) => part.id || `${part.tagName}.${part.classList[0]}`;
 
+// A name goes on to mean a newer run, and this page is about one run.
+function stayOn(address) {
+  if (address) {
+    history.replaceState(null, "", address + location.search + location.hash);
+  }
+}
+
 function merge(page) {
   const freshMain = page.querySelector("main");
   const stale = [...main.children];
@@ -46,13 +59,14 @@ function merge(page) {
     const [part] = index < 0 ? [] : stale.splice(index, 1);
     if (!part) {
       main.insertBefore(fresh, previous ? previous.nextSibling : main.firstChild);
-    } else if (!part.isEqualNode(fresh) && !inUse(part)) {
+    } else if (!part.isEqualNode(fresh)) {
       replace(part, fresh);
     }
     previous = main.contains(fresh) ? fresh : part;
   }
   stale.forEach((part) => part.remove());
   main.dataset.live = freshMain.dataset.live;
+  stayOn(freshMain.dataset.address);
   document.title = page.title;
   document.getElementById("as-of").textContent = page.getElementById("as-of").textContent;
 }
@@ -63,11 +77,16 @@ async function refresh() {
     const address = location.origin + location.pathname + location.search;
     const response = await fetch(address, { cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!page.getElementById("as-of")) {
-      throw new Error(`status ${response.status}`);
+    if (response.status === 401 || response.status === 403) {
+      connection.textContent = "You are no longer signed in, so this page is out of date. Reload it to sign in.";
+    } else if (response.status >= 500 || !page.getElementById("as-of")) {
+      connection.textContent = `The server answers with status ${response.status}, so this page is out of date.`;
+    } else if (isSelecting()) {
+      connection.textContent = "Not updated while text is selected.";
+    } else {
+      merge(page);
+      connection.textContent = "";
     }
-    merge(page);
-    connection.textContent = "";
   } catch {
     connection.textContent = "The server does not answer, so this page is out of date.";
   }
@@ -92,4 +111,5 @@ pauseButton.addEventListener("click", () => {
   paused = !paused;
   pauseButton.textContent = paused ? "Resume updates" : "Pause updates";
 });
+stayOn(main.dataset.address);
 keepCurrent();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.net.Socket;
@@ -36,7 +37,7 @@ class HttpListenerIT {
   void servesTlsToAClientThatTrustsItAndHasTheToken(String keyType) throws Exception {
     certify("own", keyType);
     try (HttpListener listener = listen("own.crt", "own.key")) {
-      listener.serve(List.of(), request -> request.result("[]"));
+      listener.serve(List.of(), request -> request.result("[]"), Context::result);
       String url = listener.localUrl().toString();
       String authority = folder.resolve("own.crt").toString();
 
@@ -66,7 +67,8 @@ class HttpListenerIT {
   void aPortInUseAndAnotherProgramsAnswerEachGetOneSentence() {
     Path token = folder.resolve("operator");
     try (var listener = new HttpListener(HttpSettings.loopback(0), token)) {
-      listener.serve(List.of(), request -> request.status(404).html("<h1>Not found</h1>"));
+      listener.serve(
+          List.of(), request -> request.status(404).html("<h1>Not found</h1>"), Context::result);
       var samePort = HttpSettings.loopback(listener.localUrl().getPort());
 
       assertThatThrownBy(() -> new HttpListener(samePort, token))
@@ -95,7 +97,8 @@ class HttpListenerIT {
               new Route(HandlerType.GET, "/healthy", request -> request.result("Alive.")),
               new Route(
                   HandlerType.PUT, "/echo", request -> Http.withBody(request, request::result))),
-          request -> request.status(404));
+          request -> request.status(404),
+          Context::result);
       URI url = listener.localUrl();
       String get = "GET /healthy HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n";
       String put = get.replace("GET /healthy", "PUT /echo") + "Content-Length: 5\r\n";
@@ -137,7 +140,8 @@ class HttpListenerIT {
             } finally {
               ended.incrementAndGet();
             }
-          });
+          },
+          Context::result);
       String rest = " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n";
       for (int i = 0; i < 50; i++) {
         send(SocketFactory.getDefault(), listener.localUrl(), "GET /large" + rest + "\r\n", open);
@@ -180,7 +184,12 @@ class HttpListenerIT {
     var tls = new HttpSettings.TlsFiles(folder.resolve(certificate), folder.resolve(key));
     return new HttpListener(
         new HttpSettings(
-            HttpSettings.loopback(0).listen(), null, folder.resolve("token"), false, tls),
+            HttpSettings.loopback(0).listen(),
+            null,
+            folder.resolve("token"),
+            false,
+            tls,
+            HttpSettings.People.NONE),
         folder.resolve("operator"));
   }
 

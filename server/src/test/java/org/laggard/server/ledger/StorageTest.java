@@ -26,6 +26,7 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.report.api.Share;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.UserError;
@@ -112,7 +113,7 @@ class StorageTest extends WithLedger {
 
     assertThatThrownBy(() -> Backup.write(folder, copy)).hasMessageContaining("exists already");
     try (Ledger restored = new Ledger(copy.getParent(), clock, LATE_RECORDS)) {
-      assertThat(new LedgerQueries(restored, Optional::empty).job("a", 0)).isPresent();
+      assertThat(new LedgerQueries(restored, Optional::empty, Share.STAFF).job("a", 0)).isPresent();
     }
   }
 

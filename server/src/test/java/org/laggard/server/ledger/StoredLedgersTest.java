@@ -85,7 +85,7 @@ class StoredLedgersTest extends WithLedger {
             1, with(running("stuck"), finding(FindingKind.STALL, Severity.CRITICAL, "n1")), "n1"),
         heard("n1", NOON),
         fleet(NOON, finding(FindingKind.BAD_NODE, Severity.CRITICAL, "n1")));
-    ledger.write(batch -> batch.setDrained(List.of("n1")));
+    ledger.write(batch -> batch.setDrained(List.of("n1"), "ops"));
     ledger.write(batch -> batch.setNextOffset("topic", 0, 42));
     Backup.write(folder, folder.resolve("copy"));
     Files.createDirectories(SAMPLES);

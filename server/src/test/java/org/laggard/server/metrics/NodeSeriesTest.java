@@ -28,8 +28,8 @@ class NodeSeriesTest extends WithLedger {
     add(goodbye, heard("well", NOON), fleet(NOON));
     List.of("silent", "drained.example.org", "retired")
         .forEach(host -> add(heard(host, NOON.minusSeconds(600))));
-    ledger.write(batch -> batch.setDrained(List.of("drained")));
-    ledger.write(batch -> batch.retire("retired"));
+    ledger.write(batch -> batch.setDrained(List.of("drained"), "ops"));
+    ledger.write(batch -> batch.retire("retired", "ops"));
 
     assertThat(queries.cluster())
         .extracting(
@@ -84,7 +84,7 @@ class NodeSeriesTest extends WithLedger {
   void aBadNodeThatIsDrainedIsMarkedSo() {
     add(heard("n1", NOON), heard("n2", NOON));
     add(fleet(NOON, finding(FindingKind.BAD_NODE, Severity.CRITICAL, "n1")));
-    ledger.write(batch -> batch.setDrained(List.of("n1", "n2")));
+    ledger.write(batch -> batch.setDrained(List.of("n1", "n2"), "ops"));
 
     assertThat(series("laggard_node_out_of_service"))
         .containsExactly("laggard_node_out_of_service{host=\"n1\",} 1.0");

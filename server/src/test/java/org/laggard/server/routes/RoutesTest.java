@@ -64,8 +64,10 @@ class RoutesTest extends WithLedger implements Operations {
     add(snapshot(1, report, "n1"), detail("a", "n1", 1, 0, 400, RankPhase.RUNNING));
     add(heard("n1", NOON), fleet(NOON, finding(FindingKind.BAD_NODE, Severity.CRITICAL, "n1")));
     listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("token"));
-    routes = new Routes(queries, this, this::scrapeAs, () -> Optional.of("No data."), clock);
-    listener.serve(routes.table(), routes::noRoute);
+    routes =
+        new Routes(
+            this::queriesOf, by -> this, this::scrapeAs, () -> Optional.of("No data."), clock);
+    listener.serve(routes.table(), routes::noRoute, routes::errorPage);
     client = new ServerClient(listener.localUrl(), null);
   }
 
@@ -86,6 +88,7 @@ class RoutesTest extends WithLedger implements Operations {
     assertThat(client.nodes()).hasSize(1).isEqualTo(queries.nodes());
     assertThat(client.node("n1")).isPresent().isEqualTo(queries.node("n1"));
     assertThat(client.capacity(query)).isEqualTo(queries.capacity(query));
+    assertThat(client.countJobs(filter)).isOne();
     assertThat(client.cluster()).isEqualTo(queries.cluster());
     assertThat(client.job("nothing", 0)).isEmpty();
     assertThat(client.lastComparable("a")).isEmpty();
@@ -112,7 +115,6 @@ class RoutesTest extends WithLedger implements Operations {
           /api/jobs/nothing                            | 404 | No job goes by
           /api/nodes/nowhere                           | 404 | No host
           /api                                         | 404 | nothing to GET
-          /runbooks/Nothing                            | 404 | no such alert
           /api/jobs?limit=0                            | 400 | from 1 to 10000
           /api/jobs?offset=99999999999                 | 400 | a whole number
           /api/jobs?finding=slow                       | 400 | slow_launch
@@ -180,7 +182,10 @@ class RoutesTest extends WithLedger implements Operations {
   @CsvSource({
     "/, 200, The cluster now",
     "/jobs/a?lastRank=x, 400, a whole number",
-    "/compare, 400, Name the runs",
+    "/compare, 200, Name two runs",
+    "/compare?b=a, 200, first run of this program",
+    "/runbooks/Nothing, 404, no such alert",
+    "/jobs?days=x, 400, Back to this page",
     "/nodes/nowhere, 404, No host is known",
     "/no/such/page, 404, ../../assets/pages.css",
     "/assets/nothing, 404, no page at this address",

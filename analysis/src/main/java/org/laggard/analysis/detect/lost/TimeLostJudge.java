@@ -122,6 +122,17 @@ public abstract class TimeLostJudge extends Judge {
     return worstFirst.stream().findFirst().map(worst -> blame(worst, culprits, coreHours));
   }
 
+  /** Its votes leave out the time between its phases. */
+  @Override
+  protected final double secondsSinceOnset(List<String> keys) {
+    return keys.stream()
+        .map(debtors::get)
+        .filter(Objects::nonNull)
+        .mapToDouble(debtor -> debtor.debt().getWatched())
+        .max()
+        .orElse(0);
+  }
+
   @Override
   protected final boolean holds(Finding open) {
     List<String> keys = votes.subjects(votes::isOpen);

@@ -38,6 +38,9 @@ final class StallJudge extends Judge {
   private final double suspectedSeconds;
   private Optional<Suspicion> found = Optional.empty();
 
+  /** Of the stall that was last described. */
+  private double stalledSeconds;
+
   StallJudge(Moment moment, Votes votes, StallMemory memory) {
     super(moment, votes);
     this.memory = memory;
@@ -338,6 +341,7 @@ final class StallJudge extends Judge {
 
   private Optional<Suspicion> stall(
       Culprits culprits, String summary, double seconds, String advice, double lostSeconds) {
+    stalledSeconds = seconds;
     return Optional.of(
         culprits.blame(
             FindingKind.STALL,
@@ -346,6 +350,11 @@ final class StallJudge extends Judge {
             List.of(new Evidence("time without progress", seconds, null, "s", null)),
             advice,
             moment.coreHours(lostSeconds)));
+  }
+
+  @Override
+  protected double secondsSinceOnset(List<String> subjects) {
+    return stalledSeconds;
   }
 
   private double quietSeconds() {

@@ -1,4 +1,4 @@
-package org.laggard.cli.report;
+package org.laggard.report.csv;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -15,7 +15,7 @@ import org.laggard.report.terminal.Harmless;
 import org.laggard.schemas.codec.RecordJson;
 
 /** Capacity for a spreadsheet. There is no total row, so that columns can be summed. */
-final class CapacityCsv {
+public final class CapacityCsv {
   /** What a spreadsheet would take for a formula, also one that splits cells at semicolons. */
   private static final Pattern FORMULA = Pattern.compile("(^|;)([\\s\"]*[=+\\-@])");
 
@@ -35,7 +35,7 @@ final class CapacityCsv {
     line(headings);
   }
 
-  static String groups(Capacity capacity) {
+  public static String groups(Capacity capacity) {
     CapacityCsv sheet = new CapacityCsv(RecordJson.name(capacity.by()));
     for (Capacity.Group group : capacity.groups()) {
       sheet.row(Objects.requireNonNullElse(group.name(), CapacityText.NO_NAME), group.usage());
@@ -47,7 +47,7 @@ final class CapacityCsv {
     return sheet.csv.toString();
   }
 
-  static String days(Capacity capacity) {
+  public static String days(Capacity capacity) {
     CapacityCsv sheet = new CapacityCsv("day");
     capacity.days().forEach(day -> sheet.row(day.day().toString(), day.usage()));
     return sheet.csv.toString();

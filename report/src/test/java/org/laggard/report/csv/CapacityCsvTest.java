@@ -1,4 +1,4 @@
-package org.laggard.cli.report;
+package org.laggard.report.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -45,6 +45,8 @@ class CapacityCsvTest {
         USAGE,
         new Capacity.Observed(0, 0, null),
         Stream.of(names).map(name -> new Capacity.Group(name, USAGE)).toList(),
+        null,
+        List.of(),
         null,
         List.of());
   }
