@@ -11,7 +11,7 @@ int on_one_sided(struct call *call) {
   int result = forward(call);
   uint64_t ns = leave(&timer);
   if (result != 0) return result;
-  struct operation access = {.awaited = awaited, .row = timer.row};
+  struct operation access = {.awaited = awaited, .row = timer.site->row};
   if (int_argument(call, function->peer) != abi.proc_null) {
     int64_t count = function->count ? count_argument(call, function->count) : 1;
     access.kind = KIND_ONE_SIDED;
@@ -37,7 +37,7 @@ int on_file_access(struct call *call) {
   struct operation access = {.kind = kind,
                              .bytes = bytes_argument(call, function->count, function->type),
                              .awaited = awaited,
-                             .row = timer.row};
+                             .row = timer.site->row};
   access.sized_by_status = reads && access.bytes > 0;
   if (function->mode == SPLIT) {
     book_start(&access);

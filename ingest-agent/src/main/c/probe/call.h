@@ -53,8 +53,7 @@ enum entry { PLAIN_ENTRY, PROFILING_ENTRY };
 // What is learnt of a function at run time.
 struct binding {
   mpi_function next[2];  // by enum entry
-  struct call_row *row;
-  struct recent_sites sites;
+  struct function_sites sites;
 };
 
 struct call {
@@ -69,7 +68,7 @@ struct call {
 struct timer {
   uint64_t entered_ns;
   int64_t mpi_ns;  // the thread's total before it
-  struct call_row *row;
+  const struct site *site;
 };
 
 // What a call waits for, as the agent is shown it.
@@ -171,20 +170,23 @@ INLINE int record(struct call *call, handler *handle) {
 }
 
 INLINE struct call_row *row_of(const struct call *call) {
-  struct call_row *row = OBSERVE(call->binding->row);
-  return likely(row) ? row : add_call_row(&call->binding->row, call->function->profiling_name + 1);
+  struct function_sites *known = &call->binding->sites;
+  struct call_row *row = OBSERVE(known->unlisted.row);
+  return likely(row) ? row : add_call_row(known, call->function->profiling_name + 1);
+}
+
+INLINE const struct site *site_of(const struct call *call) {
+  return find_site(&call->binding->sites, call->origin, call->function->profiling_name + 1);
 }
 
 // Shows the call as in progress from `now`.
-INLINE struct timer enter_at(struct call_row *row, uint32_t site, struct awaited awaited,
-                             uint64_t now) {
+INLINE struct timer enter_at(const struct site *site, struct awaited awaited, uint64_t now) {
   struct thread_row *thread = self.row;
-  struct timer timer = {now, thread->mpi_clock >> 1, row};
+  struct timer timer = {now, thread->mpi_clock >> 1, site};
   if (unlikely(thread->mpi_clock & 1)) timer.mpi_ns += (int64_t)thread->entered_ns;  // never left
   thread->entered_ns = now;
-  thread->call = (uint32_t)(timer.row - recorder.file->calls);
-  thread->site = site;
-  self.site = &recorder.file->sites[site];
+  thread->call = site->call;
+  thread->site = site->index;
   thread->peer = awaited.peer;
   thread->communicator = awaited.communicator;
   thread->sequence = awaited.sequence;
@@ -197,9 +199,16 @@ INLINE uint64_t leave(const struct timer *timer) {
   uint64_t ns = now_ns() - timer->entered_ns;
   if (unlikely((int64_t)ns < 0)) ns = 0;  // moved to a core whose counter lags
   PUBLISH(self.row->mpi_clock, (timer->mpi_ns + (int64_t)ns) * 2);
-  add_to_call(&timer->row->count, 1);
-  add_to_call(&timer->row->ns, ns);
-  add_to_call(&self.site->ns, ns);
+  const struct site *site = timer->site;
+  if (unlikely(recorder.threaded)) {
+    __atomic_fetch_add(&site->row->count, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&site->row->ns, ns, __ATOMIC_RELAXED);
+    __atomic_fetch_add(site->ns, ns, __ATOMIC_RELAXED);
+  } else {
+    site->row->count++;
+    site->row->ns += ns;
+    *site->ns += ns;
+  }
   return ns;
 }
 

@@ -122,7 +122,7 @@ int on_collective(struct call *call) {
   struct operation operation = {.kind = KIND_COLLECTIVE,
                                 .bytes = bytes_of_collective(call),
                                 .awaited = awaited,
-                                .row = timer.row};
+                                .row = timer.site->row};
   book_call(call, mode, &operation, NULL, ns);
   return result;
 }

@@ -90,7 +90,7 @@ INLINE void settle_test(const struct call *call, const struct timer *timer,
   for (int i = 0; i < finished; i++) {
     if (batch->finished[i].kind != KIND_NONE) bytes += batch->finished[i].bytes;
   }
-  book_all(batch->finished, finished, BY_POLL, poll_succeeded(row_of(call), *timer, bytes));
+  book_all(batch->finished, finished, BY_POLL, poll_succeeded(site_of(call), *timer, bytes));
 }
 
 // After an error no status can be trusted, but the requests that MPI has freed must go.
@@ -163,7 +163,7 @@ INLINE int complete(struct call *call, enum form form, bool tests) {
   uint64_t ns = tests ? 0 : leave(&timer);
 
   if (unlikely(result != 0)) {
-    if (tests) poll_succeeded(row_of(call), timer, 0);
+    if (tests) poll_succeeded(site_of(call), timer, 0);
     forget_freed(batch.handles, count, handles);
   } else if (!tests) {
     settle_wait(&batch, outcome_of(call, form, count), ns);

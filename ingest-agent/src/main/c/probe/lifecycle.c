@@ -143,7 +143,7 @@ int on_init(struct call *call) {
 int on_finalize(struct call *call) {
   if (is_nested()) return forward(call);
   if (OBSERVE(recorder.recording)) {
-    if (self.polling.row) abandon_polling(now_ns());
+    if (self.polling.site) abandon_polling(now_ns());
     PUBLISH(recorder.recording, false);
     forget_all_communicators();
   }

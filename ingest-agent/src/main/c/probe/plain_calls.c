@@ -21,7 +21,7 @@ int on_poll(struct call *call) {
   if (result == 0 && !*(int *)pointer_argument(call, call->function->flag)) {
     poll_failed(call, &timer);
   } else {
-    poll_succeeded(row_of(call), timer, 0);
+    poll_succeeded(site_of(call), timer, 0);
   }
   return result;
 }

@@ -49,7 +49,7 @@ int on_send(struct call *call) {
   int result = forward(call);
   uint64_t ns = leave(&timer);
   if (unlikely(result != 0)) return result;
-  struct operation send = send_to(call, end, timer.row);
+  struct operation send = send_to(call, end, timer.site->row);
   book_call(call, mode, &send, NULL, ns);
   return result;
 }
@@ -63,7 +63,7 @@ int on_receive(struct call *call) {
   int result = forward(call);
   uint64_t ns = leave(&timer);
   if (unlikely(result != 0)) return result;
-  struct operation receive = receive_from(call, end, timer.row);
+  struct operation receive = receive_from(call, end, timer.site->row);
   book_call(call, mode, &receive, status, ns);
   return result;
 }
@@ -87,8 +87,8 @@ int on_exchange(struct call *call) {
   int result = forward(call);
   uint64_t ns = leave(&timer);
   if (unlikely(result != 0)) return result;
-  struct operation send = send_to(call, to, timer.row);
-  struct operation receive = receive_from(call, from, timer.row);
+  struct operation send = send_to(call, to, timer.site->row);
+  struct operation receive = receive_from(call, from, timer.site->row);
   uint64_t send_ns = receive.kind == KIND_NONE ? ns : send.kind == KIND_NONE ? 0 : ns / 2;
   book_start(&send);
   book_finish(&send, blocks ? BY_BLOCKING : BY_WAIT, send_ns, ns);
@@ -110,7 +110,7 @@ int on_partitioned(struct call *call) {
   int result = forward(call);
   leave(&timer);
   if (result != 0) return result;
-  struct operation message = send_to(call, end, timer.row);
+  struct operation message = send_to(call, end, timer.site->row);
   if (message.kind != KIND_NONE) message.kind = call->function->kind;
   message.bytes *= (uint64_t)int_argument(call, call->function->other_count);
   book_call(call, PERSISTENT, &message, NULL, 0);
@@ -147,7 +147,7 @@ int on_matched_receive(struct call *call) {
   struct timer timer = enter(call, receive.awaited);
   int result = forward(call);
   uint64_t ns = leave(&timer);
-  receive.row = timer.row;
+  receive.row = timer.site->row;
   if (result == 0) book_call(call, mode, &receive, status, ns);
   return result;
 }

@@ -28,8 +28,8 @@ enum {
 static void book_waiting(uint64_t ns) {
   PUBLISH(self.row->mpi_clock, self.row->mpi_clock + (int64_t)ns * 2);
   self.polling.waited_ns += ns;
-  add_to_call(&self.polling.row->ns, ns);
-  add_to_call(&self.site->ns, ns);
+  add_to_call(&self.polling.site->row->ns, ns);
+  add_to_call(self.polling.site->ns, ns);
 }
 
 static void book_polling(uint64_t ns) {
@@ -128,7 +128,7 @@ static uint64_t end_run(void) {
   struct polling *run = &self.polling;
   uint64_t waited_ns = run->waited_ns;
   restart_loop(run, 0);
-  run->row = NULL;
+  run->site = NULL;
   run->waited_ns = 0;
   run->off_cpu_mark_ns = 0;
   return waited_ns;
@@ -139,15 +139,14 @@ OUT_OF_LINE void abandon_polling(uint64_t now) {
   end_run();
 }
 
-OUT_OF_LINE struct timer enter_poll_at(struct call_row *row, uint32_t site,
-                                       struct awaited awaited) {
+OUT_OF_LINE struct timer enter_poll_at(const struct site *site, struct awaited awaited) {
   uint64_t now = fresh_now_ns();
-  if (self.polling.row) {
+  if (self.polling.site) {
     close_window(now, 0);
   } else {
     self.polling.loop_start_ns = now;
   }
-  return enter_at(row, site, awaited, now);
+  return enter_at(site, awaited, now);
 }
 
 OUT_OF_LINE void timed_poll_failed(struct timer timer) {
@@ -156,8 +155,8 @@ OUT_OF_LINE void timed_poll_failed(struct timer timer) {
   self.row->polling_ns += ns;
   run->waited_ns += ns;
   // A thread that is known to sleep between polls has its first gap checked too.
-  if (!run->row && run->sleeps && run->close_polls == 0) take_off_cpu_ns();
-  run->row = timer.row;
+  if (!run->site && run->sleeps && run->close_polls == 0) take_off_cpu_ns();
+  run->site = timer.site;
   run->window_start_ns = timer.entered_ns + ns;
   run->poll_cost_ns = excess(ns, clock_cost_ns);
   // The longer polls have followed each other closely, the more of them go untimed.
@@ -166,13 +165,13 @@ OUT_OF_LINE void timed_poll_failed(struct timer timer) {
   run->untimed_planned = run->untimed_left = (uint32_t)untimed;
 }
 
-OUT_OF_LINE uint64_t poll_succeeded(struct call_row *row, struct timer timer, uint64_t bytes) {
-  if (timer.row) {
+OUT_OF_LINE uint64_t poll_succeeded(const struct site *site, struct timer timer, uint64_t bytes) {
+  if (timer.site) {
     uint64_t ns = leave(&timer);
     return end_run() + ns;
   }
-  self.polling.row = row;
-  add_to_call(&self.polling.row->count, 1);
+  self.polling.site = site;
+  add_to_call(&self.polling.site->row->count, 1);
   // Its start was not seen. It may have copied the message, at a gigabyte a second at worst.
   close_window(now_ns(), self.polling.poll_cost_ns + bytes);
   return end_run();

@@ -8,28 +8,26 @@ void abandon_polling(uint64_t now);
 
 // Enters any call but a poll. That ends the run of polls before it, if there is one.
 INLINE struct timer enter(const struct call *call, struct awaited awaited) {
-  struct call_row *row = row_of(call);
-  uint32_t site = site_of(&call->binding->sites, call->origin, row);
+  const struct site *site = site_of(call);
   uint64_t now = fresh_now_ns();
-  if (unlikely(self.polling.row)) abandon_polling(now);
-  return enter_at(row, site, awaited, now);
+  if (unlikely(self.polling.site)) abandon_polling(now);
+  return enter_at(site, awaited, now);
 }
 
 // A poll that is not timed keeps a zeroed timer, and does not call enter_poll.
 INLINE bool poll_is_timed(void) { return self.polling.untimed_left == 0; }
 
-struct timer enter_poll_at(struct call_row *row, uint32_t site, struct awaited awaited);
+struct timer enter_poll_at(const struct site *site, struct awaited awaited);
 
 INLINE struct timer enter_poll(const struct call *call, struct awaited awaited) {
-  struct call_row *row = row_of(call);
-  return enter_poll_at(row, site_of(&call->binding->sites, call->origin, row), awaited);
+  return enter_poll_at(site_of(call), awaited);
 }
 
 void timed_poll_failed(struct timer timer);
 
 INLINE void poll_failed(const struct call *call, const struct timer *timer) {
   self.row->failed_polls++;
-  if (unlikely(timer->row)) {
+  if (unlikely(timer->site)) {
     timed_poll_failed(*timer);
   } else {
     self.polling.untimed_left--;
@@ -38,6 +36,6 @@ INLINE void poll_failed(const struct call *call, const struct timer *timer) {
 }
 
 // Ends the run of polls, and returns the time spent in all of it. `bytes` is what it delivered.
-uint64_t poll_succeeded(struct call_row *row, struct timer timer, uint64_t bytes);
+uint64_t poll_succeeded(const struct site *site, struct timer timer, uint64_t bytes);
 
 #endif

@@ -1,27 +1,11 @@
 #include "probe/recorder.h"
 
-#include <stdio.h>
-
 struct recorder recorder = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 struct transfer_row
     *transfer_index[KIND_COLLECTIVE_FILE_WRITE + 1][BY_POLL + 1][BETWEEN_NODES + 1][SIZE_CLASSES];
 
 void note_gap(enum gap gap) {
   if (recorder.file) __atomic_fetch_or(&recorder.file->header.gaps, gap, __ATOMIC_RELAXED);
-}
-
-// There is room for every function, as wrappers.c asserts.
-COLD struct call_row *add_call_row(struct call_row **row, const char *name) {
-  struct rank_header *header = &recorder.file->header;
-  lock_tables();
-  if (!*row) {
-    struct call_row *added = &recorder.file->calls[header->call_rows % CALL_ROWS];
-    snprintf(added->name, sizeof added->name, "%s", name);
-    PUBLISH(header->call_rows, header->call_rows + 1);
-    PUBLISH(*row, added);
-  }
-  unlock_tables();
-  return *row;
 }
 
 COLD struct transfer_row *add_transfer_row(enum transfer_kind kind, enum completion completion,

@@ -40,9 +40,6 @@ INLINE void add_to_call(uint64_t *counter, uint64_t amount) {
 
 void note_gap(enum gap gap);
 
-// Gives a function its row, unless another thread just has.
-struct call_row *add_call_row(struct call_row **row, const char *name);
-
 // With the tables locked. When the table is full, the row returned is not in the file.
 struct transfer_row *add_transfer_row(enum transfer_kind kind, enum completion completion,
                                       enum locality locality, unsigned size_class);

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -29,8 +30,11 @@ struct known_site {
   uint16_t caller_word;  // where in that frame its own return address is
 };
 
+struct site sites[SITE_ROWS];
+
 static struct known_site known_sites[1 << SITE_BITS];
 static unsigned known_count;
+static uint32_t site_count = NO_SITE + 1;
 static size_t library_bytes = 1;  // offset 0 is the empty name
 
 static struct {
@@ -51,13 +55,28 @@ void prepare_sites(void) {
   unwinder.address = find_without_probe(NULL, "_Unwind_GetIP");
   unwinder.frame = find_without_probe(NULL, "_Unwind_GetCFA");
   dlerror();
-  PUBLISH(recorder.file->header.site_rows, NO_SITE + 1);
+  PUBLISH(recorder.file->header.site_rows, site_count);
+}
+
+// There is room for every function, as wrappers.c asserts.
+COLD struct call_row *add_call_row(struct function_sites *known, const char *name) {
+  struct rank_file *file = recorder.file;
+  lock_tables();
+  if (!known->unlisted.row) {
+    uint32_t call = file->header.call_rows % CALL_ROWS;
+    snprintf(file->calls[call].name, sizeof file->calls[call].name, "%s", name);
+    PUBLISH(file->header.call_rows, file->header.call_rows + 1);
+    known->unlisted = (struct site){.ns = &file->sites[NO_SITE].ns, .call = call, .index = NO_SITE};
+    PUBLISH(known->unlisted.row, &file->calls[call]);
+  }
+  unlock_tables();
+  return known->unlisted.row;
 }
 
 static word site_key(word address, const struct call_row *row) { return address ^ (word)row << 42; }
 
 // The entry with this key, or the free one in which it belongs.
-static struct known_site *find_site(word key) {
+static struct known_site *find_known(word key) {
   for (size_t slot = slot_of(key, SITE_BITS);; slot = (slot + 1) % (1 << SITE_BITS)) {
     word found = OBSERVE(known_sites[slot].key);
     if (found == key || !found) return &known_sites[slot];
@@ -97,13 +116,16 @@ static uint16_t library_offset(const char *name) {
   return (uint16_t)(library_bytes - bytes);
 }
 
-static uint32_t add_site_row(struct site_row site, const char *library) {
-  struct rank_header *header = &recorder.file->header;
-  if (header->site_rows >= SITE_ROWS) return NO_SITE;
-  site.library = library_offset(library);
-  recorder.file->sites[header->site_rows] = site;
-  PUBLISH(header->site_rows, header->site_rows + 1);
-  return header->site_rows - 1;
+static uint32_t add_site_row(struct site_row row, const char *library) {
+  if (site_count == SITE_ROWS) return NO_SITE;
+  struct rank_file *file = recorder.file;
+  uint32_t index = site_count++;
+  row.library = library_offset(library);
+  file->sites[index] = row;
+  sites[index] =
+      (struct site){row.address, &file->calls[row.call], &file->sites[index].ns, row.call, index};
+  PUBLISH(file->header.site_rows, site_count);
+  return index;
 }
 
 static void claim_site(struct known_site *known, word key) {
@@ -119,7 +141,7 @@ static bool note_binding(struct origin inner, struct origin outer, const struct 
   while (at >= 0 && inner.frame[at] != outer.address) at--;
   word key = site_key(inner.address, row);
   lock_tables();
-  struct known_site *known = find_site(key);
+  struct known_site *known = find_known(key);
   if (!known->key && at >= 0 && known_count < MOST_KNOWN) {
     known->frame_words = (uint16_t)words;
     known->caller_word = (uint16_t)at;
@@ -141,7 +163,7 @@ static uint32_t note_site(word address, const struct call_row *row) {
                           .call = (uint16_t)(row - recorder.file->calls)};
   word key = site_key(address, row);
   lock_tables();
-  struct known_site *known = find_site(key);
+  struct known_site *known = find_known(key);
   if (known->key ? known->frame_words != 0 : known_count < MOST_KNOWN) {
     known->site = add_site_row(site, basename(path));
     PUBLISH(known->frame_words, 0);
@@ -165,22 +187,28 @@ COLD static uint32_t learn_site(struct origin origin, const struct call_row *row
   return site;
 }
 
-OUT_OF_LINE uint32_t seek_site(struct recent_sites *recent, struct origin origin,
-                               const struct call_row *row) {
+static uint32_t index_of(struct origin origin, const struct call_row *row) {
   struct origin at = origin;
   for (int layer = 0; layer < MOST_LAYERS; layer++) {
     word key = site_key(at.address, row);
-    const struct known_site *known = find_site(key);
+    const struct known_site *known = find_known(key);
     if (OBSERVE(known->key) != key) {
       return OBSERVE(known_count) < MOST_KNOWN ? learn_site(origin, row) : NO_SITE;
     }
     uint16_t words = OBSERVE(known->frame_words);
-    if (!words) {
-      if (layer == 0)
-        PUBLISH(*recent_place(recent, at.address), at.address << SITE_INDEX_BITS | known->site);
-      return known->site;
-    }
+    if (!words) return known->site;
     at = (struct origin){at.frame[known->caller_word], at.frame + words};
   }
   return NO_SITE;
+}
+
+OUT_OF_LINE const struct site *seek_site(struct function_sites *known, struct origin origin,
+                                         const char *name) {
+  const struct call_row *row = OBSERVE(known->unlisted.row);
+  uint32_t index = index_of(origin, likely(row) ? row : add_call_row(known, name));
+  if (index == NO_SITE) return &known->unlisted;
+  if (sites[index].address == origin.address) {
+    PUBLISH(*recent_site(known, origin.address), index * sizeof *sites);
+  }
+  return &sites[index];
 }

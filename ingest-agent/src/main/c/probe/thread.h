@@ -4,10 +4,11 @@
 
 #include "common/rank_file.h"
 #include "probe/clock.h"
+#include "probe/sites.h"
 
 // A run of failed polls. polling.c explains it.
 struct polling {
-  struct call_row *row;  // of the last poll timed; NULL outside a run
+  const struct site *site;  // of the last poll timed; NULL outside a run
   uint32_t untimed_left;
   uint32_t untimed_planned;
   uint64_t window_start_ns;
@@ -27,7 +28,6 @@ struct polling {
 struct thread {
   volatile word *outer_mark;  // in the frame of the wrapper that this thread is in, else NULL
   struct thread_row *row;
-  struct site_row *site;  // of its latest timed call
   uint64_t clock_offset_ns;
   uint64_t refreshed_ns;
   void *scratch;
