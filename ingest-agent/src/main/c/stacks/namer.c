@@ -1,6 +1,7 @@
 #include "stacks/namer.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -130,6 +131,7 @@ int run_namer(void) {
   setvbuf(stdin, input, _IOFBF, sizeof input);
   setvbuf(stdout, output, _IOFBF, sizeof output);
   unsetenv("DEBUGINFOD_URLS");  // elfutils would download debug files
+  signal(SIGINT, SIG_DFL);      // a py-spy that inherits its being ignored misses one sent early
   elf_version(EV_CURRENT);
   for (struct message message; fread(&message, sizeof message, 1, stdin) == 1;) {
     if (fread(stack, 1, message.stack_bytes, stdin) != message.stack_bytes) break;

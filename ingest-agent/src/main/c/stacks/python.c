@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/process.h"
 #include "stacks/symbols.h"
 
 enum {
@@ -21,6 +22,9 @@ enum {
   MOST_STACKS = 64,
   NOT_FOUND = 127,
   RECORDING_FILE = 3,
+  // It notices an interruption at its next sample.
+  LONGEST_WIND_UP_NS = 400000000,
+  WIND_UP_CHECK_MICROS = 10000,
 };
 
 // py-spy cannot tell what native code a line waits in, so its text has to.
@@ -34,6 +38,7 @@ struct spy {
   uint64_t period_ns;
   bool wanted;
   pid_t recorder;  // 0 while there is none
+  uint64_t interrupted_ns;
   FILE *recording;
 };
 
@@ -81,7 +86,10 @@ static void start_recording(struct spy *spy) {
 void pace_python(pid_t pid, uint64_t period_ns) {
   struct spy *spy = spy_on(pid) ? spy_on(pid) : spy_on(0);
   if (!spy) return;
-  if (spy->recorder) kill(spy->recorder, SIGINT);  // it writes what it has
+  if (spy->recorder) {
+    kill(spy->recorder, SIGINT);  // it writes what it has
+    spy->interrupted_ns = monotonic_ns();
+  }
   spy->pid = pid;
   spy->period_ns = period_ns;
 }
@@ -136,7 +144,10 @@ static void print_stack(pid_t pid, char *line) {
 
 static void collect(struct spy *spy) {
   int status;
-  if (waitpid(spy->recorder, &status, WNOHANG) != spy->recorder) return;
+  while (waitpid(spy->recorder, &status, WNOHANG) != spy->recorder) {
+    if (monotonic_ns() - spy->interrupted_ns >= LONGEST_WIND_UP_NS) return;
+    usleep(WIND_UP_CHECK_MICROS);
+  }
   lacks_py_spy |= WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND;
   char *line = NULL;
   size_t room = 0;

@@ -84,7 +84,16 @@ public final class CodeWatch {
     endedNanos = endedNanos == 0 ? nowNanos : endedNanos;
     collect(nowNanos);
     if (reader != null && answer == null && askedNanos < endedNanos) {
-      ask(reader, new ArrayList<>(), nowNanos);
+      // py-spy gives up its last samples only when its rank is let go.
+      var commands = new ArrayList<String>();
+      byPid.forEach(
+          (pid, subject) -> {
+            if (subject.periodMicros > 0) {
+              commands.add("watch " + pid + " 0");
+            }
+            subject.pid = subject.periodMicros = 0;
+          });
+      ask(reader, commands, nowNanos);
     } else if (answer == null || nowNanos - endedNanos >= LAST_ANSWER_NANOS) {
       close();
     }

@@ -85,7 +85,7 @@ final class Subject {
 
   /**
    * Returns the tallies that are now complete. Those of Python wait for py-spy, unless that is
-   * missing.
+   * missing or the rank has ended.
    */
   @Nullable Tallies take(
       Readout.Seen seen, OutputRoutines output, boolean hasPySpy, long nowNanos) {
@@ -121,6 +121,7 @@ final class Subject {
     boolean awaitsPython =
         pending.interpretedNanos > 0
             && hasPySpy
+            && pid > 0
             && pythonSamples < pending.samples / 2
             && nowNanos - pendingSinceNanos < PYTHON_PATIENCE_NANOS;
     if (pending.watchedNanos == 0 || awaitsPython) {
