@@ -41,6 +41,11 @@ public record Member(Track track, Group team, Group circle, boolean collective, 
     return isAmongTheBusiest(track.busy(time), circle.highestBut(track, time, Track::busy));
   }
 
+  /** As if nothing were known of it before one of its steps. */
+  public Member from(int step) {
+    return new Member(track, team, circle, collective, steps.subList(step, steps.size()));
+  }
+
   /** Those that were not yet over at an instant. */
   public List<Step> stepsAfter(double instant) {
     return steps.stream().filter(step -> !Track.isOverBy(step.time().to(), instant)).toList();

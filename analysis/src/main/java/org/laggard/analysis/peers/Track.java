@@ -106,6 +106,11 @@ public final class Track {
     return rate(unbroken, time);
   }
 
+  /** Leaves out the time in which it stood still, neither computing nor starting anything. */
+  public double activeSeconds(Step step) {
+    return step.time().seconds() - step.unbroken().seconds() * (1 - busy(step.unbroken()));
+  }
+
   public double operationsPerSecond(Stretch time) {
     return rate(operations, time);
   }

@@ -165,7 +165,10 @@ public abstract class TimeLostJudge extends Judge {
       Stretch time = step.time();
       double lost = time.seconds() * lostShare(member, step);
       if (lost > 0) {
-        votes.hit(key, time.seconds(), moment.coreHours(member.circle().ranks - track.ranks, lost));
+        votes.hit(
+            key,
+            track.activeSeconds(step),
+            moment.coreHours(member.circle().ranks - track.ranks, lost));
         debt.setLost(debt.getLost() + lost);
         debt.setCulprit(debt.getCulprit() + time.seconds());
         debt.setWork(debt.getWork() + time.seconds() * track.busy(time));

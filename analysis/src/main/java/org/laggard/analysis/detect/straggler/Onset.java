@@ -17,7 +17,7 @@ import org.laggard.analysis.peers.Track.Step;
  */
 record Onset(Symptom symptom, double usual, List<Step> since) {
   /** Below this share of the time, nobody would notice. */
-  private static final double LEAST_LOSS = 0.05;
+  private static final double LEAST_LOSS = 0.08;
 
   /** Standard errors, beyond those of the unluckiest rank, that a day of looks does not reach. */
   private static final double BEYOND_CHANCE = 3.5;
@@ -66,6 +66,7 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
     return busy * (1 - Math.exp(-height));
   }
 
+  /** A shift that is none of the member's doing is left behind, as it would hide a later one. */
   private static Optional<Onset> of(Member member, Symptom symptom, double least) {
     List<Step> steps = member.steps();
     if (steps.size() < 2 * Shift.FEWEST || !mayHaveSlowed(member, symptom, least)) {
@@ -74,7 +75,8 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
     double[] values =
         steps.stream().mapToDouble(step -> measure(symptom, member, step.time())).toArray();
     double deviations = Math.sqrt(2 * Math.log(member.circle().ranks)) + BEYOND_CHANCE;
-    return Shift.in(values)
+    Optional<Shift> found = Shift.in(values);
+    return found
         // A step's count of operations is off by one or two, and so is the sum of many.
         .map(
             shift ->
@@ -89,7 +91,8 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
         .filter(
             shift ->
                 holdsTheJobBack(member, symptom, shift, least) && peersAreAsTheyWere(member, shift))
-        .map(shift -> new Onset(symptom, shift.before(), steps.subList(shift.at(), steps.size())));
+        .map(shift -> new Onset(symptom, shift.before(), steps.subList(shift.at(), steps.size())))
+        .or(() -> found.flatMap(shift -> of(member.from(shift.at()), symptom, least)));
   }
 
   /**

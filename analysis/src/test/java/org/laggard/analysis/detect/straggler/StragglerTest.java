@@ -60,6 +60,18 @@ class StragglerTest {
   }
 
   @Test
+  void namesARankThatBecomesSlowSoonAfterItsPeersBecameFast() {
+    job.run(10);
+    job.all(rank -> rank.workSeconds /= 1.7);
+    job.rank(2).workSeconds *= 1.7;
+    job.run(9);
+    job.rank(2).workSeconds *= 1.5;
+    job.run(12);
+
+    assertThat(job.open()).extracting(Finding::getKind).containsExactly(STRAGGLER);
+  }
+
+  @Test
   void namesASlowWorkerThatNobodyWaitsFor() {
     job.coupled = false;
     job.run(15);
