@@ -66,7 +66,7 @@ public final class Outputs {
   }
 
   static List<Double> column(SizeTable table, Measure measure) {
-    return table.rows().stream().map(row -> row.get(measure)).toList();
+    return table.rows().stream().map(row -> row.figures().get(measure)).toList();
   }
 
   static List<Double> column(String text, Measure measure) {

@@ -120,7 +120,7 @@ class RankTimesTest {
   void tellsRunsPastedTogetherFromIterations() {
     String once = lines("Rank %d took %.2f s", 1, 2);
 
-    assertThat(Outputs.readings(once.repeat(2))).hasSize(2);
+    assertThat(Outputs.readings(once + lines("Rank %d took %.2f s", 1, 3))).hasSize(2);
     assertThat(times(once.repeat(5) + lines("Rank %d took %.2f s", 7, 2)).times())
         .isEqualTo(Map.of(0, 2.0, 1, 2.0));
   }

@@ -14,7 +14,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -45,18 +47,9 @@ public final class AnswerJson {
                   .addSerializer(
                       Startup.class, as(s -> new Launch(s.getLaunchSeconds(), s.getTimeline()))))
           .build();
-  private static final List<String> OF_ONE_RUN =
-      List.of(
-          "ranks",
-          "wallSeconds",
-          "mpiPercent",
-          "imbalanceSeconds",
-          "imbalancePercent",
-          "efficiency",
-          "perRank",
-          "calls",
-          "hosts",
-          "startup");
+
+  /** These are joined over several runs. Any other field is given where the runs agree on it. */
+  private static final Set<String> JOINED = Set.of("format", "tables", "notes", "findings");
 
   private record Launch(@Nullable Double launchSeconds, List<HostTimeline> timeline) {}
 
@@ -70,13 +63,12 @@ public final class AnswerJson {
   private static ObjectNode merged(Answer answer, List<ObjectNode> runs) {
     boolean oneFile = answer.runs().stream().map(Explanation::name).distinct().count() == 1;
     ObjectNode all = MAPPER.createObjectNode().put("format", answer.runs().get(0).format().id());
-    for (String field : OF_ONE_RUN) {
-      List<JsonNode> values =
-          runs.stream()
-              .map(run -> run.get(field))
-              .filter(value -> value != null || !oneFile)
-              .distinct()
-              .toList();
+    var fields = new LinkedHashSet<String>();
+    runs.forEach(run -> run.fieldNames().forEachRemaining(fields::add));
+    fields.removeAll(JOINED);
+    for (String field : fields) {
+      var given = runs.stream().map(run -> run.get(field));
+      List<JsonNode> values = given.filter(value -> value != null || !oneFile).distinct().toList();
       if (values.size() == 1 && values.get(0) != null) {
         all.set(field, values.get(0));
       }

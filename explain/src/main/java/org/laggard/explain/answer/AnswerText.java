@@ -24,22 +24,22 @@ public final class AnswerText {
   private AnswerText() {}
 
   public static void write(Answer answer, Terminal terminal) {
+    int found = answer.findings().size();
+    String verdict = ", " + (found == 0 ? "no findings" : Units.count(found, "finding"));
+    boolean several = answer.runs().size() > 1;
+    if (several) {
+      terminal.heading(Units.count(answer.runs().size(), "run") + verdict);
+      terminal.findings(answer.comparisonFindings());
+      terminal.section(notes("Compared", answer.comparisonNotes()));
+    }
     for (Explanation run : answer.runs()) {
+      String ranks = run.ranks() == null ? "" : ", " + Units.count(run.ranks(), "rank");
       terminal.heading(
-          "%s: %s%s, %s"
-              .formatted(
-                  run.name(),
-                  run.format().description(),
-                  run.ranks() == null ? "" : ", " + Units.count(run.ranks(), "rank"),
-                  run.findings().isEmpty()
-                      ? "no findings"
-                      : Units.count(run.findings().size(), "finding")));
+          run.name() + ": " + run.format().description() + ranks + (several ? "" : verdict));
       terminal.findings(run.findings());
       terminal.section(notes("What it shows", run.notes()));
       figures(run, terminal);
     }
-    terminal.section(notes("Compared", answer.comparisonNotes()));
-    terminal.findings(answer.comparisonFindings());
   }
 
   private static Section notes(String title, List<String> notes) {
@@ -79,8 +79,8 @@ public final class AnswerText {
     for (Profile.Call call : profile.calls().stream().limit(MOST_CALLS).toList()) {
       table.row(
           call.call() + (call.site() == null ? "" : ", site " + call.site()),
-          call.secondsPerRank() == null ? null : Units.preciseSeconds(call.secondsPerRank()),
-          call.percentOfMpi() == null ? null : Units.precise(call.percentOfMpi()));
+          call.secondsPerRank() >= 0 ? Units.preciseSeconds(call.secondsPerRank()) : null,
+          Double.isFinite(call.percentOfMpi()) ? Units.precise(call.percentOfMpi()) : null);
     }
     return new Section("Calls").show(table);
   }

@@ -1,10 +1,10 @@
 package org.laggard.explain.answer;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.explain.model.Measure;
 import org.laggard.explain.model.SizeRow;
@@ -35,16 +35,13 @@ final class CurvePlot {
             .filter(m -> rows.stream().anyMatch(row -> row.has(m)))
             .toList();
     Measure plotted = PLOTTED.stream().filter(columns::contains).findFirst().orElse(Measure.BYTES);
-    var range =
-        rows.stream()
-            .map(row -> row.get(plotted))
-            .filter(v -> v != null && v > 0)
-            .mapToDouble(Double::doubleValue)
-            .summaryStatistics();
+    DoubleStream values = rows.stream().mapToDouble(row -> row.valueOf(plotted));
+    var range = values.filter(value -> value > 0).summaryStatistics();
     // Times span many powers of ten, and would leave most bars empty.
     boolean logarithmic =
         (plotted == Measure.MICROSECONDS || plotted == Measure.TIME)
             && range.getMax() > 30 * range.getMin();
+    DoubleUnaryOperator scale = value -> logarithmic ? Math.log(2 * value / range.getMin()) : value;
     int width = columns.size() > 5 ? 10 : 32;
     Table table =
         new Table()
@@ -53,14 +50,11 @@ final class CurvePlot {
     for (SizeRow row : rows) {
       List<@Nullable Object> cells = new ArrayList<>();
       columns.forEach(measure -> cells.add(cell(row, measure)));
-      double value = requireNonNullElse(row.get(plotted), 0.0);
       cells.add(
-          logarithmic
-              ? Bars.of(
-                  Math.log(2 * value / range.getMin()),
-                  Math.log(2 * range.getMax() / range.getMin()),
-                  width)
-              : Bars.of(value, range.getMax(), width));
+          Bars.of(
+              scale.applyAsDouble(row.valueOf(plotted)),
+              scale.applyAsDouble(range.getMax()),
+              width));
       table.row(cells.toArray());
     }
     Section section = new Section(sizes.name()).show(table);
@@ -91,8 +85,8 @@ final class CurvePlot {
 
   /** A figure keeps the two decimals that the tools print. */
   private static @Nullable String cell(SizeRow row, Measure measure) {
-    Double value = row.get(measure);
-    if (value == null) {
+    double value = row.valueOf(measure);
+    if (!row.has(measure)) {
       return null;
     }
     return switch (measure) {

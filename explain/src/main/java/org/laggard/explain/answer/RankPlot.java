@@ -32,31 +32,23 @@ final class RankPlot {
 
   private static Section of(
       String title, Map<Integer, Double> times, DoubleFunction<String> format) {
-    Section section = new Section(title);
-    if (times.size() < 2) {
-      return section;
-    }
-    List<Map.Entry<Integer, Double>> sorted =
-        times.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList();
-    if (format
-        .apply(sorted.get(0).getValue())
-        .equals(format.apply(sorted.get(sorted.size() - 1).getValue()))) {
-      return section;
-    }
-    return section.show(
-        sorted.size() <= MOST_BARS ? bars(sorted, format) : histogram(sorted, format));
+    var sorted = times.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList();
+    boolean alike = times.values().stream().map(format::apply).distinct().count() < 2;
+    Table table =
+        alike
+            ? new Table()
+            : sorted.size() <= MOST_BARS ? bars(sorted, format) : histogram(sorted, format);
+    return new Section(title).show(table);
   }
 
   private static Table bars(
       List<Map.Entry<Integer, Double>> sorted, DoubleFunction<String> format) {
     double longest = sorted.get(sorted.size() - 1).getValue();
     Table table = new Table().number("Rank", "Time").text("");
-    sorted.forEach(
-        rank ->
-            table.row(
-                rank.getKey(),
-                format.apply(rank.getValue()),
-                Bars.of(rank.getValue(), longest, WIDTH)));
+    for (Map.Entry<Integer, Double> rank : sorted) {
+      table.row(
+          rank.getKey(), format.apply(rank.getValue()), Bars.of(rank.getValue(), longest, WIDTH));
+    }
     return table;
   }
 

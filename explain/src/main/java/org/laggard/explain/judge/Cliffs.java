@@ -1,13 +1,10 @@
 package org.laggard.explain.judge;
 
-import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.laggard.analysis.detect.transfer.TransferAdvice;
 import org.laggard.explain.model.Measure;
 import org.laggard.explain.model.SizeRow;
@@ -25,7 +22,7 @@ import org.laggard.schemas.Units;
  * is a spike, and a smaller one a step; these are told, but are no findings. Zero bytes send
  * nothing, so the rise from there is never judged.
  */
-final class Cliffs {
+record Cliffs(SizeTable table, Draft draft) {
   static final int FEWEST_SIZES = 4;
 
   private static final double CLIFF = 1.5;
@@ -52,11 +49,13 @@ final class Cliffs {
       return fall() > 1 && row.cost() > STEP * Math.max(before.cost(), after.cost());
     }
 
+    boolean slides() {
+      return row.bytes() > TRIVIAL_BYTES && fall() >= STEP && !isSpike();
+    }
+
     boolean isCliff(boolean onePair) {
-      return row.bytes() > TRIVIAL_BYTES
-          && fall() >= (onePair && row.bytes() > PACKET_BYTES ? CLIFF : STEEP_CLIFF)
-          && Cliffs.fall(before, after) > 1
-          && !isSpike();
+      return fall() >= (onePair && row.bytes() > PACKET_BYTES ? CLIFF : STEEP_CLIFF)
+          && Cliffs.fall(before, after) > 1;
     }
 
     String asSpike() {
@@ -70,20 +69,15 @@ final class Cliffs {
     }
   }
 
-  private Cliffs() {}
-
   /** The rows that have a result, smallest size first. */
   static List<SizeRow> curve(SizeTable table) {
     return table.rows().stream()
-        .filter(
-            row ->
-                Stream.of(Measure.MICROSECONDS, Measure.TIME, Measure.MEGABYTES_PER_SECOND)
-                    .anyMatch(row::has))
+        .filter(row -> row.isTimed() || row.has(Measure.MEGABYTES_PER_SECOND))
         .sorted(comparingLong(SizeRow::bytes))
         .toList();
   }
 
-  static void judge(SizeTable table, Draft draft) {
+  void judge() {
     List<SizeRow> curve =
         curve(table).stream().filter(row -> row.bytes() > 0 && row.cost() > 0).toList();
     if (curve.size() < FEWEST_SIZES) {
@@ -97,20 +91,27 @@ final class Cliffs {
       falls.add(new Step(curve.get(i - 1), curve.get(i), after));
     }
     falls.removeIf(step -> step.before().valueOf(Measure.MICROSECONDS) < SHORTEST_MICROSECONDS);
-    Optional<Step> cliff =
-        falls.stream().filter(step -> step.isCliff(onePair)).max(comparingDouble(Step::fall));
-    cliff.ifPresent(step -> raiseCliff(table, step.before(), step.row(), draft));
-    cliff.ifPresent(falls::remove);
-    List<String> spikes = falls.stream().filter(Step::isSpike).map(Step::asSpike).toList();
-    List<String> steps =
+    // A fall may begin gently and go on over several sizes.
+    List<Step> cliff = List.of();
+    for (int i = 0, start = 0; i < falls.size(); i++) {
+      start = falls.get(i).slides() ? start : i + 1;
+      List<Step> slide = List.copyOf(falls.subList(start, i + 1));
+      boolean steep = slide.stream().anyMatch(step -> step.isCliff(onePair));
+      boolean deep = slide.size() > 1 && depth(slide) >= STEEP_CLIFF * STEP;
+      cliff = (steep || deep) && depth(slide) > depth(cliff) ? slide : cliff;
+    }
+    if (falls.removeAll(cliff)) {
+      raise(cliff, curve);
+    }
+    var spikes = falls.stream().filter(Step::isSpike).map(Step::asSpike).toList();
+    var steps =
         falls.stream().filter(s -> s.fall() >= STEP && !s.isSpike()).map(Step::asStep).toList();
-    if (!spikes.isEmpty()) {
-      draft.note(
-          "%s has a spike that the next size makes good, at %s.", table.name(), Units.list(spikes));
-    }
-    if (!steps.isEmpty()) {
-      draft.note("%s has a step at %s.", table.name(), Units.list(steps));
-    }
+    draft.noteIf(
+        !spikes.isEmpty(),
+        "%s has a spike that the next size makes good, at %s.",
+        table.name(),
+        Units.list(spikes));
+    draft.noteIf(!steps.isEmpty(), "%s has a step at %s.", table.name(), Units.list(steps));
   }
 
   /** How many times lower the bandwidth is at the larger size. */
@@ -118,44 +119,39 @@ final class Cliffs {
     return larger.cost() / smaller.cost() * (double) smaller.bytes() / (double) larger.bytes();
   }
 
-  private static void raiseCliff(SizeTable table, SizeRow before, SizeRow row, Draft draft) {
-    String recovery =
-        curve(table).stream()
-            .filter(
-                later ->
-                    later.bytes() > row.bytes() && later.cost() > 0 && fall(before, later) <= 1)
-            .findFirst()
-            .map(later -> "until " + later.size())
-            .orElse("at every larger size");
-    double sizeRatio = (double) row.bytes() / (double) before.bytes();
+  private static double depth(List<Step> slide) {
+    return slide.stream().mapToDouble(Step::fall).reduce(1, (a, b) -> a * b);
+  }
+
+  private void raise(List<Step> slide, List<SizeRow> curve) {
+    SizeRow before = slide.get(0).before();
+    SizeRow row = slide.get(0).row();
+    var recovered = curve.stream().filter(r -> r.bytes() > row.bytes() && fall(before, r) <= 1);
+    String until =
+        recovered.findFirst().map(r -> "until " + r.size()).orElse("at every larger size");
+    double ratio = (double) row.bytes() / (double) before.bytes();
+    String times =
+        Units.number(row.cost() / before.cost()) + " times the time for " + Units.number(ratio);
     String summary =
-        "%s has a cliff at %s: %s times the time for %s times the bytes (%s, after %s). Bandwidth stays under its %s value %s."
+        "%s has a cliff%s: %s times the bytes (%s, after %s). Bandwidth stays under its %s value %s."
             .formatted(
-                table.name(),
-                row.size(),
-                Units.number(row.cost() / before.cost()),
-                Units.number(sizeRatio),
-                row.result(),
-                before.result(),
-                before.size(),
-                recovery);
+                table.name(), row.at(), times, row.result(), before.result(), before.size(), until);
+    String bottom = slide.get(slide.size() - 1).row().size();
+    summary +=
+        slide.size() == 1
+            ? ""
+            : " By " + bottom + " it is down " + Units.percent(1 - 1 / depth(slide)) + ".";
+    Measure time = row.has(Measure.TIME) ? Measure.TIME : Measure.MICROSECONDS;
+    SizeRow inProportion = before.with(time, before.valueOf(time) * ratio);
     boolean collective = table.kind() == SizeTable.Kind.COLLECTIVE;
     draft.raise(
         FindingKind.SLOW_TRANSFER,
         collective ? Severity.INFO : Severity.WARNING,
         summary,
-        row.against(
-            inProportion(before, sizeRatio),
-            (row.isTimed() ? "at the bandwidth of " : "at ") + before.size()),
+        row.against(inProportion, (row.isTimed() ? "at the bandwidth of " : "at ") + before.size()),
         (collective
                 ? "The library may change this collective's algorithm here. "
                 : "Between ranks of one node, a cliff at large sizes may only be the end of a cache. ")
             + TransferAdvice.eagerThreshold(MpiFamily.UNKNOWN));
-  }
-
-  /** The row that a larger size would have at the same bandwidth. */
-  private static SizeRow inProportion(SizeRow row, double sizeRatio) {
-    return row.with(Measure.MICROSECONDS, row.valueOf(Measure.MICROSECONDS) * sizeRatio)
-        .with(Measure.TIME, row.valueOf(Measure.TIME) * sizeRatio);
   }
 }

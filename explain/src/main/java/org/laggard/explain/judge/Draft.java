@@ -1,11 +1,15 @@
 package org.laggard.explain.judge;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.errorprone.annotations.FormatMethod;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.detect.imbalance.ImbalanceDetector;
 import org.laggard.analysis.model.FindingIds;
 import org.laggard.explain.model.Format;
 import org.laggard.explain.model.Hints;
@@ -20,16 +24,21 @@ import org.laggard.schemas.Units;
 
 /** An explanation while it is being written. */
 final class Draft {
+  final Set<String> notes = new LinkedHashSet<>();
+  final List<Finding> findings = new ArrayList<>();
+  @Nullable Double mpiPercent;
+  @Nullable Efficiency efficiency;
+  @Nullable Startup launch;
   private final String name;
-  private final Set<String> notes = new LinkedHashSet<>();
-  private final List<Finding> findings = new ArrayList<>();
   private @Nullable Integer ranks;
-  private @Nullable Double mpiPercent;
-  private @Nullable Efficiency efficiency;
-  private @Nullable Startup launch;
 
   Draft(String name) {
     this.name = name;
+  }
+
+  /** The figure in its place in the text; nothing if it is unknown. */
+  static String ifKnown(String text, double figure, DoubleFunction<String> format) {
+    return Double.isFinite(figure) ? text.replace("{}", format.apply(figure)) : "";
   }
 
   void note(String sentence) {
@@ -41,70 +50,39 @@ final class Draft {
     note(format.formatted(figures));
   }
 
-  /** Raises a finding for which a file can name no culprit. */
-  void raise(
-      FindingKind kind, Severity severity, String summary, Evidence evidence, String advice) {
-    raise(kind, severity, List.of(), List.of(), summary, evidence, advice);
+  @FormatMethod
+  void noteIf(boolean holds, String format, Object... figures) {
+    if (holds) {
+      note(format, figures);
+    }
   }
 
   /** A file has no clock, so its findings have no cost, and are never opened or resolved. */
-  void raise(
-      FindingKind kind,
-      Severity severity,
-      List<String> hosts,
-      List<Integer> culprits,
-      String summary,
-      Evidence evidence,
-      String advice) {
-    String id = FindingIds.of(name + "\n" + findings.size(), kind, hosts, culprits);
+  Finding raise(
+      FindingKind kind, Severity severity, String summary, Evidence evidence, String advice) {
+    String id = FindingIds.of(name + "\n" + findings.size(), kind, List.of(), List.of());
+    var finding = Finding.newBuilder().setId(id).setKind(kind).setSeverity(severity);
     findings.add(
-        new Finding(
-            id,
-            kind,
-            severity,
-            hosts,
-            culprits,
-            summary,
-            List.of(evidence),
-            List.of(),
-            advice,
-            null,
-            null,
-            null,
-            null));
+        finding.setSummary(summary).setEvidence(List.of(evidence)).setAdvice(advice).build());
+    return findings.get(findings.size() - 1);
+  }
+
+  Finding imbalance(Severity severity, String summary, Evidence evidence) {
+    return raise(FindingKind.IMBALANCE, severity, summary, evidence, ImbalanceDetector.ADVICE);
   }
 
   /** Settles the number of ranks: the file's word goes before the user's. */
   @Nullable Integer ranks(@Nullable Integer inFile, Hints hints) {
-    if (inFile != null && hints.ranks() != null && !inFile.equals(hints.ranks())) {
-      note("The file says %s, so `--ranks` was not used.", Units.count(inFile, "rank"));
-    }
+    boolean overruled = inFile != null && hints.ranks() != null && !inFile.equals(hints.ranks());
+    String said = Units.count(requireNonNullElse(inFile, 0), "rank");
+    noteIf(overruled, "The file says %s, so `--ranks` was not used.", said);
     ranks = inFile != null ? inFile : hints.ranks();
     return ranks;
   }
 
-  void mpiPercent(@Nullable Double percent) {
-    mpiPercent = percent;
-  }
-
-  void efficiency(Efficiency ofRun) {
-    efficiency = ofRun;
-  }
-
-  void launch(Startup tree) {
-    launch = tree;
-  }
-
-  List<String> notes() {
-    return List.copyOf(notes);
-  }
-
-  List<Finding> findings() {
-    return List.copyOf(findings);
-  }
-
   Explanation finish(Format format, Measurements measurements) {
+    var all = new ArrayList<>(notes);
     return new Explanation(
-        name, format, ranks, mpiPercent, efficiency, measurements, launch, notes(), findings());
+        name, format, ranks, mpiPercent, efficiency, measurements, launch, all, findings);
   }
 }

@@ -1,62 +1,50 @@
 package org.laggard.explain.judge;
 
-import static java.util.Objects.requireNonNull;
+import static org.laggard.explain.judge.LaunchLogAnalysis.limitSeconds;
+import static org.laggard.explain.judge.LaunchLogAnalysis.parents;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import org.laggard.explain.model.LaunchLog;
 import org.laggard.schemas.Units;
 
 /** Compares timed launches with the quickest, and says what is new in the tree of a slow one. */
-final class LaunchComparison {
-  private LaunchComparison() {}
-
-  static void of(List<Named<LaunchLog>> logs, Draft draft) {
-    List<Named<LaunchLog>> timed =
-        logs.stream()
-            .filter(log -> log.value().realSeconds() != null && !log.value().hops().isEmpty())
-            .sorted(Comparator.comparingDouble(log -> seconds(log.value())))
-            .toList();
+record LaunchComparison(Draft draft) {
+  void of(List<Named<LaunchLog>> logs) {
+    var timed = new ArrayList<>(logs);
+    timed.removeIf(log -> Double.isNaN(log.value().realSeconds()) || log.value().hosts().isEmpty());
+    timed.sort(Comparator.comparingDouble(log -> log.value().realSeconds()));
     for (int i = 1; i < timed.size(); i++) {
       LaunchLog quick = timed.get(0).value();
       LaunchLog slow = timed.get(i).value();
-      draft.note(
-          "%s took %s, and %s took %s.",
-          timed.get(0).name(), timing(quick), timed.get(i).name(), timing(slow));
-      if (LaunchLogAnalysis.isSlow(slow, seconds(slow))
-          && !LaunchLogAnalysis.isSlow(quick, seconds(quick))) {
-        compareTrees(quick, slow, draft);
+      draft.note("%s, and %s.", timing(timed.get(0)), timing(timed.get(i)));
+      boolean trees = !slow.deeperHops().isEmpty() && !quick.hops().isEmpty();
+      if (trees
+          && slow.realSeconds() > limitSeconds(slow)
+          && quick.realSeconds() <= limitSeconds(quick)) {
+        compareTrees(parents(quick.deeperHops()), slow);
       }
     }
   }
 
-  private static void compareTrees(LaunchLog quick, LaunchLog slow, Draft draft) {
-    Set<String> earlier = Set.copyOf(LaunchLogAnalysis.parents(quick.deeperHops()));
-    List<String> added =
-        LaunchLogAnalysis.parents(slow.deeperHops()).stream()
-            .filter(host -> !earlier.contains(host))
-            .toList();
-    if (slow.deeperHops().isEmpty()) {
-      return;
-    }
-    draft.note(
-        earlier.isEmpty()
-            ? "Only the slow launch has a second level."
-            : "Both launches have a second level, so the tree alone is not the cause.");
-    if (!added.isEmpty()) {
-      boolean same = added.equals(LaunchLogAnalysis.parents(LaunchLogAnalysis.lateHops(slow)));
-      draft.note(
-          "Parents only in the slow launch: %s%s.",
-          Units.list(added), same ? ", the very ones that were late" : "");
-    }
+  private void compareTrees(List<String> earlier, LaunchLog slow) {
+    draft.noteIf(earlier.isEmpty(), "Only the slow launch has a second level.");
+    draft.noteIf(
+        !earlier.isEmpty(),
+        "Both launches have a second level, so the tree alone is not the cause.");
+    var added =
+        parents(slow.deeperHops()).stream().filter(host -> !earlier.contains(host)).toList();
+    String same =
+        added.equals(parents(LaunchLogAnalysis.lateHops(slow)))
+            ? ", the very ones that were late"
+            : "";
+    draft.noteIf(
+        !added.isEmpty(), "Parents only in the slow launch: %s%s.", Units.list(added), same);
   }
 
-  private static double seconds(LaunchLog log) {
-    return requireNonNull(log.realSeconds());
-  }
-
-  private static String timing(LaunchLog log) {
-    return Units.preciseSeconds(seconds(log)) + " on " + Units.count(log.hosts().size(), "host");
+  private static String timing(Named<LaunchLog> log) {
+    String seconds = Units.preciseSeconds(log.value().realSeconds());
+    return log.name() + " took " + seconds + " on " + LaunchLogAnalysis.hosts(log.value());
   }
 }

@@ -1,12 +1,18 @@
 package org.laggard.explain.judge;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.laggard.schemas.FindingKind.SLOW_LAUNCH;
+import static org.laggard.schemas.Severity.WARNING;
+import static org.laggard.schemas.Units.list;
+import static org.laggard.schemas.Units.preciseSeconds;
+
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.laggard.analysis.launch.LaunchAdvice;
 import org.laggard.analysis.launch.StartupLimits;
 import org.laggard.analysis.model.Thresholds;
@@ -14,10 +20,8 @@ import org.laggard.explain.model.Hints;
 import org.laggard.explain.model.LaunchLog;
 import org.laggard.explain.model.LaunchLog.Hop;
 import org.laggard.schemas.Evidence;
-import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.HostTimeline;
 import org.laggard.schemas.Launcher;
-import org.laggard.schemas.Severity;
 import org.laggard.schemas.Startup;
 import org.laggard.schemas.Units;
 
@@ -26,170 +30,133 @@ import org.laggard.schemas.Units;
  * late when it starts a child only after most other hosts have run the program. A quick launch can
  * have that order by chance, so the whole must also be slow.
  */
-final class LaunchLogAnalysis {
-  private LaunchLogAnalysis() {}
-
-  static void explain(LaunchLog log, Hints hints, Draft draft) {
+record LaunchLogAnalysis(LaunchLog log, Draft draft) {
+  void explain(Hints hints) {
     draft.ranks(log.ranks(), hints);
-    Double seconds = log.realSeconds() != null ? log.realSeconds() : hints.wallSeconds();
-    boolean slow = seconds != null && isSlow(log, seconds);
-    List<Hop> late = slow || seconds == null ? lateHops(log) : List.of();
+    double given = requireNonNullElse(hints.wallSeconds(), Double.NaN);
+    double seconds = log.realSeconds() >= 0 ? log.realSeconds() : given;
+    boolean slow = seconds > limitSeconds(log);
+    List<Hop> late = lateHops(log);
     if (!log.hops().isEmpty()) {
-      tellTree(log, draft);
-      draft.launch(tree(log, slow ? late : List.of()));
+      tellTree(slow ? late : List.of());
     }
-    if (!log.failure().unreachable().isEmpty()) {
-      raiseUnreachable(log, draft);
-    } else if (seconds == null) {
-      tellUntimed(log, late, draft);
+    if (!log.unreachable().isEmpty()) {
+      raiseUnreachable(log.unreachable());
+    } else if (Double.isNaN(seconds)) {
+      draft.noteIf(!late.isEmpty(), "%s.", lateness(late));
+      draft.noteIf(
+          !log.answers().isEmpty(),
+          "The log does not say how long the launch took: run it under `time`, or give `--wall`.");
     } else if (log.answers().isEmpty()) {
       draft.note(
           "The command took %s with its program, so the launch's own part is unknown: time `mpirun hostname` on the same hosts, or use `laggard run`.",
-          Units.preciseSeconds(seconds));
+          preciseSeconds(seconds));
     } else if (slow) {
-      raiseSlow(log, late, seconds, draft);
+      raiseSlow(late, seconds);
     } else {
       draft.note(
-          "The launch took %s, which is not slow for %s.",
-          Units.preciseSeconds(seconds), Units.count(log.hosts().size(), "host"));
+          "The launch took %s, which is not slow for %s.", preciseSeconds(seconds), hosts(log));
     }
-    tellSilentHosts(log, draft);
-    LibraryNotes.tell(log, draft);
+    tellSilentHosts();
+    var placed = log.ranksByHost().stream().map(on -> on.host() + " (" + on.ranks() + ")").toList();
+    draft.noteIf(!placed.isEmpty(), "Ranks by host: %s.", list(placed));
+    draft.noteIf(
+        log.hops().isEmpty(),
+        "The log has none of Hydra's launch lines; `I_MPI_HYDRA_DEBUG=1` adds them.");
   }
 
-  static boolean isSlow(LaunchLog log, double seconds) {
-    return seconds > limitSeconds(log);
-  }
-
-  private static double limitSeconds(LaunchLog log) {
+  static double limitSeconds(LaunchLog log) {
     return StartupLimits.launchSeconds(Thresholds.defaults(), log.hosts().size());
   }
 
+  static String hosts(LaunchLog log) {
+    return Units.count(log.hosts().size(), "host");
+  }
+
   static List<Hop> lateHops(LaunchLog log) {
-    List<Hop> deeper = log.deeperHops();
-    Set<String> suspects = new HashSet<>();
-    deeper.stream()
-        .filter(hop -> hop.answersBefore() > 0)
-        .forEach(hop -> suspects.addAll(List.of(hop.parent(), hop.child())));
+    List<Hop> after = log.deeperHops().stream().filter(hop -> hop.answersBefore() > 0).toList();
+    Set<String> suspects = new HashSet<>(parents(after));
+    suspects.addAll(children(after));
     long others = log.answers().stream().filter(host -> !suspects.contains(host)).count();
-    List<Hop> late =
-        deeper.stream()
-            .filter(hop -> hop.answersBefore() > 0 && 2L * hop.answersBefore() > others)
-            .toList();
+    List<Hop> late = after.stream().filter(hop -> 2L * hop.answersBefore() > others).toList();
     // A parent that was itself started late is a victim.
-    Set<String> victims = late.stream().map(Hop::child).collect(Collectors.toSet());
+    Set<String> victims = Set.copyOf(children(late));
     return late.stream().filter(hop -> !victims.contains(hop.parent())).toList();
   }
 
-  private static void tellTree(LaunchLog log, Draft draft) {
-    List<Hop> deeper = log.deeperHops();
-    String hosts = Units.count(log.hosts().size(), "host");
-    draft.note(
-        deeper.isEmpty()
-            ? "The log shows %s, started directly by the launcher.".formatted(hosts)
-            : "The launcher starts %s as a tree%s: %d of them through %s."
-                .formatted(
-                    hosts,
-                    log.treeWidth() == null ? "" : " " + log.treeWidth() + " wide",
-                    deeper.size(),
-                    Units.list(parents(deeper))));
+  private static String lateness(List<Hop> late) {
+    return list(parents(late))
+        + " started "
+        + list(children(late))
+        + " only after most other hosts had answered";
   }
 
-  private static Startup tree(LaunchLog log, List<Hop> late) {
+  private void tellTree(List<Hop> late) {
+    List<Hop> deeper = log.deeperHops();
+    String wide = log.treeWidth() == null ? "" : " " + log.treeWidth() + " wide";
+    String through = deeper.size() + " of them through " + list(parents(deeper));
+    draft.noteIf(
+        deeper.isEmpty(), "The log shows %s, started directly by the launcher.", hosts(log));
+    draft.noteIf(
+        !deeper.isEmpty(), "The launcher starts %s as a tree%s: %s.", hosts(log), wide, through);
     Set<Hop> slow = Set.copyOf(late);
     Map<String, HostTimeline> hosts = new LinkedHashMap<>();
     for (Hop hop : log.hops()) {
-      hosts.putIfAbsent(hop.parent(), host(hop.parent(), null, false));
-      hosts.putIfAbsent(hop.child(), host(hop.child(), hop.parent(), slow.contains(hop)));
+      hosts.putIfAbsent(hop.parent(), HostTimeline.newBuilder().setHost(hop.parent()).build());
+      var child = HostTimeline.newBuilder().setHost(hop.child()).setParent(hop.parent());
+      hosts.putIfAbsent(hop.child(), child.setSlow(slow.contains(hop)).build());
     }
-    Double seconds = log.answers().isEmpty() ? null : log.realSeconds();
-    return new Startup(seconds, null, List.copyOf(hosts.values()), log.failure().unreachable());
+    Double seconds =
+        log.answers().isEmpty() || Double.isNaN(log.realSeconds()) ? null : log.realSeconds();
+    draft.launch = new Startup(seconds, null, List.copyOf(hosts.values()), log.unreachable());
   }
 
-  private static HostTimeline host(String name, @Nullable String parent, boolean slow) {
-    var host = new HostTimeline();
-    host.setHost(name);
-    host.setParent(parent);
-    host.setSlow(slow);
-    return host;
-  }
-
-  private static void tellUntimed(LaunchLog log, List<Hop> late, Draft draft) {
-    if (!late.isEmpty()) {
-      draft.note(
-          "%s started %s only after most other hosts had answered.",
-          Units.list(parents(late)), Units.list(children(late)));
+  private void raiseSlow(List<Hop> late, double seconds) {
+    String took = "The launch on " + hosts(log) + " took " + preciseSeconds(seconds);
+    String allowed = "allowed for a launch of this size";
+    var evidence = new Evidence("time of the command", seconds, limitSeconds(log), "s", allowed);
+    if (log.hops().isEmpty()) {
+      String advice =
+          "Run it again with I_MPI_HYDRA_DEBUG=1, or under `laggard run`, to see which host is late.";
+      draft.raise(SLOW_LAUNCH, WARNING, took + ".", evidence, advice);
+      return;
     }
-    if (!log.answers().isEmpty()) {
-      draft.note(
-          "The log does not say how long the launch took: run it under `time`, or give `--wall`.");
-    }
-  }
-
-  private static void raiseSlow(LaunchLog log, List<Hop> late, double seconds, Draft draft) {
-    String took =
-        "The launch on %s took %s"
-            .formatted(Units.count(log.hosts().size(), "host"), Units.preciseSeconds(seconds));
-    List<String> parents = parents(late);
     Launcher launcher = log.treeWidth() == null ? Launcher.MPICH_HYDRA : Launcher.INTEL_HYDRA;
-    draft.raise(
-        FindingKind.SLOW_LAUNCH,
-        Severity.WARNING,
-        parents,
-        List.of(),
-        late.isEmpty()
-            ? took + ", and the order of the log points to no parent."
-            : "%s, and %s started %s only after most other hosts had answered."
-                .formatted(took, Units.list(parents), Units.list(children(late))),
-        new Evidence(
-            "time of the command",
-            seconds,
-            limitSeconds(log),
-            "s",
-            "allowed for a launch of this size"),
+    took +=
+        ", and " + (late.isEmpty() ? "the order of the log points to no parent" : lateness(late));
+    String advice =
         late.isEmpty()
             ? LaunchAdvice.slowLaunch(launcher)
-            : LaunchAdvice.lateParents(parents, launcher));
+            : LaunchAdvice.lateParents(parents(late), launcher);
+    draft.raise(SLOW_LAUNCH, WARNING, took + ".", evidence, advice).setHosts(parents(late));
     draft.note(
         "The log has no clock: it shows the order of events, and neither how late each was nor why. The last to answer was %s. `laggard run` times every hop, even for a program that never calls MPI_Init.",
         log.answers().get(log.answers().size() - 1));
   }
 
-  private static void raiseUnreachable(LaunchLog log, Draft draft) {
-    List<String> hosts = log.failure().unreachable();
-    String parent =
-        log.hops().stream()
-            .filter(hop -> hop.child().equals(hosts.get(0)))
-            .map(Hop::parent)
-            .findFirst()
-            .orElse("the launch host");
-    draft.raise(
-        FindingKind.SLOW_LAUNCH,
-        Severity.WARNING,
-        hosts,
-        List.of(),
-        "The launch never completed, as %s could not be started.".formatted(Units.list(hosts)),
-        new Evidence("hosts not started", (double) hosts.size(), null, "", null),
-        LaunchAdvice.unreachable(hosts.get(0), parent));
+  private void raiseUnreachable(List<String> hosts) {
+    Stream<Hop> tries = log.hops().stream().filter(hop -> hop.child().equals(hosts.get(0)));
+    String parent = tries.map(Hop::parent).findFirst().orElse("the launch host");
+    String summary = "The launch never completed, as " + list(hosts) + " could not be started.";
+    var evidence = new Evidence("hosts not started", (double) hosts.size(), null, "", null);
+    String advice = LaunchAdvice.unreachable(hosts.get(0), parent);
+    draft.raise(SLOW_LAUNCH, WARNING, summary, evidence, advice).setHosts(hosts);
   }
 
-  private static void tellSilentHosts(LaunchLog log, Draft draft) {
+  private void tellSilentHosts() {
     Set<String> answered = Set.copyOf(log.answers());
     List<String> silent = log.hosts().stream().filter(host -> !answered.contains(host)).toList();
-    if (!silent.isEmpty() && answered.size() > 1 && Set.copyOf(log.hosts()).containsAll(answered)) {
-      draft.note("The log holds no answer from %s.", Units.list(silent));
-    }
+    boolean known = answered.size() > 1 && Set.copyOf(log.hosts()).containsAll(answered);
+    draft.noteIf(known && !silent.isEmpty(), "The log holds no answer from %s.", list(silent));
     Set<String> parents = Set.copyOf(parents(log.hops()));
-    List<String> idle =
-        children(
-            log.hops().stream()
-                .filter(hop -> hop.subtreeSize() > 1 && !parents.contains(hop.child()))
-                .toList());
-    if (!idle.isEmpty()) {
-      draft.note(
-          "%s should have started further hosts, and the log ends before that. If the launch hung, look there first.",
-          Units.list(idle));
-    }
+    var idle =
+        new ArrayList<>(
+            children(log.hops().stream().filter(hop -> hop.subtreeSize() > 1).toList()));
+    idle.removeAll(parents);
+    draft.noteIf(
+        !idle.isEmpty(),
+        "%s should have started further hosts, and the log ends before that. If the launch hung, look there first.",
+        list(idle));
   }
 
   static List<String> parents(List<Hop> hops) {

@@ -1,14 +1,15 @@
 package org.laggard.explain.judge;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static org.laggard.explain.judge.Draft.ifKnown;
+import static org.laggard.schemas.Units.preciseSeconds;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.DoubleStream;
 import org.laggard.analysis.detect.polling.PollingDetector;
 import org.laggard.explain.model.Hints;
 import org.laggard.explain.model.Profile;
@@ -23,127 +24,121 @@ final class ProfileAnalysis {
   private static final double NEGLIGIBLE_PERCENT = 5;
   private static final double BOUND_PERCENT = 30;
   private static final double COSTLY_SHARE = 0.15;
+
+  /** A time that is longer than the run by more than rounding cannot be true. */
+  static final double LONGER_THAN_THE_RUN = 1.05;
+
   private static final Pattern POLL = Pattern.compile("MPI_(?:Test(?:any|all|some)?|Im?probe)");
 
   private ProfileAnalysis() {}
 
+  /** Fills in the totals that the file leaves out and all its ranks, or the user, give. */
   static Profile explain(Profile read, Hints hints, Draft draft) {
-    Profile profile = complete(read, hints, draft);
-    tellShare(profile, draft);
-    tellCalls(profile, draft);
-    Waiting.judge(profile, draft);
-    List<SizeTable> sizes =
-        read.sizes().stream()
-            .map(table -> SizeTotals.explain(table, profile.ranks(), profile.wallSeconds(), draft))
-            .toList();
-    if (profile.mpiPercent() == null && sizes.size() == 1) {
-      SizeTotals.tellMpiShare(sizes.get(0), draft);
-    }
-    return profile.withSizes(sizes);
-  }
-
-  /** Fills in the totals that the file leaves out and its ranks, or the user, give. */
-  private static Profile complete(Profile read, Hints hints, Draft draft) {
     List<Profile.Rank> perRank = read.perRank();
     boolean gapless =
-        !perRank.isEmpty() && perRank.get(perRank.size() - 1).rank() == perRank.size() - 1;
-    Integer inFile = read.ranks();
-    if (inFile == null && gapless && (hints.ranks() == null || hints.ranks() < perRank.size())) {
-      inFile = perRank.size();
+        !perRank.isEmpty()
+            && perRank.get(perRank.size() - 1).rank() == perRank.size() - 1
+            && !read.extent().contains(Profile.Extent.ROWS_LEFT_OUT);
+    boolean counted =
+        read.ranks() == null && gapless && requireNonNullElse(hints.ranks(), 0) < perRank.size();
+    Integer ranks = draft.ranks(counted ? (Integer) perRank.size() : read.ranks(), hints);
+    boolean whole =
+        ranks != null
+            && ranks <= perRank.size()
+            && !read.extent().contains(Profile.Extent.ONLY_COLLECTIVES);
+    double given = requireNonNullElse(hints.wallSeconds(), Double.NaN);
+    double wall = firstKnown(read.wallSeconds(), mean(perRank, Profile.Rank::wallSeconds), given);
+    double mpi =
+        firstKnown(read.mpiSeconds(), whole ? mean(perRank, Profile.Rank::mpiSeconds) : Double.NaN);
+    List<Profile.Call> calls = read.calls();
+    if (mpi > LONGER_THAN_THE_RUN * wall) {
+      draft.note("Its time in MPI is longer than the run, so the run's length was not used.");
+      wall = Double.NaN;
+    } else if (calls.stream().mapToDouble(Profile.Call::secondsPerRank).sum()
+        > LONGER_THAN_THE_RUN * wall) {
+      draft.note(
+          "The calls would take each rank longer than the run, so ranks must be missing, and no time per rank is given.");
+      calls =
+          calls.stream()
+              .map(c -> new Profile.Call(c.call(), c.site(), Double.NaN, c.percentOfMpi()))
+              .toList();
     }
-    Integer ranks = draft.ranks(inFile, hints);
-    Double wall = mean(perRank.stream().map(Profile.Rank::wallSeconds));
-    if (wall == null || read.wallSeconds() != null) {
-      wall = read.wallSeconds() != null ? read.wallSeconds() : hints.wallSeconds();
+    double percent = firstKnown(read.mpiPercent(), 100 * mpi / wall);
+    draft.mpiPercent = percent >= 0 ? percent : null;
+    tellShare(mpi, wall, percent, draft);
+    tellCalls(calls, wall, draft);
+    List<SizeTable> sizes = new ArrayList<>();
+    var profile =
+        new Profile(
+            ranks,
+            wall,
+            mpi,
+            percent,
+            read.imbalanceSeconds(),
+            read.imbalancePercent(),
+            read.leastWaiting(),
+            perRank,
+            read.extent(),
+            calls,
+            sizes);
+    new Waiting(profile, draft).judge();
+    read.sizes().forEach(table -> sizes.add(SizeTotals.explain(table, profile, draft)));
+    if (draft.mpiPercent == null && sizes.size() == 1) {
+      SizeTotals.tellMpiShare(sizes.get(0), draft);
     }
-    Double mpi =
-        read.mpiSeconds() != null
-            ? read.mpiSeconds()
-            : mean(perRank.stream().map(Profile.Rank::mpiSeconds));
-    Double percent = read.mpiPercent();
-    if (percent == null && mpi != null && wall != null && wall > 0) {
-      percent = 100 * mpi / wall;
-    }
-    draft.mpiPercent(percent);
-    return new Profile(
-        ranks,
-        wall,
-        mpi,
-        percent,
-        read.imbalance(),
-        read.leastWaiting(),
-        perRank,
-        read.calls(),
-        read.sizes());
+    return profile;
   }
 
-  private static @Nullable Double mean(Stream<@Nullable Double> values) {
-    OptionalDouble mean =
-        values.filter(Objects::nonNull).mapToDouble(Double::doubleValue).average();
-    return mean.isPresent() ? mean.getAsDouble() : null;
+  private static double firstKnown(double... figures) {
+    return DoubleStream.of(figures).filter(Double::isFinite).findFirst().orElse(Double.NaN);
   }
 
-  private static void tellShare(Profile profile, Draft draft) {
-    Double percent = profile.mpiPercent();
-    if (percent == null) {
-      if (profile.mpiSeconds() != null) {
-        draft.note(
-            "The mean rank spends %s in MPI. Give `--wall` for its share of the run.",
-            Units.preciseSeconds(profile.mpiSeconds()));
-      }
-      return;
-    }
-    String times =
-        profile.mpiSeconds() == null || profile.wallSeconds() == null
-            ? ""
-            : " (%s of %s for the mean rank)"
-                .formatted(
-                    Units.preciseSeconds(profile.mpiSeconds()),
-                    Units.preciseSeconds(profile.wallSeconds()));
-    String verdict =
-        percent < NEGLIGIBLE_PERCENT
-            ? ", which is negligible"
-            : percent >= BOUND_PERCENT ? ", so it is MPI-bound" : "";
-    draft.note(
-        "The run spends %s of its time in MPI%s%s.", Units.precisePercent(percent), times, verdict);
-    if (profile.wallSeconds() != null && profile.wallSeconds() < 1) {
-      draft.note("It lasted under a second, which may say little of a longer run.");
+  private static double mean(List<Profile.Rank> ranks, ToDoubleFunction<Profile.Rank> figure) {
+    return ranks.stream().mapToDouble(figure).filter(Double::isFinite).average().orElse(Double.NaN);
+  }
+
+  private static void tellShare(double mpi, double wall, double percent, Draft draft) {
+    if (percent >= 0) {
+      String times =
+          mpi >= 0 && wall >= 0
+              ? " (" + preciseSeconds(mpi) + " of " + preciseSeconds(wall) + " for the mean rank)"
+              : "";
+      String verdict =
+          percent < NEGLIGIBLE_PERCENT
+              ? ", which is negligible"
+              : percent >= BOUND_PERCENT ? ", so it is MPI-bound" : "";
+      draft.note(
+          "The run spends %s of its time in MPI%s%s.",
+          Units.precisePercent(percent), times, verdict);
+      draft.noteIf(wall < 1, "It lasted under a second, which may say little of a longer run.");
+    } else if (mpi >= 0) {
+      draft.note(
+          "The mean rank spends %s in MPI. Give `--wall` for its share of the run.",
+          preciseSeconds(mpi));
     }
   }
 
-  private static void tellCalls(Profile profile, Draft draft) {
-    if (profile.calls().isEmpty()) {
-      return;
-    }
-    List<String> top = profile.calls().stream().limit(2).map(ProfileAnalysis::describe).toList();
-    draft.note("Most MPI time is in " + String.join(", then ", top) + ".");
-    double pollingSeconds =
-        profile.calls().stream()
-            .filter(call -> POLL.matcher(call.call()).matches())
-            .mapToDouble(call -> requireNonNullElse(call.secondsPerRank(), 0.0))
-            .sum();
-    Double wall = profile.wallSeconds();
-    if (wall != null && wall > 0 && pollingSeconds / wall >= COSTLY_SHARE) {
-      draft.raise(
-          FindingKind.POLLING,
-          Severity.INFO,
-          "Tests and probes take %s of the run, without the gaps between them."
-              .formatted(Units.percent(pollingSeconds / wall)),
-          new Evidence("time in tests and probes", pollingSeconds / wall, null, "s/s", null),
-          PollingDetector.ADVICE);
+  private static void tellCalls(List<Profile.Call> calls, double wall, Draft draft) {
+    String top = calls.stream().limit(2).map(ProfileAnalysis::describe).collect(joining(", then "));
+    draft.noteIf(!calls.isEmpty(), "Most MPI time is in %s.", top);
+    var polls = calls.stream().filter(call -> POLL.matcher(call.call()).matches());
+    double share = polls.mapToDouble(Profile.Call::secondsPerRank).sum() / wall;
+    if (wall > 0 && share >= COSTLY_SHARE) {
+      String summary =
+          "Tests and probes take "
+              + Units.percent(share)
+              + " of the run, without the gaps between them.";
+      var evidence = new Evidence("time in tests and probes", share, null, "s/s", null);
+      draft.raise(FindingKind.POLLING, Severity.INFO, summary, evidence, PollingDetector.ADVICE);
     }
   }
 
   private static String describe(Profile.Call call) {
-    List<String> figures = new ArrayList<>();
-    if (call.percentOfMpi() != null) {
-      figures.add(Units.precisePercent(call.percentOfMpi()) + " of it");
-    }
-    if (call.secondsPerRank() != null) {
-      figures.add(Units.preciseSeconds(call.secondsPerRank()) + " per rank");
-    }
+    String figures =
+        ifKnown(", {} of it", call.percentOfMpi(), Units::precisePercent)
+            + ifKnown(", {} per rank", call.secondsPerRank(), Units::preciseSeconds);
     return call.call()
         + (call.site() == null ? "" : " at site " + call.site())
-        + (figures.isEmpty() ? "" : " (" + String.join(", ", figures) + ")");
+        + figures.replaceFirst(", (.*)", " ($1)");
   }
 }

@@ -1,5 +1,7 @@
 package org.laggard.explain.judge;
 
+import static org.laggard.explain.judge.Draft.ifKnown;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.laggard.explain.model.Measure;
@@ -18,36 +20,20 @@ final class ProfileComparison {
       return;
     }
     for (Explanation run : profiles) {
-      List<String> figures = figures(run, (Profile) run.measurements());
-      if (!figures.isEmpty()) {
-        draft.note(run.name() + ": " + String.join(", ", figures) + ".");
-      }
+      Double balance = run.efficiency() == null ? null : run.efficiency().getLoadBalance();
+      String on = run.ranks() == null ? "" : " on " + Units.count(run.ranks(), "rank");
+      String figures =
+          ifKnown(", {}" + on, ((Profile) run.measurements()).wallSeconds(), Units::preciseSeconds)
+              + (run.mpiPercent() == null
+                  ? ""
+                  : ", " + Units.precisePercent(run.mpiPercent()) + " in MPI")
+              + (balance == null ? "" : ", load balance " + Units.percent(balance));
+      draft.noteIf(!figures.isEmpty(), "%s%s.", run.name(), figures.replaceFirst(",", ":"));
     }
-    List<Named<SizeTable>> sizes =
-        Named.among(runs, Profile.class).stream()
-            .filter(run -> run.value().sizes().size() == 1)
-            .map(run -> new Named<>(run.name(), run.value().sizes().get(0)))
-            .toList();
+    var sizes = Named.onlyTables(Named.among(runs, Profile.class), Profile::sizes);
     if (sizes.size() > 1) {
       compareCostliestSize(sizes, draft);
     }
-  }
-
-  private static List<String> figures(Explanation run, Profile profile) {
-    List<String> figures = new ArrayList<>();
-    if (profile.wallSeconds() != null) {
-      figures.add(
-          Units.preciseSeconds(profile.wallSeconds())
-              + (run.ranks() == null ? "" : " on " + Units.count(run.ranks(), "rank")));
-    }
-    if (run.mpiPercent() != null) {
-      figures.add(Units.precisePercent(run.mpiPercent()) + " in MPI");
-    }
-    Double balance = run.efficiency() == null ? null : run.efficiency().getLoadBalance();
-    if (balance != null) {
-      figures.add("load balance " + Units.percent(balance));
-    }
-    return figures;
   }
 
   /** APS lists the size with most time first. */
@@ -60,10 +46,7 @@ final class ProfileComparison {
           .findFirst()
           .ifPresent(row -> each.add(row.result() + " in " + table.name()));
     }
-    if (each.size() > 1) {
-      draft.note(
-          "A transfer of %s takes %s, waiting included.",
-          Units.messageSize(bytes), String.join(", ", each));
-    }
+    String times = Units.messageSize(bytes) + " takes " + String.join(", ", each);
+    draft.noteIf(each.size() > 1, "A transfer of %s, waiting included.", times);
   }
 }

@@ -2,6 +2,7 @@ package org.laggard.explain.model;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Times or rates by message size.
@@ -9,4 +10,9 @@ import java.util.List;
  * @param rivals whether the tables are ways of doing the same thing, to be compared
  */
 public record Benchmark(List<SizeTable> tables, @JsonIgnore boolean rivals)
-    implements Measurements {}
+    implements Measurements {
+  @Override
+  public Stream<?> facts() {
+    return tables.stream().flatMap(SizeTable::facts);
+  }
+}

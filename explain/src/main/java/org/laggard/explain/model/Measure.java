@@ -13,6 +13,7 @@ public enum Measure {
   MIN_MICROSECONDS("Min µs"),
   MAX_MICROSECONDS("Max µs"),
   PURE_MICROSECONDS("Pure µs"),
+  COMPUTE_MICROSECONDS("Compute µs"),
   OVERLAP_PERCENT("Overlap %"),
   /** A time printed without a unit. */
   TIME("Time"),

@@ -2,10 +2,11 @@ package org.laggard.explain.model;
 
 import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.laggard.schemas.Units;
 
 /**
@@ -13,10 +14,15 @@ import org.laggard.schemas.Units;
  *
  * @param label the program's words for it
  * @param inSeconds false where no unit was printed
+ * @param elided some lines are marked as left out
  */
 @JsonIncludeProperties("perRank")
 public record RankTimes(
-    String label, Activity activity, boolean inSeconds, SortedMap<Integer, Double> times)
+    String label,
+    Activity activity,
+    boolean inSeconds,
+    SortedMap<Integer, Double> times,
+    boolean elided)
     implements Measurements {
 
   /** What the words around the times say was timed. */
@@ -27,18 +33,25 @@ public record RankTimes(
     UNKNOWN
   }
 
+  public String unit() {
+    return inSeconds ? "s" : "";
+  }
+
   /** One of these times, with its unit if it has one. */
   public String format(double time) {
     return inSeconds ? Units.preciseSeconds(time) : Units.precise(time);
   }
 
-  record Timed(int rank, @Nullable Double seconds, @Nullable Double time) {}
+  @Override
+  public Stream<?> facts() {
+    return times.entrySet().stream().map(time -> List.of(label, time));
+  }
 
   @JsonProperty
-  List<Timed> perRank() {
-    List<Timed> rows = new ArrayList<>();
-    times.forEach(
-        (rank, t) -> rows.add(new Timed(rank, inSeconds ? t : null, inSeconds ? null : t)));
-    return rows;
+  List<?> perRank() {
+    String field = inSeconds ? "seconds" : "time";
+    return times.entrySet().stream()
+        .map(t -> new TreeMap<>(Map.of("rank", t.getKey(), field, t.getValue())))
+        .toList();
   }
 }

@@ -3,7 +3,6 @@ package org.laggard.explain.model;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.EnumMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.Evidence;
 import org.laggard.schemas.Units;
 
@@ -12,18 +11,14 @@ public record SizeRow(@JsonValue Map<Measure, Double> figures) {
   public static final SizeRow EMPTY = new SizeRow(Map.of());
 
   /** Unchanged where the value is unknown, or came of a division by zero. */
-  public SizeRow with(Measure measure, @Nullable Double value) {
-    if (value == null || !Double.isFinite(value)) {
+  public SizeRow with(Measure measure, double value) {
+    if (!Double.isFinite(value)) {
       return this;
     }
     Map<Measure, Double> more = new EnumMap<>(Measure.class);
     more.putAll(figures);
     more.put(measure, value);
     return new SizeRow(more);
-  }
-
-  public @Nullable Double get(Measure measure) {
-    return figures.get(measure);
   }
 
   public boolean has(Measure measure) {
@@ -42,11 +37,8 @@ public record SizeRow(@JsonValue Map<Measure, Double> figures) {
 
   /** The time of a message, from the rate where no time was printed; NaN where neither was. */
   public double cost() {
-    if (has(Measure.MICROSECONDS)) {
-      return valueOf(Measure.MICROSECONDS);
-    }
-    if (has(Measure.TIME)) {
-      return valueOf(Measure.TIME);
+    if (isTimed()) {
+      return valueOf(has(Measure.TIME) ? Measure.TIME : Measure.MICROSECONDS);
     }
     if (valueOf(Measure.MESSAGES_PER_SECOND) > 0) {
       return 1e6 / valueOf(Measure.MESSAGES_PER_SECOND);
@@ -58,6 +50,10 @@ public record SizeRow(@JsonValue Map<Measure, Double> figures) {
 
   public String size() {
     return Units.messageSize(bytes());
+  }
+
+  public String at() {
+    return has(Measure.BYTES) ? " at " + size() : "";
   }
 
   /** What the tool measured at this size: a time, else a rate. */
@@ -75,15 +71,13 @@ public record SizeRow(@JsonValue Map<Measure, Double> figures) {
     return has(Measure.MICROSECONDS) || has(Measure.TIME);
   }
 
-  public Evidence against(SizeRow expected, String comparedWith) {
-    String at = has(Measure.BYTES) ? " at " + size() : "";
+  public Evidence against(SizeRow other, String whose) {
     if (has(Measure.TIME)) {
-      return new Evidence("time" + at, cost(), expected.cost(), "", comparedWith);
+      return new Evidence("time" + at(), cost(), other.cost(), "", whose);
     }
     Measure rate = Measure.MEGABYTES_PER_SECOND;
-    return isTimed() || expected.isTimed()
-        ? new Evidence(
-            "time per transfer" + at, cost() / 1e6, expected.cost() / 1e6, "s", comparedWith)
-        : new Evidence("bandwidth" + at, valueOf(rate), expected.get(rate), "MB/s", comparedWith);
+    return isTimed() || other.isTimed()
+        ? new Evidence("time per transfer" + at(), cost() / 1e6, other.cost() / 1e6, "s", whose)
+        : new Evidence("bandwidth" + at(), valueOf(rate), other.valueOf(rate), "MB/s", whose);
   }
 }

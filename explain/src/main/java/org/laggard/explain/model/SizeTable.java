@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.Units;
 
@@ -17,7 +18,8 @@ public record SizeTable(
     @Nullable Integer ranks,
     @JsonIgnore Kind kind,
     @JsonInclude List<SizeRow> rows,
-    List<Skipped> skipped) {
+    List<Skipped> skipped,
+    @JsonIgnore Scene scene) {
 
   /** What was timed. */
   public enum Kind {
@@ -36,8 +38,19 @@ public record SizeTable(
   /** A size, and the tool's word for why it has no figure. */
   public record Skipped(long bytes, String reason) {}
 
+  public static SizeTable of(String title, @Nullable Integer ranks, Kind kind, List<SizeRow> rows) {
+    return new SizeTable(title, ranks, kind, rows, List.of(), Scene.of(""));
+  }
+
   public SizeTable withRows(UnaryOperator<SizeRow> change) {
-    return new SizeTable(title, ranks, kind, rows.stream().map(change).toList(), skipped);
+    return new SizeTable(title, ranks, kind, rows.stream().map(change).toList(), skipped, scene);
+  }
+
+  /** By which a repeat is known, whole or in part. */
+  public Stream<?> facts() {
+    return Stream.concat(
+        Stream.ofNullable(ranks),
+        Stream.concat(skipped.stream(), rows.stream()).map(row -> List.of(title, row)));
   }
 
   /** The title, with the number of ranks where that is known. */

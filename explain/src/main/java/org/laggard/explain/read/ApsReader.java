@@ -1,10 +1,12 @@
 package org.laggard.explain.read;
 
+import static java.lang.Double.NaN;
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,7 @@ import org.laggard.schemas.Units;
 /**
  * Intel Application Performance Snapshot: its summary, in text or CSV, and whatever tables follow.
  */
-final class ApsReader {
+record ApsReader(String text, Caveats caveats) {
   private static final Pattern BANNER = Pattern.compile("Summary information");
   private static final Pattern SIGNS =
       Pattern.compile(
@@ -55,19 +57,12 @@ final class ApsReader {
       Pattern.compile(
           "MPI Time, s\\s+Total[^\\n]{0,80}?\\s+MIN" + FIGURE + GAP + "Rank (\\d{1,9})");
 
-  private final String text;
-  private final Caveats caveats = new Caveats();
-
-  private ApsReader(String text) {
-    this.text = text;
-  }
-
   static List<Reading> read(String text) {
     if (!SIGNS.matcher(text).find()) {
       return List.of();
     }
     return Sections.startingAt(BANNER, text).stream()
-        .map(report -> new ApsReader(report).read())
+        .map(report -> new ApsReader(report, new Caveats()).read())
         .toList();
   }
 
@@ -75,8 +70,7 @@ final class ApsReader {
     ApsTables tables = new ApsTables(text, caveats);
     Integer ranks = Sections.firstCount(RANKS, text);
     ranks = ranks != null && ranks > 0 ? ranks : null;
-    Double mpiSeconds = figure(MPI_SECONDS);
-    Double mpiPercent = figure(MPI_PERCENT);
+    double mpiSeconds = figure(MPI_SECONDS);
     List<Profile.Call> calls = hotspots(mpiSeconds);
     if (text.contains("No information about Volume")) {
       caveats.add("APS collected no message sizes; set `APS_STAT_LEVEL=2` or higher for them.");
@@ -84,77 +78,59 @@ final class ApsReader {
     Profile profile =
         new Profile(
             ranks,
-            wallSeconds(mpiSeconds, mpiPercent),
+            wallSeconds(mpiSeconds, figure(MPI_PERCENT)),
             mpiSeconds,
-            mpiPercent,
-            imbalance(),
+            figure(MPI_PERCENT),
+            figure(IMBALANCE),
+            figure(IMBALANCE_PERCENT),
             leastWaiting(),
             tables.perRank(),
+            tables.extent,
             calls.isEmpty() ? tables.calls(ranks) : calls,
             tables.sizes());
-    if (profile.mpiSeconds() == null && profile.perRank().isEmpty() && profile.sizes().isEmpty()) {
+    if (Double.isNaN(mpiSeconds) && profile.perRank().isEmpty() && profile.sizes().isEmpty()) {
       caveats.add(
           "APS gives MPI time by rank with `aps-report -t`, and by message size with `-m`.");
     }
-    return new Reading(Format.APS, profile, caveats.toList());
+    return new Reading(Format.APS, profile, caveats.toList(), Set.of());
   }
 
-  private Profile.@Nullable Imbalance imbalance() {
-    Double seconds = figure(IMBALANCE);
-    Double percent = figure(IMBALANCE_PERCENT);
-    return seconds == null || percent == null ? null : new Profile.Imbalance(seconds, percent);
-  }
-
-  private @Nullable Double figure(Pattern pattern) {
+  private double figure(Pattern pattern) {
     return Quantity.parse(Sections.first(pattern, text));
   }
 
   /** Some versions add up the ranks' elapsed times, which the MPI time and its share give away. */
-  private @Nullable Double wallSeconds(@Nullable Double mpiSeconds, @Nullable Double mpiPercent) {
-    Double printed = figure(ELAPSED);
-    if (printed == null || mpiSeconds == null || mpiPercent == null || mpiPercent < 1) {
-      return printed;
-    }
+  private double wallSeconds(double mpiSeconds, double mpiPercent) {
+    double printed = figure(ELAPSED);
     double implied = 100 * mpiSeconds / mpiPercent;
-    if (mpiSeconds < 0.1 || printed < 1.5 * implied) {
+    if (!(mpiPercent >= 1 && mpiSeconds >= 0.1 && printed >= 1.5 * implied)) {
       return printed;
     }
     caveats.add(
-        ("The summary's elapsed time of %s s looks like a sum over ranks: by its own MPI time and"
-                + " share, each rank ran for about %s.")
+        "The summary's elapsed time of %s s looks like a sum over ranks: by its own MPI time and share, each rank ran for about %s."
             .formatted(printed, Units.seconds(implied)));
     return implied;
   }
 
-  private List<Profile.Call> hotspots(@Nullable Double mpiSeconds) {
+  private List<Profile.Call> hotspots(double mpiSeconds) {
     Matcher heading = HOTSPOTS.matcher(text);
-    if (!heading.find()) {
-      return List.of();
-    }
     Map<String, Profile.Call> calls = new LinkedHashMap<>();
-    Matcher hotspot = HOTSPOT.matcher(text).region(heading.end(), text.length());
+    Matcher hotspot =
+        HOTSPOT.matcher(text).region(heading.find() ? heading.end() : text.length(), text.length());
     // Metrics of the same shape follow. Only old versions leave out the prefix, and then the colon.
-    while (calls.size() < 5 && hotspot.find()) {
-      boolean prefixed = hotspot.group(1).startsWith("MPI_");
-      if (!prefixed && !hotspot.group().matches("(?s)\\w+\\s.*")) {
-        break;
-      }
-      String name = (prefixed ? "" : "MPI_") + hotspot.group(1);
-      Double seconds = Quantity.parse(hotspot.group(2));
-      Double percent =
-          seconds == null || mpiSeconds == null || mpiSeconds == 0
-              ? null
-              : 100 * seconds / mpiSeconds;
-      calls.putIfAbsent(name, new Profile.Call(name, null, seconds, percent));
+    while (calls.size() < 5 && hotspot.find() && hotspot.group().matches("(?s)MPI_.*|\\w+\\s.*")) {
+      String name = hotspot.group(1).replaceFirst("^(?!MPI_)", "MPI_");
+      double seconds = Quantity.parse(hotspot.group(2));
+      calls.putIfAbsent(name, new Profile.Call(name, null, seconds, 100 * seconds / mpiSeconds));
     }
     return List.copyOf(calls.values());
   }
 
   private Profile.@Nullable Rank leastWaiting() {
     Matcher least = LEAST.matcher(text);
-    Double seconds = least.find() ? Quantity.parse(least.group(1)) : null;
-    return seconds == null
-        ? null
-        : new Profile.Rank(Integer.parseInt(least.group(2)), null, seconds, null, null, false);
+    return least.find()
+        ? new Profile.Rank(
+            Integer.parseInt(least.group(2)), null, Quantity.parse(least.group(1)), NaN, NaN, false)
+        : null;
   }
 }

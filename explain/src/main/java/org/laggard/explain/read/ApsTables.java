@@ -1,9 +1,13 @@
 package org.laggard.explain.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -12,9 +16,11 @@ import org.laggard.explain.model.Measure;
 import org.laggard.explain.model.Profile;
 import org.laggard.explain.model.SizeRow;
 import org.laggard.explain.model.SizeTable;
+import org.laggard.explain.model.SizeTable.Kind;
 import org.laggard.explain.read.text.Caveats;
 import org.laggard.explain.read.text.Column;
 import org.laggard.explain.read.text.Layout;
+import org.laggard.explain.read.text.Paste;
 import org.laggard.explain.read.text.Quantity;
 import org.laggard.explain.read.text.Sections;
 import org.laggard.explain.read.text.TextTable;
@@ -25,7 +31,7 @@ final class ApsTables {
   private static final Layout SIZES =
       Layout.byNumber("(?:Message|Msg)[ _]?size", "(?:message|msg)size", "transfers|volume");
   private static final Layout RANKS =
-      Layout.byNumber("\\bRank\\b(?! for| RANK)", "rank", "mpitime");
+      Layout.byNumber("\\bRank\\b(?! for| RANK)", "rank", "(?:mpi|collop)time");
   private static final Layout FUNCTIONS =
       Layout.byName("\\bFunction\\b", "function", "(?:MPI_)?[A-Z][a-z]\\w+", "time");
   private static final Layout METRICS =
@@ -36,6 +42,7 @@ final class ApsTables {
   private static final int CAPTION_LENGTH = 300;
   private static final String PERCENT = "%";
 
+  final Set<Profile.Extent> extent = EnumSet.noneOf(Profile.Extent.class);
   private final String text;
   private final Caveats caveats;
 
@@ -48,6 +55,9 @@ final class ApsTables {
             .replace("MPI Time, s", "MPI_seconds")
             .replace("MPI Time, % of Elapsed Time", "MPI_percent");
     this.caveats = caveats;
+    if (Paste.hasElision(text)) {
+      extent.add(Profile.Extent.ROWS_LEFT_OUT);
+    }
   }
 
   /** Tables under captions such as "4 nodes" are joined, as if that were one of their columns. */
@@ -61,21 +71,20 @@ final class ApsTables {
         tables.add(rows);
       }
     }
-    List<SizeRow> all = tables.stream().flatMap(List::stream).toList();
+    List<SizeRow> all = tables.stream().flatMap(List::stream).distinct().toList();
     boolean byNodes = !all.isEmpty() && all.stream().allMatch(row -> row.has(Measure.NODES));
-    return (byNodes ? List.of(all) : tables)
-        .stream()
-            .map(
-                rows ->
-                    new SizeTable("Message sizes", null, SizeTable.Kind.TOTALS, rows, List.of()))
-            .toList();
+    var kept = byNodes ? List.of(all) : Repeats.without(tables, List::stream);
+    return kept.stream()
+        .map(rows -> SizeTable.of("Message sizes", null, Kind.TOTALS, rows))
+        .toList();
   }
 
-  private static List<SizeRow> sizeRows(TextTable table, @Nullable Double nodesInCaption) {
+  private static List<SizeRow> sizeRows(TextTable table, double nodesInCaption) {
     return IntStream.range(0, table.size())
         .mapToObj(i -> sizeRow(table, i))
         .filter(row -> row.has(Measure.BYTES))
         .map(row -> row.has(Measure.NODES) ? row : row.with(Measure.NODES, nodesInCaption))
+        .distinct()
         .toList();
   }
 
@@ -91,21 +100,23 @@ final class ApsTables {
 
   List<Profile.Rank> perRank() {
     Map<Integer, Profile.Rank> byRank = new TreeMap<>();
-    for (TextTable table : TextTable.find(text, RANKS, caveats)) {
+    List<TextTable> tables = TextTable.find(text, RANKS, caveats);
+    String time =
+        tables.stream().anyMatch(table -> table.column("mpitime") != null)
+            ? "mpitime"
+            : "colloptime";
+    for (TextTable table : tables) {
       table.reportUnread();
-      Column mpi = table.column("mpitime", Unit.TIME);
-      Column wall = table.column("(?:life|elapsed)time", Unit.TIME);
-      Column percent = table.column("mpitime", PERCENT);
       for (int i = 0; i < table.size(); i++) {
-        Integer rank = table.rank(i, table.key());
-        Double seconds = table.seconds(i, mpi);
-        if (rank != null && seconds != null) {
-          add(
-              byRank,
-              new Profile.Rank(
-                  rank, null, seconds, table.seconds(i, wall), table.number(i, percent), false));
-        }
+        double wall = table.seconds(i, table.column("(?:life|elapsed)time", Unit.TIME));
+        double percent = table.number(i, table.column(time, PERCENT));
+        double seconds = table.seconds(i, table.column(time, Unit.TIME));
+        int rank = requireNonNullElse(table.rank(i, table.key()), -1);
+        add(byRank, new Profile.Rank(rank, null, seconds, wall, percent, false));
       }
+    }
+    if (!byRank.isEmpty() && !time.equals("mpitime")) {
+      extent.add(Profile.Extent.ONLY_COLLECTIVES);
     }
     if (byRank.isEmpty()) {
       TextTable.find(text, METRICS, caveats).forEach(table -> addMetrics(byRank, table));
@@ -114,7 +125,8 @@ final class ApsTables {
   }
 
   private void add(Map<Integer, Profile.Rank> byRank, Profile.Rank rank) {
-    Profile.Rank earlier = byRank.putIfAbsent(rank.rank(), rank);
+    boolean whole = rank.rank() >= 0 && rank.mpiSeconds() >= 0;
+    Profile.Rank earlier = whole ? byRank.putIfAbsent(rank.rank(), rank) : null;
     if (earlier != null && !earlier.equals(rank)) {
       caveats.add(
           "Some ranks are listed twice, and the first was used: give each run its own file.");
@@ -137,15 +149,15 @@ final class ApsTables {
     }
     secondsRows.forEach(
         (rank, row) -> {
-          Double seconds = table.number(row, value);
-          Integer percentRow = percentRows.get(rank);
-          Double percent = percentRow == null ? null : table.number(percentRow, value);
-          if (seconds != null) {
-            Double wall = percent == null || percent == 0 ? null : 100 * seconds / percent;
-            String host = node == null ? null : table.text(row, node);
-            boolean marked = table.text(row, outlier).startsWith("Statistic");
-            add(byRank, new Profile.Rank(rank, host, seconds, wall, percent, marked));
-          }
+          double seconds = table.number(row, value);
+          double percent =
+              percentRows.containsKey(rank)
+                  ? table.number(percentRows.get(rank), value)
+                  : Double.NaN;
+          double wall = percent > 0 ? 100 * seconds / percent : Double.NaN;
+          String host = node == null ? null : table.text(row, node);
+          boolean marked = table.text(row, outlier).startsWith("Statistic");
+          add(byRank, new Profile.Rank(rank, host, seconds, wall, percent, marked));
         });
   }
 
@@ -157,13 +169,12 @@ final class ApsTables {
         continue;
       }
       for (int i = 0; i < table.size(); i++) {
-        Double summed = table.seconds(i, table.column("time", Unit.TIME));
+        String name = table.text(i, table.key()).replaceFirst("^(?!MPI_)", "MPI_");
+        double each =
+            table.seconds(i, table.column("time", Unit.TIME))
+                / (ranks == null ? Double.NaN : ranks);
         calls.add(
-            new Profile.Call(
-                table.text(i, table.key()).replaceFirst("^(?!MPI_)", "MPI_"),
-                null,
-                summed == null || ranks == null ? null : summed / ranks,
-                table.number(i, table.column("time", PERCENT))));
+            new Profile.Call(name, null, each, table.number(i, table.column("time", PERCENT))));
       }
     }
     return calls;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -13,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.laggard.explain.model.Format;
 import org.laggard.explain.model.LaunchLog;
 import org.laggard.explain.model.Reading;
+import org.laggard.explain.model.Scene;
 import org.laggard.explain.read.text.Paste;
 import org.laggard.explain.read.text.Sections;
 
@@ -35,7 +36,7 @@ final class HydraReader {
       Pattern.compile("\\[(?:mpiexec@|bstrap:|proxy:|\\d+] (?:MPI startup|ERROR))|real\\s+\\d");
 
   private static final Pattern COMMAND =
-      Pattern.compile("mpi(?:run|exec(?:\\.\\w+)?) [^\\n]{0,300}?(?<= )-np? +(\\d{1,9})\\b");
+      Pattern.compile("(?<![/\\w])(?=(?:mpirun|mpiexec|srun)\\S* +-)|(?<=/)(?=mpi(?:run|exec) +-)");
   private static final Pattern LAUNCH =
       Pattern.compile(
           "\\[(?:mpiexec|(?:bstrap|proxy):(?:\\d+:)?(\\d+))@([^\\]\\s]+)]\\s+Launch\\s+arguments:([^\\[]{0,20000}+)");
@@ -49,14 +50,12 @@ final class HydraReader {
       Pattern.compile("--global-process-count\\s+(\\d{1,9})");
   private static final Pattern PINNED =
       Pattern.compile("MPI startup\\(\\):\\s+(\\d{1,9})\\s+\\d+\\s+([A-Za-z\\d][\\w.-]*)");
-  private static final Pattern FABRIC =
+  private static final Pattern UNREACHABLE =
       Pattern.compile(
-          "libfabric provider: *([\\w;:,]+)|MPI startup\\(\\): (?:shm and )?(\\w+) data transfer mode");
-  private static final Pattern LIBFABRIC = Pattern.compile("libfabric version: *([\\w.-]+)");
-  private static final Pattern INITIALISED = Pattern.compile("cmd=response_to_init\\b");
-  private static final Pattern FINALISED = Pattern.compile("cmd=finalize_ack\\b");
+          "(?:unable to run bstrap_proxy on|ssh: Could not resolve hostname|ssh: connect to host) (\\w[\\w.-]*)");
   private static final Pattern RUNS_HOSTNAME =
-      Pattern.compile("(?m)mpi(?:run|exec) .{0,300}\\bhostname$|Exec(?: list)?: \\S*hostname\\b");
+      Pattern.compile(
+          "(?m)(?:mpi(?:run|exec)|srun)\\S* .{0,300}\\bhostname(?:$|[ ;]+[\\d>|}-])|Exec(?: list)?: \\S*hostname\\b");
   private static final Pattern WORD = Pattern.compile("\\S+");
 
   private static final int LONGEST_NAME = 63;
@@ -73,61 +72,51 @@ final class HydraReader {
 
   static List<Reading> read(String text) {
 
+    boolean traced = SIGNS.matcher(text).find();
+    Predicate<String> timed = COMMAND.asPredicate().and(ShellTime.REAL.asPredicate());
     String broken = text.replace(LAST_ARGUMENT, LAST_ARGUMENT + "\n");
     return Sections.endingAt(ShellTime.REAL, LOST_BREAK.matcher(broken).replaceAll("\n$0")).stream()
-        .flatMap(timed -> Sections.startingAt(COMMAND, timed).stream())
-        .filter(run -> SIGNS.matcher(run).find())
-        .map(run -> new Reading(Format.HYDRA, new HydraReader(run).read(), List.of()))
+        .flatMap(part -> Sections.startingAt(COMMAND, part).stream())
+        .filter(SIGNS.asPredicate().or(traced ? timed : timed.and(RUNS_HOSTNAME.asPredicate())))
+        .map(run -> new HydraReader(run).read())
         .toList();
   }
 
   /** The text without the launcher's own lines, which are full of ranks and sizes. */
   static String withoutTrace(String text) {
-    return Arrays.stream(text.split("\n", -1))
-        .filter(
-            line ->
-                !line.contains("Launch arguments")
-                    && !line.contains("--pmi-")
-                    && !line.startsWith("[proxy:"))
+    return Stream.of(text.split("\n", -1))
+        .filter(line -> !line.contains("Launch arguments") && !line.contains("--pmi-"))
+        .filter(line -> !line.startsWith("[proxy:"))
         .collect(joining("\n"));
   }
 
-  private LaunchLog read() {
+  private Reading read() {
     readTree();
-    Map<Integer, String> hostOfRank = new TreeMap<>();
+    Map<Integer, String> pinned = new TreeMap<>();
     PINNED
         .matcher(text)
         .results()
-        .forEach(r -> hostOfRank.put(Integer.valueOf(r.group(1)), r.group(2)));
+        .forEach(r -> pinned.put(Integer.valueOf(r.group(1)), r.group(2)));
     Map<String, Integer> ranksByHost = new LinkedHashMap<>();
-    hostOfRank.values().forEach(host -> ranksByHost.merge(host, 1, Integer::sum));
+    pinned.values().forEach(host -> ranksByHost.merge(host, 1, Integer::sum));
     List<LaunchLog.Placed> placed = new ArrayList<>();
     ranksByHost.forEach((host, count) -> placed.add(new LaunchLog.Placed(host, count)));
-
-    var library =
-        new LaunchLog.Library(
-            (int) INITIALISED.matcher(text).results().count(),
-            (int) FINALISED.matcher(text).results().count(),
-            Sections.first(FABRIC, text),
-            Sections.first(LIBFABRIC, text));
+    var library = new LibraryLines(text);
+    Integer asked = Scene.of(requireNonNullElse(Sections.first(Scene.COMMAND, text), "")).ranks();
     Integer ranks =
         Stream.of(
                 Sections.firstCount(PROCESS_COUNT, text),
-                Sections.firstCount(COMMAND, text),
-                hostOfRank.size(),
+                asked,
+                pinned.size(),
                 library.initialised())
             .filter(count -> count != null && count > 0)
             .findFirst()
             .orElse(null);
-    return new LaunchLog(
-        hops,
-        Sections.firstCount(WIDTH, text),
-        List.copyOf(answers),
-        ShellTime.realSeconds(text),
-        ranks,
-        placed,
-        library,
-        HydraFailure.read(text));
+    var missing = UNREACHABLE.matcher(text).results().map(Sections::group).distinct().toList();
+    Integer width = Sections.firstCount(WIDTH, text);
+    double seconds = ShellTime.realSeconds(text);
+    var log = new LaunchLog(hops, width, List.copyOf(answers), seconds, ranks, placed, missing);
+    return new Reading(Format.HYDRA, log, library.sentences(ranks), Set.of());
   }
 
   private void readTree() {
@@ -176,9 +165,8 @@ final class HydraReader {
 
   /** A line of nothing but host names is the output of {@code hostname}. */
   private void readAnswers(String between, Map<String, String> hostByName) {
-    for (String tagged : between.lines().toList()) {
-      String line =
-          Paste.RANK_TAG.matcher(tagged).lookingAt() ? Paste.withoutRankTags(tagged) : tagged;
+    boolean begun = false;
+    for (String line : Paste.RANK_TAG.matcher(between).replaceAll("").lines().toList()) {
       List<String> hosts = new ArrayList<>();
       for (Matcher word = WORD.matcher(line); word.find(); ) {
         List<String> named = hostsIn(shortName(word.group()), hostByName);
@@ -188,9 +176,13 @@ final class HydraReader {
         hosts.addAll(named);
       }
       // A host that was given by its address, or by another network's name, answers with its own.
-      if (hosts.isEmpty() && runsHostname && !hops.isEmpty() && HOST.matcher(line).matches()) {
+      if (hosts.isEmpty()
+          && runsHostname
+          && (begun || !hops.isEmpty())
+          && HOST.matcher(line).matches()) {
         hosts.add(line);
       }
+      begun |= hostByName.isEmpty() && RUNS_HOSTNAME.matcher(line).find();
       answers.addAll(hosts);
     }
   }

@@ -8,10 +8,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.laggard.explain.model.Benchmark;
 import org.laggard.explain.model.Format;
 import org.laggard.explain.model.Measure;
 import org.laggard.explain.model.Reading;
+import org.laggard.explain.model.Scene;
 import org.laggard.explain.model.SizeRow;
 import org.laggard.explain.model.SizeTable;
 import org.laggard.explain.model.SizeTable.Kind;
@@ -54,11 +54,15 @@ final class ImbReader {
       return List.of();
     }
     List<SizeTable> tables = new ArrayList<>();
+    Scene scene = null;
     for (TextTable table : found) {
-      String title = readPreamble(table.above(text.length()));
-      tables.addAll(curves(table).tables(title, ranks, kind()));
+      String above = table.above(text.length());
+      String title = readPreamble(above);
+      Scene own = Scene.of(above);
+      scene = scene == null || !own.equals(Scene.of("")) ? own : scene;
+      tables.addAll(curves(table).tables(title, ranks, kind(), scene));
     }
-    return List.of(new Reading(Format.IMB, new Benchmark(tables, false), caveats.toList()));
+    return List.of(Curves.reading(Format.IMB, tables, caveats));
   }
 
   /** Takes what stands above a table, and gives the table's title. */
@@ -90,21 +94,21 @@ final class ImbReader {
     if (table.column("tovrl") != null && table.column("overlap") == null) {
       time = table.column("tpure");
     }
+    Column rate = table.column("mbytes/sec");
     List<SizeRow> rows = new ArrayList<>();
-    List<String> groups = new ArrayList<>();
     for (int i = 0; i < table.size(); i++) {
       SizeRow row = Curves.benchmarkRow(table, i, time);
-      if (row != null) {
-        rows.add(
-            row.with(Measure.MEGABYTES_PER_SECOND, table.number(i, table.column("mbytes/sec"))));
-        String group = table.text(i, table.column("group"));
-        groups.add(group.isEmpty() ? "" : "group " + group);
-      }
+      rows.add(
+          row.has(Measure.BYTES)
+              ? row.with(Measure.MEGABYTES_PER_SECOND, table.number(i, rate))
+              : row);
+      learnMegabyte(rows.get(i));
     }
-    rows.forEach(this::learnMegabyte);
     Curves curves = new Curves(table);
     for (int i = 0; i < rows.size(); i++) {
-      curves.add(inDecimalMegabytes(rows.get(i)), groups.get(i));
+      curves.add(
+          inDecimalMegabytes(rows.get(i)),
+          table.text(i, table.column("group")).replaceFirst(".+", "group $0"));
     }
     return curves;
   }
@@ -114,21 +118,14 @@ final class ImbReader {
    * or 4 messages over the longest time, in one unit or the other.
    */
   private void learnMegabyte(SizeRow row) {
-    Double rate = row.get(Measure.MEGABYTES_PER_SECOND);
-    Double time =
-        row.has(Measure.MAX_MICROSECONDS)
-            ? row.get(Measure.MAX_MICROSECONDS)
-            : row.get(Measure.MICROSECONDS);
-    Double messages = row.get(Measure.MESSAGES_PER_SECOND);
-    if (messages != null && messages >= 1000) {
-      time = 1e6 / messages;
-    } else if (time == null || time < 5) {
-      return;
-    }
-    if (rate == null || rate < 5) {
-      return;
-    }
-    double perIteration = rate * time / (double) row.bytes();
+    double rate = row.valueOf(Measure.MEGABYTES_PER_SECOND);
+    double time =
+        row.valueOf(
+            row.has(Measure.MAX_MICROSECONDS) ? Measure.MAX_MICROSECONDS : Measure.MICROSECONDS);
+    double messages = row.valueOf(Measure.MESSAGES_PER_SECOND);
+    // Smaller figures are mostly rounding.
+    time = messages >= 1000 ? 1e6 / messages : time >= 5 ? time : Double.NaN;
+    double perIteration = rate >= 5 ? rate * time / (double) row.bytes() : Double.NaN;
     for (int count : List.of(1, 2, 4)) {
       if (Math.abs(perIteration / count - 1) < 0.004) {
         binaryMegabytes = false;
@@ -139,8 +136,8 @@ final class ImbReader {
   }
 
   private SizeRow inDecimalMegabytes(SizeRow row) {
-    Double rate = row.get(Measure.MEGABYTES_PER_SECOND);
-    if (rate == null || !binaryMegabytes) {
+    double rate = row.valueOf(Measure.MEGABYTES_PER_SECOND);
+    if (Double.isNaN(rate) || !binaryMegabytes) {
       return row;
     }
     caveats.add(

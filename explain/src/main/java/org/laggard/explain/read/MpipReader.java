@@ -1,11 +1,12 @@
 package org.laggard.explain.read;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.lang.Double.NaN;
 
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,14 +15,14 @@ import org.laggard.explain.model.Format;
 import org.laggard.explain.model.Profile;
 import org.laggard.explain.model.Reading;
 import org.laggard.explain.read.text.Caveats;
-import org.laggard.explain.read.text.Column;
 import org.laggard.explain.read.text.Layout;
+import org.laggard.explain.read.text.Paste;
 import org.laggard.explain.read.text.Quantity;
 import org.laggard.explain.read.text.Sections;
 import org.laggard.explain.read.text.TextTable;
 
 /** mpiP reports, verbose or concise. */
-final class MpipReader {
+record MpipReader(String text, Caveats caveats, Map<Integer, String> hosts) {
   private static final Pattern BANNER = Pattern.compile("@ mpiP\\b");
   private static final Pattern HEADING =
       Pattern.compile("@-+ (?:MPI Time|Aggregate Time|Task Time)");
@@ -38,13 +39,8 @@ final class MpipReader {
   private static final Pattern LEAST =
       Pattern.compile("\\bMin" + FIGURE.repeat(2) + "\\s+\\d+\\s+(\\d{1,9})\\s+Stddev");
 
-  private final String text;
-  private final Caveats caveats = new Caveats();
-  private final Map<Integer, String> hosts = new HashMap<>();
-
-  private MpipReader(String text) {
-    this.text = text;
-  }
+  /** Two figures of three digits put their ratio out by up to this. */
+  private static final double ROUNDING = 1.01;
 
   static List<Reading> read(String text) {
     if (!BANNER.matcher(text).find()
@@ -54,7 +50,7 @@ final class MpipReader {
     }
     return Sections.startingAt(BANNER, text).stream()
         .flatMap(report -> Sections.startingAt(TASKS.marker(), report).stream())
-        .map(report -> new MpipReader(report).read())
+        .map(report -> new MpipReader(report, new Caveats(), new HashMap<>()).read())
         .toList();
   }
 
@@ -65,39 +61,59 @@ final class MpipReader {
     boolean totalled = total.find();
     Matcher mean = MEAN.matcher(timeSection());
     boolean concise = perRank.isEmpty() && mean.find();
-    Integer ranks = null;
-    if (assigned > 0 || totalled) {
-      int listed = perRank.isEmpty() ? 0 : perRank.get(perRank.size() - 1).rank() + 1;
-      ranks = Math.max(assigned, listed);
+    double wall =
+        concise
+            ? Quantity.parse(mean.group(1))
+            : perRank.stream().mapToDouble(Profile.Rank::wallSeconds).average().orElse(NaN);
+    int listed =
+        Math.max(assigned, perRank.isEmpty() ? 0 : perRank.get(perRank.size() - 1).rank() + 1);
+    double implied = totalled ? Quantity.parse(total.group(1)) / wall : NaN;
+    boolean elided = Paste.hasElision(text);
+    int count = totalled || (assigned > 0 && !elided) ? listed : 0;
+    if (implied > listed + 0.5
+        && implied > ROUNDING * listed
+        && (concise || assigned == 0 || elided)) {
+      count = roundest(implied);
+      caveats.add(
+          "The number of ranks is the total time divided by a rank's, which are given to three digits.");
     }
-    if (concise && totalled) {
-      ranks = (int) Math.round(ratio(total.group(1), mean.group(1)));
-    }
-    ranks = ranks != null && ranks > 0 ? ranks : null;
-    if (!concise && perRank.size() < 2 && ranks != null && ranks > 1) {
+    Integer ranks = count > 0 ? count : null;
+    if (!concise && perRank.size() < 2 && count > 1) {
       caveats.add(
           "Its table of times by task is missing, or has lost the breaks between its lines.");
     }
     if (BANNER.matcher(text).find() && !text.contains("End of Report")) {
       caveats.add("The report stops before its end.");
     }
-    Profile profile =
+    double percent = totalled ? Quantity.parse(total.group(3)) : NaN;
+    double mpi =
+        concise
+            ? Quantity.parse(mean.group(2))
+            : perRank.size() < count ? wall * percent / 100 : NaN;
+    Set<Profile.Extent> extent = elided ? Set.of(Profile.Extent.ROWS_LEFT_OUT) : Set.of();
+    var profile =
         new Profile(
             ranks,
-            concise ? Quantity.parse(mean.group(1)) : null,
-            concise ? Quantity.parse(mean.group(2)) : null,
-            totalled ? Quantity.parse(total.group(3)) : null,
-            null,
+            wall,
+            mpi,
+            percent,
+            NaN,
+            NaN,
             leastWaiting(),
             perRank,
+            extent,
             calls(ranks),
             List.of());
-    return new Reading(Format.MPIP, profile, caveats.toList());
+    return new Reading(Format.MPIP, profile, caveats.toList(), Set.of());
   }
 
-  private static double ratio(String sum, String mean) {
-    return requireNonNullElse(Quantity.parse(sum), 0.0)
-        / requireNonNullElse(Quantity.parse(mean), 0.0);
+  /** Of the counts that a rounded one may stand for, the one that most cores divide. */
+  private static int roundest(double count) {
+    int step = Integer.highestOneBit((int) Math.max(1, count));
+    while (step > 1 && Math.abs(Math.rint(count / step) * step / count - 1) > (ROUNDING - 1) / 2) {
+      step /= 2;
+    }
+    return (int) (Math.rint(count / step) * step);
   }
 
   /** Other sections have rows that begin with a star too. */
@@ -123,22 +139,13 @@ final class MpipReader {
     Map<Integer, Profile.Rank> byRank = new TreeMap<>();
     for (TextTable table : TextTable.find(text, TASKS, caveats)) {
       table.reportUnread();
-      Column app = table.column("apptime");
-      Column mpi = table.column("mpitime");
-      Column percent = table.column("mpi%");
       for (int i = 0; i < table.size(); i++) {
         Integer rank = table.rank(i, table.key());
-        Double seconds = table.number(i, mpi);
-        if (rank != null && seconds != null) {
-          byRank.put(
-              rank,
-              new Profile.Rank(
-                  rank,
-                  hosts.get(rank),
-                  seconds,
-                  table.number(i, app),
-                  table.number(i, percent),
-                  false));
+        double seconds = table.number(i, table.column("mpitime"));
+        double wall = table.number(i, table.column("apptime"));
+        double percent = table.number(i, table.column("mpi%"));
+        if (rank != null && seconds >= 0) {
+          byRank.put(rank, new Profile.Rank(rank, hosts.get(rank), seconds, wall, percent, false));
         }
       }
     }
@@ -147,27 +154,23 @@ final class MpipReader {
 
   private Profile.@Nullable Rank leastWaiting() {
     Matcher least = LEAST.matcher(timeSection());
-    Double seconds = least.find() ? Quantity.parse(least.group(2)) : null;
-    if (seconds == null) {
+    if (!least.find()) {
       return null;
     }
     int rank = Integer.parseInt(least.group(3));
-    return new Profile.Rank(rank, hosts.get(rank), seconds, null, null, false);
+    return new Profile.Rank(rank, hosts.get(rank), Quantity.parse(least.group(2)), NaN, NaN, false);
   }
 
   private List<Profile.Call> calls(@Nullable Integer ranks) {
-    List<Profile.Call> calls = new ArrayList<>();
+    Set<Profile.Call> calls = new LinkedHashSet<>();
     for (TextTable table : TextTable.find(text, SITES, caveats)) {
       for (int i = 0; i < table.size(); i++) {
-        Double milliseconds = table.number(i, table.column("time"));
-        calls.add(
-            new Profile.Call(
-                "MPI_" + table.text(i, table.key()),
-                table.rank(i, table.column("site")),
-                milliseconds == null || ranks == null ? null : milliseconds / 1000 / ranks,
-                table.number(i, table.column("mpi%"))));
+        double each = table.number(i, table.column("time")) / 1000 / (ranks == null ? NaN : ranks);
+        Integer site = table.rank(i, table.column("site"));
+        double percent = table.number(i, table.column("mpi%"));
+        calls.add(new Profile.Call("MPI_" + table.text(i, table.key()), site, each, percent));
       }
     }
-    return calls;
+    return List.copyOf(calls);
   }
 }

@@ -6,10 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.laggard.explain.model.Benchmark;
 import org.laggard.explain.model.Format;
 import org.laggard.explain.model.Measure;
 import org.laggard.explain.model.Reading;
+import org.laggard.explain.model.Scene;
 import org.laggard.explain.model.SizeRow;
 import org.laggard.explain.model.SizeTable;
 import org.laggard.explain.model.SizeTable.Kind;
@@ -50,14 +50,16 @@ final class OsuReader {
     }
     Caveats caveats = new Caveats();
     List<SizeTable> tables = new ArrayList<>();
+    String before = "";
     for (String test : Sections.startingAt(BANNER, text)) {
-      tables.addAll(tablesOfOneTest(test, caveats));
+      tables.addAll(tablesOfOneTest(before, test, caveats));
+      before = test;
     }
     START_UP.matcher(text).results().map(OsuReader::startUp).forEach(tables::add);
-    return List.of(new Reading(Format.OSU, new Benchmark(tables, false), caveats.toList()));
+    return List.of(Curves.reading(Format.OSU, tables, caveats));
   }
 
-  private static List<SizeTable> tablesOfOneTest(String test, Caveats caveats) {
+  private static List<SizeTable> tablesOfOneTest(String before, String test, Caveats caveats) {
     List<TextTable> found = TextTable.find(test, BY_SIZE, caveats);
     if (found.isEmpty() && test.contains("Barrier")) {
       found = TextTable.find(test, SIZELESS, caveats);
@@ -67,16 +69,15 @@ final class OsuReader {
     List<SizeTable> tables = new ArrayList<>();
     for (TextTable table : found) {
       String title = name == null ? table.columns().get(1).label() : name.strip();
+      String above = table.above(test.length());
+      String datatype = found.size() > 1 ? Sections.first(DATATYPE, above) : null;
       title =
           title.replaceFirst("^MPI ", "")
               + (pairs == null ? "" : ", " + Units.count(pairs, "pair"));
-      String datatype = Sections.first(DATATYPE, table.above(test.length()));
-      tables.addAll(
-          curves(table)
-              .tables(
-                  found.size() > 1 && datatype != null ? title + ", " + datatype : title,
-                  pairs == null ? null : 2 * pairs,
-                  kind(title, table)));
+      Kind kind = kind(title, table);
+      title += datatype == null ? "" : ", " + datatype;
+      Scene scene = Scene.of(before + above);
+      tables.addAll(curves(table).tables(title, pairs == null ? null : 2 * pairs, kind, scene));
     }
     return tables;
   }
@@ -87,18 +88,16 @@ final class OsuReader {
             .with(Measure.MIN_MICROSECONDS, 1000 * Double.parseDouble(line.group(2)))
             .with(Measure.MAX_MICROSECONDS, 1000 * Double.parseDouble(line.group(3)))
             .with(Measure.MICROSECONDS, 1000 * Double.parseDouble(line.group(4)));
-    return new SizeTable(
-        "Init", Integer.valueOf(line.group(1)), Kind.COLLECTIVE, List.of(row), List.of());
+    return SizeTable.of("Init", Integer.valueOf(line.group(1)), Kind.COLLECTIVE, List.of(row));
   }
 
   private static Curves curves(TextTable table) {
     Curves curves = new Curves(table);
     for (int i = 0; i < table.size(); i++) {
       SizeRow row = Curves.benchmarkRow(table, i, table.column(TIME));
-      if (row != null) {
-        Double rate = table.megabytesPerSecond(i, table.column(RATE));
-        curves.add(row.with(Measure.MEGABYTES_PER_SECOND, rate), "");
-      }
+      double rate =
+          row.has(Measure.BYTES) ? table.megabytesPerSecond(i, table.column(RATE)) : Double.NaN;
+      curves.add(row.with(Measure.MEGABYTES_PER_SECOND, rate), "");
     }
     return curves;
   }

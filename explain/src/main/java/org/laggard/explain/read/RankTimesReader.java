@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -20,6 +22,7 @@ import org.laggard.explain.read.TimingLines.Timing;
 import org.laggard.explain.read.text.Caveats;
 import org.laggard.explain.read.text.Column;
 import org.laggard.explain.read.text.Layout;
+import org.laggard.explain.read.text.Paste;
 import org.laggard.explain.read.text.TextTable;
 import org.laggard.explain.read.text.Unit;
 import org.laggard.schemas.UserError;
@@ -40,6 +43,8 @@ final class RankTimesReader {
 
   /** More repeats than this are a program's iterations rather than runs pasted together. */
   private static final int MOST_RUNS = 4;
+
+  private static final int MOST_QUOTED_RUNS = 4 * MOST_RUNS;
 
   private RankTimesReader() {}
 
@@ -68,8 +73,8 @@ final class RankTimesReader {
                     || (table.unit(column).isEmpty() && TimingLines.speaksOfTime(column.label())));
         for (int i = 0; timed && i < table.size(); i++) {
           Integer rank = table.rank(i, table.key());
-          Double time = table.number(i, column);
-          if (rank != null && time != null) {
+          double time = table.number(i, column);
+          if (rank != null && time >= 0) {
             Double unit = Unit.seconds(table.unit(i, column));
             timings.add(new Timing(rank, column.label(), time, unit));
           }
@@ -93,14 +98,22 @@ final class RankTimesReader {
     Map<Integer, Integer> counts = new HashMap<>();
     for (Timing timing : timings) {
       double time = timing.time() * (known ? requireNonNull(timing.unitSeconds()) : 1);
-      if (runs.isEmpty() || runs.get(runs.size() - 1).containsKey(timing.rank())) {
+      if (runs.isEmpty()
+          || runs.get(runs.size() - 1).containsKey(timing.rank())
+          || endsAQuotation(runs, timing.rank(), time)) {
         runs.add(new TreeMap<>());
       }
       runs.get(runs.size() - 1).put(timing.rank(), time);
       sums.merge(timing.rank(), time, Double::sum);
       counts.merge(timing.rank(), 1, Integer::sum);
     }
+    // Iterations follow one another, while quotations have text between them.
+    boolean broken = text.lines().count() > timings.size();
     List<String> remarks = new ArrayList<>(caveats);
+    runs =
+        runs.size() > MOST_QUOTED_RUNS || !broken
+            ? runs
+            : Repeats.without(runs, run -> run.entrySet().stream());
     if (runs.size() > MOST_RUNS || runs.stream().anyMatch(run -> run.size() < 2)) {
       sums.replaceAll((rank, sum) -> sum / counts.getOrDefault(rank, 1));
       runs = List.of(sums);
@@ -111,9 +124,19 @@ final class RankTimesReader {
     String label = timings.get(0).label();
     Activity activity = activity(label, text);
     return runs.stream()
-        .map(times -> new RankTimes(label, activity, known, times))
-        .map(times -> new Reading(Format.RANK_TIMES, times, remarks))
+        .map(times -> new RankTimes(label, activity, known, times, Paste.hasElision(text)))
+        .map(times -> new Reading(Format.RANK_TIMES, times, remarks, Set.of()))
         .toList();
+  }
+
+  /** Whether the last run so far is some lines of an earlier one, and this time is not. */
+  private static boolean endsAQuotation(
+      List<SortedMap<Integer, Double>> runs, int rank, double time) {
+    Set<?> last = runs.get(runs.size() - 1).entrySet();
+    var whole =
+        runs.stream().filter(run -> run.size() > last.size() && run.entrySet().containsAll(last));
+    boolean few = last.size() > 1 && runs.size() <= MOST_QUOTED_RUNS;
+    return few && whole.anyMatch(run -> !Objects.equals(run.get(rank), time));
   }
 
   private static Activity activity(String label, String text) {

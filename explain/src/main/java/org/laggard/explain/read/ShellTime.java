@@ -1,7 +1,8 @@
 package org.laggard.explain.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import org.laggard.explain.read.text.Sections;
 
 /** The elapsed time as bash, POSIX, GNU, zsh and csh {@code time} print it. */
@@ -23,14 +24,12 @@ final class ShellTime {
 
   private ShellTime() {}
 
-  static @Nullable Double realSeconds(String text) {
-    String clock = Sections.first(REAL, text);
-    if (clock == null) {
-      return null;
-    }
+  /** NaN if there is none. */
+  static double realSeconds(String text) {
+    String clock = requireNonNullElse(Sections.first(REAL, text), "NaN").replace(',', '.');
     return PARTS
-        .splitAsStream(clock.replace(',', '.'))
+        .splitAsStream(clock)
         .mapToDouble(Double::parseDouble)
-        .reduce(0, (larger, part) -> 60 * larger + part);
+        .reduce(0, (a, b) -> 60 * a + b);
   }
 }

@@ -79,8 +79,8 @@ final class TimingLines {
     Mark mark = Quantity.decimalMark(lines.found.stream().map(Found::time));
     List<Timing> timings = new ArrayList<>();
     for (Found one : lines.found) {
-      Double time = one.time().value(mark);
-      if (time != null) {
+      double time = one.time().value(mark);
+      if (time >= 0) {
         timings.add(new Timing(one.rank(), one.label(), time, Unit.seconds(one.time().unit())));
       }
     }
@@ -112,7 +112,7 @@ final class TimingLines {
     String line = hasTag ? tagged.substring(tag.end()) : tagged;
     List<MatchResult> ranks = RANK.matcher(line).results().toList();
     if (ranks.isEmpty() && hasTag) {
-      addTimes(Integer.parseInt(Sections.group(tag)), "", line);
+      addTimes(Integer.parseInt(tag.group(1)), "", line);
     }
     // Where lines have run together, the first shows on which side of its rank a time stands.
     boolean timeFirst = !ranks.isEmpty() && endsWithRank(line, ranks);

@@ -5,14 +5,15 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.laggard.explain.model.Benchmark;
 import org.laggard.explain.model.Format;
-import org.laggard.explain.model.Profile;
 import org.laggard.explain.model.Reading;
 import org.laggard.explain.model.Source;
 import org.laggard.explain.read.text.Paste;
@@ -34,6 +35,14 @@ public final class ToolOutput {
               List.of("summary", "elapsed", "volume", "transfers", "time(", "time, s")),
           new Tool(ImbReader::read, List.of("repetitions", "mpi benchmark")),
           new Tool(OsuReader::read, List.of("osu", "# size", "#size")));
+
+  private static final Pattern WRONG_DATA =
+      Pattern.compile(
+          "DATA VALIDATION ERROR.*|\\bError \\w+,.*size = .*|Got invalid buffer|have been erroneous|BENCHMARKS? FAILED|Out of bounds values : [1-9].*");
+  private static final Pattern ABORT =
+      Pattern.compile(
+          "exited (?:with (?:non-zero )?status|on signal)(?! 0)\\b[ \\d]{0,4}|MPI_ABORT was invoked|called MPI_Abort|Abort\\(\\d+\\) on node|BAD TERMINATION"
+              + "|Segmentation fault|Fatal error in \\w+|An error occurred in \\w+|Application error code \\d+|srun: error: .*|CANCELLED AT|Test \\w+ failure");
 
   private ToolOutput() {}
 
@@ -63,14 +72,22 @@ public final class ToolOutput {
     if (all.isEmpty()) {
       all.addAll(anyProgram(HydraReader.withoutTrace(text)));
     }
-    if (Stream.of("[mpiexec@", "[bstrap:", "[proxy:", "MPI startup()").anyMatch(text::contains)) {
+    all.stream()
+        .filter(reading -> reading.measurements() instanceof Benchmark)
+        .findFirst()
+        .ifPresent(run -> noteFailures(untagged, run.failures()));
+    if (Stream.of("[mpiexec@", "[bstrap:", "[proxy:", "MPI startup()", "hostname")
+        .anyMatch(text::contains)) {
       all.addAll(HydraReader.read(text));
     }
     if (all.size() > MOST_RUNS) {
       throw UserError.usage(
           "it holds %d runs, and the limit is %d".formatted(all.size(), MOST_RUNS));
     }
-    List<Reading> usable = all.stream().filter(reading -> !isEmpty(reading)).toList();
+    List<Reading> usable =
+        Repeats.without(
+            all.stream().filter(reading -> !isEmpty(reading)).toList(),
+            reading -> reading.measurements().facts());
     if (usable.isEmpty()) {
       throw unknown(whyNothing(text, all));
     }
@@ -88,19 +105,26 @@ public final class ToolOutput {
   }
 
   static UserError unknown(String cause) {
-    return UserError.usage(cause + "; laggard reads these as plain text: " + formats());
+    var formats = Stream.of(Format.values()).map(one -> one.id() + " (" + one.description() + ")");
+    return UserError.usage(
+        cause + "; laggard reads these as plain text: " + formats.collect(joining(", ")));
+  }
+
+  private static void noteFailures(String text, Set<String> failures) {
+    Matcher wrong = WRONG_DATA.matcher(text);
+    Matcher abort = ABORT.matcher(text);
+    if (failures.isEmpty() && wrong.find()) {
+      failures.add("the data were wrong (" + Paste.excerpt(wrong.group()) + ")");
+    }
+    if (abort.find()) {
+      failures.add("the run aborted (" + Paste.excerpt(abort.group()) + ")");
+    }
   }
 
   private static boolean isEmpty(Reading reading) {
-    if (reading.measurements() instanceof Benchmark benchmark) {
-      return benchmark.tables().isEmpty();
-    }
-    return reading.measurements() instanceof Profile profile
-        && profile.mpiSeconds() == null
-        && profile.mpiPercent() == null
-        && profile.perRank().isEmpty()
-        && profile.calls().isEmpty()
-        && profile.sizes().isEmpty();
+    return reading.format() != Format.HYDRA
+        && reading.failures().isEmpty()
+        && reading.measurements().facts().findAny().isEmpty();
   }
 
   private static String whyNothing(String text, List<Reading> empty) {
@@ -109,17 +133,7 @@ public final class ToolOutput {
     }
     Reading first = empty.get(0);
     String cause =
-        first.caveats().stream()
-            .findFirst()
-            .map(sentence -> " (" + sentence.substring(0, sentence.length() - 1) + ")")
-            .orElse("");
-    return "it looks like %s output, but holds no measurement%s"
-        .formatted(first.format().id(), cause);
-  }
-
-  private static String formats() {
-    return Arrays.stream(Format.values())
-        .map(format -> format.id() + " (" + format.description() + ")")
-        .collect(joining(", "));
+        first.caveats().stream().findFirst().orElse("").replaceFirst("(.+)\\.$", " ($1)");
+    return "it looks like " + first.format().id() + " output, but holds no measurement" + cause;
   }
 }

@@ -11,6 +11,7 @@ public final class Caveats {
   private static final int MOST_KEPT = 8;
 
   private final Set<String> sentences = new LinkedHashSet<>();
+  public final Set<String> failures = new LinkedHashSet<>();
   private int dropped;
 
   public void add(String sentence) {

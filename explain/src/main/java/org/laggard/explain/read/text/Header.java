@@ -92,8 +92,8 @@ record Header(
     return IntStream.range(0, count).mapToObj(i -> Column.of(i, headings.get(i))).toList();
   }
 
-  private static @Nullable Column named(List<Column> columns, Pattern name) {
-    return columns.stream().filter(c -> name.matcher(c.name()).matches()).findFirst().orElse(null);
+  private static @Nullable Column named(List<Column> columns, String name) {
+    return columns.stream().filter(c -> c.name().matches(name)).findFirst().orElse(null);
   }
 
   int width() {

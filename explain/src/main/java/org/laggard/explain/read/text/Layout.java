@@ -1,7 +1,5 @@
 package org.laggard.explain.read.text;
 
-import static java.util.regex.Pattern.CASE_INSENSITIVE;
-
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -13,22 +11,15 @@ import java.util.regex.Pattern;
  * @param isKey tells that column's cells from other text
  * @param otherName matches the name of some further column
  */
-public record Layout(Pattern marker, Pattern keyName, Predicate<String> isKey, Pattern otherName) {
+public record Layout(Pattern marker, String keyName, Predicate<String> isKey, String otherName) {
   /** A table whose rows go by a number, such as a size or a rank. */
-  public static Layout byNumber(String marker, String keyName, String otherName) {
-    return of(marker, keyName, cell -> Quantity.of(cell) != null, otherName);
+  public static Layout byNumber(String marker, String keyName, String other) {
+    return new Layout(
+        Pattern.compile("(?i)" + marker), keyName, c -> Quantity.of(c) != null, other);
   }
 
   /** A table whose rows go by a name that matches {@code key}. */
-  public static Layout byName(String marker, String keyName, String key, String otherName) {
-    return of(marker, keyName, Pattern.compile(key).asMatchPredicate(), otherName);
-  }
-
-  private static Layout of(String marker, String keyName, Predicate<String> isKey, String other) {
-    return new Layout(
-        Pattern.compile(marker, CASE_INSENSITIVE),
-        Pattern.compile(keyName),
-        isKey,
-        Pattern.compile(other));
+  public static Layout byName(String marker, String keyName, String key, String other) {
+    return new Layout(Pattern.compile("(?i)" + marker), keyName, c -> c.matches(key), other);
   }
 }

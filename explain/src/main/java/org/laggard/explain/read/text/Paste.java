@@ -7,32 +7,59 @@ import java.util.regex.Pattern;
 /** Takes off a line what terminals, mail, chat and web pages add to it. */
 public final class Paste {
   private static final int LONGEST_PASTE = 100_000;
+  private static final int MOST_PREFIXES = 4;
   private static final Pattern TERMINAL_CODE = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
   private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}&&[^\\t]]");
   private static final Pattern SEPARATOR = Pattern.compile("[ \\t;]|,\\D");
   private static final Pattern THOUSANDS_SPACE =
       Pattern.compile("(?<=\\d)[\\u00a0\\u202f\\u2009](?=\\d{3}(?!\\d))");
-  private static final Pattern QUOTE_OR_TIMESTAMP =
+
+  /** Also the tags of Hydra's -prepend-rank and of srun --label. */
+  private static final Pattern PREFIX =
       Pattern.compile(
-          "^ {0,3}>[> ]*+|^\\[?(?:\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d[.,\\dZ+:]*]? ");
+          " {0,3}>[> ]*+|\\[?(?:\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d[.,\\dZ+:]*]? "
+              + "|(?:\\[(\\d{1,9})]|\\[\\w+,(\\d{1,9})]:| *+(?:P\\d )?(\\d{1,9}):)(?: |$)");
+
+  /** Open MPI's time stamp and tag. It writes them again wherever the program flushed a line. */
+  private static final Pattern STREAM_TAG =
+      Pattern.compile(
+          "(?:\\[?(?:[A-Z][a-z]{2} +){2}\\d+ [\\d:]{8} \\d{4}]? ?)?(?:\\[(?:[\\w@.-]+,)?(\\d{1,9})](?:\\[[\\w.:-]+])?)?<std(?:out|err|diag)>:");
+
+  private static final Pattern ELISION =
+      Pattern.compile(
+          "(?im)(?:\\d|\\d ?[a-z]{1,7})\\n++[\\s|]*+[\\[<(]?(?:\\. ?\\. ?\\.|snip|filtered out)");
 
   private static final Pattern LONE_HEADING =
       Pattern.compile(
           "(?im)^(?:# ?)?(?:message|msg)?[ _]?size ?(?:\\(\\w+\\))?(?:\\n+[a-z][^\\n\\d]{0,24}){1,12}(?:\\n+\\d[\\w.,+ ]{0,20}$){4}");
 
-  /** As Open MPI's --tag-output, Hydra's -prepend-rank and srun --label write it. */
-  public static final Pattern RANK_TAG =
-      Pattern.compile(
-          "^(?:\\[[\\w@.-]+,(\\d{1,9})]<std(?:out|err)>:|\\[(\\d{1,9})] | *+(\\d{1,9}): )",
-          Pattern.MULTILINE);
+  /** What {@link #clean} makes of any launcher's tag. */
+  public static final Pattern RANK_TAG = Pattern.compile("(?m)^\\[(\\d{1,9})] ?");
 
   private Paste() {}
 
   public static String clean(String line) {
-    String plain = isPrintableAscii(line) ? line : plain(line);
+    String plain =
+        line.chars().allMatch(c -> c == '\t' || (c >= ' ' && c <= '~')) ? line : plain(line);
     plain = plain.replace("`", "").replace("**", "").replace("&nbsp;", " ");
-    Matcher prefix = QUOTE_OR_TIMESTAMP.matcher(plain);
-    return (prefix.lookingAt() ? plain.substring(prefix.end()) : plain).stripTrailing();
+    String rank = "";
+    int taken = 0;
+    if (plain.contains("<std")) {
+      rank = STREAM_TAG.matcher(plain).results().findFirst().map(Sections::group).orElse("");
+      plain = STREAM_TAG.matcher(plain).replaceAll("");
+    }
+    for (Matcher prefix = PREFIX.matcher(plain);
+        prefix.lookingAt() && ++taken <= MOST_PREFIXES;
+        prefix.reset(plain)) {
+      rank = rank.isEmpty() ? Sections.group(prefix) : rank;
+      plain = plain.substring(prefix.end());
+    }
+    return (rank.isEmpty() ? plain : "[" + rank + "] " + plain).stripTrailing();
+  }
+
+  /** Whether someone has marked rows as left out. */
+  public static boolean hasElision(String text) {
+    return ELISION.matcher(text).find();
   }
 
   /** Some browsers copy a table as one cell to a line. On one line, its rows can be told apart. */
@@ -43,23 +70,15 @@ public final class Paste {
   }
 
   public static String withoutRankTags(String text) {
-    return RANK_TAG.matcher(text).replaceAll("");
+    boolean tagged = RANK_TAG.matcher(text).find();
+    // Hydra too repeats its tag within a line.
+    return tagged ? text.replaceAll("(?<![a-zA-Z_\\]])\\[\\d{1,9}](?: |(?=\\n))", "") : text;
   }
 
   /** The start of a piece of a file, fit for a message. */
   public static String excerpt(String text) {
     String brief = text.substring(0, Math.min(text.length(), 400)).strip().replaceAll("\\s+", " ");
     return "'" + (brief.length() > 60 ? brief.substring(0, 57) + "..." : brief) + "'";
-  }
-
-  private static boolean isPrintableAscii(String line) {
-    for (int i = 0; i < line.length(); i++) {
-      char c = line.charAt(i);
-      if (c > '~' || (c < ' ' && c != '\t')) {
-        return false;
-      }
-    }
-    return true;
   }
 
   private static String plain(String line) {

@@ -2,6 +2,8 @@ package org.laggard.explain.read.text;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Collections;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -50,29 +52,26 @@ public record Quantity(String digits, String unit) {
   }
 
   /** A number that stands alone in a tool's own text, and so has no thousands marks. */
-  public static @Nullable Double parse(@Nullable String digits) {
-    if (digits == null) {
-      return null;
-    }
-    return new Quantity(digits, "").value(digits.contains(",") ? Mark.COMMA : Mark.POINT);
+  public static double parse(@Nullable String digits) {
+    return digits == null
+        ? Double.NaN
+        : new Quantity(digits, "").value(digits.contains(",") ? Mark.COMMA : Mark.POINT);
   }
 
   /** The decimal mark that most of these numbers show. */
   public static Mark decimalMark(Stream<Quantity> neighbours) {
+    List<Mark> marks = neighbours.map(Quantity::shownMark).toList();
     int points =
-        neighbours
-            .map(Quantity::shownMark)
-            .mapToInt(mark -> mark == Mark.POINT ? 1 : mark == Mark.COMMA ? -1 : 0)
-            .sum();
+        Collections.frequency(marks, Mark.POINT) - Collections.frequency(marks, Mark.COMMA);
     return points > 0 ? Mark.POINT : points < 0 ? Mark.COMMA : Mark.UNKNOWN;
   }
 
   /**
-   * Null where the marks make no number, as in {@code 1.2.3}.
+   * NaN where the marks make no number, as in {@code 1.2.3}.
    *
    * @throws UserError for {@code 1,234} where no neighbour shows what the comma is
    */
-  public @Nullable Double value(Mark ofNeighbours) {
+  public double value(Mark ofNeighbours) {
     Mark mark = shownMark() == Mark.UNKNOWN ? ofNeighbours : shownMark();
     if (mark == Mark.UNKNOWN && digits.contains(",")) {
       throw UserError.usage(
@@ -82,18 +81,19 @@ public record Quantity(String digits, String unit) {
     String plain = digits.replace(' ', '_').replace('\'', '_');
     plain =
         mark == Mark.COMMA ? plain.replace('.', '_').replace(',', '.') : plain.replace(',', '_');
-    if (!WELL_FORMED.matcher(plain).matches()) {
-      return null;
-    }
-    double value = Double.parseDouble(plain.replace("_", ""));
-    return value < LARGEST ? value : null;
+    double value =
+        WELL_FORMED.matcher(plain).matches()
+            ? Double.parseDouble(plain.replace("_", ""))
+            : Double.NaN;
+    return value < LARGEST ? value : Double.NaN;
   }
 
   /** As {@link #value}, for a count: {@code 589.824} can then only be 589824. */
-  public @Nullable Double count(Mark ofNeighbours) {
+  public double count(Mark ofNeighbours) {
     boolean grouped = isAmbiguous() && (!digits.endsWith("000") || ofNeighbours == Mark.UNKNOWN);
-    Double value = grouped ? Double.valueOf(digits.replaceAll("[.,]", "")) : value(ofNeighbours);
-    return value != null && value == Math.rint(value) ? value : null;
+    double value =
+        grouped ? Double.parseDouble(digits.replaceAll("[.,]", "")) : value(ofNeighbours);
+    return value == Math.rint(value) ? value : Double.NaN;
   }
 
   /** Whether its one mark could be a decimal mark or a thousands mark. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Reads the lines under a header as rows, and keeps aside those that only begin like one. */
 final class Rows {
@@ -12,7 +13,8 @@ final class Rows {
   private static final Pattern END =
       Pattern.compile("^[|\\s\"]*+(?i:total|sum)\\b|\\| TOTAL|All processes entering|@-");
   private static final Pattern GAVE_UP = Pattern.compile("(?i)time-?out|out-of-mem|overflow");
-  private static final Pattern UNIT = Pattern.compile("[(\\[]?(" + Unit.ANY + ")[)\\]]?");
+  private static final Pattern UNIT =
+      Pattern.compile("[(\\[]?" + Unit.ANY + "[)\\]]?|\\([a-z]+\\)");
   private static final Pattern NO_VALUE = Pattern.compile("(?i)n/?a|-*");
   private static final Pattern GLUE = Pattern.compile("(?<=\\.\\d\\d|\\ds|\\ws)(?=\\d)");
   private static final Pattern REMARK =
@@ -84,7 +86,10 @@ final class Rows {
         !words.isEmpty()
             && header.layout().isKey().test(words.get(0))
             && !CAPTION.matcher(line).find();
-    if (keyed && (linesSinceRow == 0 || GAVE_UP.matcher(line).find())) {
+    boolean prose =
+        2 * words.stream().filter(word -> word.matches("\\p{L}+\\p{Punct}?")).count()
+            > words.size() + 1;
+    if (keyed && ((linesSinceRow == 0 && !prose) || GAVE_UP.matcher(line).find())) {
       unread.add(String.join(" ", words));
     } else {
       linesSinceRow++;
@@ -94,7 +99,9 @@ final class Rows {
   private boolean addRow(String line) {
     for (Separator way : List.of(header.cells(), Separator.WORD, Separator.GAP)) {
       List<String> cells = way.occursIn(line) ? toWidth(way.split(line), way) : List.of();
-      if (cells.size() == header.width() && isRow(cells)) {
+      if (cells.size() == header.width()
+          && isRow(cells)
+          && (linesSinceRow == 0 || isLikeTheFirst(cells))) {
         rows.add(cells);
         linesSinceRow = 0;
         return true;
@@ -131,7 +138,7 @@ final class Rows {
     // Values left over say that the columns are not what they seem, unless the rows end alike.
     boolean aligned =
         !broken || GAVE_UP.matcher(remark).find() || (whole.size() > 1 && endAlike(whole));
-    if (whole.isEmpty() || !aligned) {
+    if (whole.isEmpty() || !aligned || !isLikeTheFirst(whole.get(0))) {
       return false;
     }
     rows.addAll(whole);
@@ -173,24 +180,22 @@ final class Rows {
     return last == null ? Integer.MAX_VALUE : last.decimals();
   }
 
-  private boolean isKey(List<String> cells) {
-    return header.layout().isKey().test(cells.get(header.key().index()));
+  /** Prose may begin with a number too, but has words where a table has none. */
+  private boolean isLikeTheFirst(List<String> cells) {
+    return rows.isEmpty()
+        || IntStream.range(0, cells.size())
+            .noneMatch(
+                i -> cells.get(i).matches("\\p{L}+,?") && Quantity.of(rows.get(0).get(i)) != null);
   }
 
   private boolean isRow(List<String> cells) {
-    if (!isKey(cells)) {
+    List<String> values = new ArrayList<>(cells);
+    if (!header.layout().isKey().test(values.remove(header.key().index()))) {
       return false;
     }
-    int numbers = 0;
-    int words = 0;
-    for (int i = 0; i < cells.size(); i++) {
-      if (i != header.key().index() && !NO_VALUE.matcher(cells.get(i)).matches()) {
-        boolean number = Quantity.of(cells.get(i)) != null;
-        numbers += number ? 1 : 0;
-        words += number ? 0 : 1;
-      }
-    }
-    return (numbers > 0 || cells.size() == 1) && 2 * words <= cells.size();
+    values.removeIf(NO_VALUE.asMatchPredicate());
+    long words = values.stream().filter(cell -> Quantity.of(cell) == null).count();
+    return (words < values.size() || cells.size() == 1) && 2 * words <= cells.size();
   }
 
   private boolean isAnotherHeader(String line) {
@@ -200,23 +205,28 @@ final class Rows {
         && (header.cells().split(line).size() == header.width() || line.contains("  "));
   }
 
-  /** A row of units under the names. It may leave out the first, as a size needs none. */
+  /**
+   * A row of units under the names. Where it skips columns, each unit goes to the next that it
+   * suits.
+   */
   private boolean takeUnits(String line) {
-    List<String> cells =
-        (header.cells().isDelimited() ? header.cells() : Separator.WORD)
-            .split(line.replace("#", ""));
-    int first = header.cells().isDelimited() ? 0 : header.width() - cells.size();
-    if (first < 0
-        || first > 1
+    boolean delimited = header.cells().isDelimited() && !line.contains(") (");
+    List<String> cells = (delimited ? header.cells() : Separator.WORD).split(line.replace("#", ""));
+    if (cells.size() > header.width()
         || !cells.stream().allMatch(UNIT.asMatchPredicate().or(NO_VALUE.asMatchPredicate()))) {
       return false;
     }
-    for (int i = 0; i < cells.size() && first + i < columns.size(); i++) {
-      Matcher unit = UNIT.matcher(cells.get(i));
-      Column column = columns.get(first + i);
-      if (unit.matches() && column.unit().isEmpty()) {
-        columns.set(first + i, column.withUnit(unit.group(1)));
+    int skipped = header.width() - cells.size();
+    int at = skipped == 1 && !delimited ? 1 : 0;
+    for (String cell : cells) {
+      String unit = cell.replaceAll("[()\\[\\]]", "");
+      while (skipped > 1 && at < columns.size() && !columns.get(at).suits(unit)) {
+        at++;
       }
+      if (at < columns.size() && columns.get(at).unit().isEmpty() && unit.matches(Unit.ANY)) {
+        columns.set(at, columns.get(at).withUnit(unit));
+      }
+      at++;
     }
     return true;
   }

@@ -2,9 +2,11 @@ package org.laggard.explain.read.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +35,10 @@ public final class Sections {
     return pieces;
   }
 
-  /**
-   * The first group that took part in a match; of a pattern with alternatives, the one that did.
-   */
+  /** The first group that took part in a match; empty if none did. */
   public static String group(MatchResult match) {
-    int group = 1;
-    while (match.group(group) == null) {
-      group++;
-    }
-    return match.group(group);
+    var groups = IntStream.rangeClosed(1, match.groupCount()).mapToObj(match::group);
+    return groups.filter(Objects::nonNull).findFirst().orElse("");
   }
 
   /** The {@link #group} of the first match. */

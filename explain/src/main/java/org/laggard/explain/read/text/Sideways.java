@@ -3,9 +3,9 @@ package org.laggard.explain.read.text;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A table that lies on its side: each line is a heading, and then that column's values. */
 public final class Sideways {
@@ -29,14 +29,10 @@ public final class Sideways {
 
   private static List<List<String>> columnsFrom(List<String> lines, Layout layout) {
     String top = lines.get(0);
-    Separator way =
-        Arrays.stream(Separator.values())
-            .filter(cells -> cells.isDelimited() && cells.occursIn(top))
-            .findFirst()
-            .orElse(Separator.WORD);
+    var ways = Stream.of(Separator.values()).filter(one -> one.isDelimited() && one.occursIn(top));
+    Separator way = ways.findFirst().orElse(Separator.WORD);
     List<String> keys = column(top, way);
-    if (keys.size() < FEWEST_CELLS
-        || !layout.keyName().matcher(Column.of(0, keys.get(0)).name()).matches()) {
+    if (keys.size() < FEWEST_CELLS || !Column.of(0, keys.get(0)).name().matches(layout.keyName())) {
       return List.of();
     }
     return lines.stream()

@@ -1,19 +1,25 @@
 package org.laggard.explain.read.text;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleBiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.explain.read.text.Quantity.Mark;
+import org.laggard.schemas.Units;
 
-/** A table found in a text, however it was parted, quoted or run together. */
+/**
+ * A table found in a text, however it was parted, quoted or run together. An unknown figure is NaN.
+ */
 public final class TextTable {
   private static final Pattern NOT_AVAILABLE = Pattern.compile("(?i)n/a\\*?");
 
@@ -22,13 +28,14 @@ public final class TextTable {
   private final List<List<String>> rows;
   private final List<String> unread;
   private final String above;
-  private final Caveats caveats;
+  public final Caveats caveats;
   private final Map<Column, Mark> marks = new HashMap<>();
   private final Map<String, Optional<Column>> byName = new HashMap<>();
 
   TextTable(Header header, Rows body, String above, Caveats caveats) {
     this.header = header;
-    this.columns = body.columns;
+    this.columns =
+        Column.grouped(body.columns, above.stripTrailing().replaceFirst("^(?s).*\n", ""));
     this.rows = body.rows;
     this.unread = body.unread;
     this.above = above;
@@ -37,6 +44,10 @@ public final class TextTable {
 
   /** Every table of the layout that has a row, even if only a broken one. */
   public static List<TextTable> find(String text, Layout layout, Caveats caveats) {
+    return find(text, layout, () -> caveats);
+  }
+
+  public static List<TextTable> find(String text, Layout layout, Supplier<Caveats> caveats) {
     List<Header> headers = headers(text, layout);
     List<TextTable> tables = new ArrayList<>();
     int previous = 0;
@@ -45,12 +56,8 @@ public final class TextTable {
       int end = i + 1 < headers.size() ? headers.get(i + 1).start() : text.length();
       Rows body = Rows.read(header, text, Math.max(end, header.end()));
       if (!body.rows.isEmpty() || !body.unread.isEmpty()) {
-        tables.add(
-            new TextTable(
-                header,
-                body,
-                text.substring(Math.min(previous, header.start()), header.start()),
-                caveats));
+        String above = text.substring(Math.min(previous, header.start()), header.start());
+        tables.add(new TextTable(header, body, above, caveats.get()));
         previous = header.start();
       }
     }
@@ -72,6 +79,19 @@ public final class TextTable {
   /** The text from the start of the previous table to this one, or its last characters. */
   public String above(int mostCharacters) {
     return above.substring(Math.max(0, above.length() - mostCharacters));
+  }
+
+  /** Notes the first row that the tool has marked as wrong. */
+  public void reportWrongData() {
+    var checks =
+        columns.stream().filter(c -> c.name().matches("validation|defects|wrong")).toList();
+    IntStream.range(0, size())
+        .filter(
+            row ->
+                checks.stream().anyMatch(c -> text(row, c).matches("(?i)fail.*|[\\d.,]*[1-9].*")))
+        .mapToObj(row -> "validation failed at " + Units.messageSize((long) bytes(row, key())))
+        .limit(1)
+        .forEach(caveats.failures::add);
   }
 
   public List<Column> columns() {
@@ -129,41 +149,45 @@ public final class TextTable {
 
   /** The first unit that any of its cells has, else the column's own. */
   public String unit(Column column) {
-    return IntStream.range(0, size())
-        .mapToObj(row -> unit(row, column))
-        .filter(unit -> !unit.isEmpty())
-        .findFirst()
-        .orElse("");
+    var units = IntStream.range(0, size()).mapToObj(row -> unit(row, column));
+    return units.filter(unit -> !unit.isEmpty()).findFirst().orElse("");
   }
 
-  /** Null where there is no such column or, with a caveat, no number in the cell. */
-  public @Nullable Double number(int row, @Nullable Column column) {
+  /** A cell that holds no number gets a caveat. */
+  public double number(int row, @Nullable Column column) {
     return read(row, column, Quantity::value);
   }
 
   /** As {@link #number}, for whole numbers. */
-  public @Nullable Double count(int row, @Nullable Column column) {
+  public double count(int row, @Nullable Column column) {
     return read(row, column, Quantity::count);
   }
 
   /** As {@link #count}, for a number that fits a rank's. */
   public @Nullable Integer rank(int row, @Nullable Column column) {
-    Double rank = count(row, column);
-    return rank == null || rank >= Integer.MAX_VALUE ? null : rank.intValue();
+    double rank = count(row, column);
+    return rank < Integer.MAX_VALUE ? (int) rank : null;
   }
 
-  /** Null also where the time has no unit. */
-  public @Nullable Double seconds(int row, @Nullable Column column) {
-    return scaled(number(row, column), Unit.seconds(unit(row, column)));
+  /** Unknown also where the time has no unit. */
+  public double seconds(int row, @Nullable Column column) {
+    return number(row, column) * requireNonNullElse(Unit.seconds(unit(row, column)), Double.NaN);
   }
 
-  public @Nullable Double microseconds(int row, @Nullable Column column) {
-    Double seconds = Unit.seconds(unit(row, column));
-    return scaled(number(row, column), seconds == null ? null : seconds / 1e-6);
+  public double microseconds(int row, @Nullable Column column) {
+    return number(row, column)
+        * (requireNonNullElse(Unit.seconds(unit(row, column)), Double.NaN) / 1e-6);
   }
 
-  public @Nullable Double megabytesPerSecond(int row, @Nullable Column column) {
-    return scaled(number(row, column), Unit.megabytesPerSecond(unit(row, column)));
+  public double megabytesPerSecond(int row, @Nullable Column column) {
+    return number(row, column)
+        * requireNonNullElse(Unit.megabytesPerSecond(unit(row, column)), Double.NaN);
+  }
+
+  /** A message size; one without a unit is in bytes. */
+  public double bytes(int row, @Nullable Column column) {
+    double factor = requireNonNullElse(Unit.messageBytes(unit(row, column)), 1.0);
+    return factor == 1 ? count(row, column) : Math.rint(number(row, column) * factor);
   }
 
   /** Whether any of its cells is a number. */
@@ -171,38 +195,20 @@ public final class TextTable {
     return rows.stream().anyMatch(row -> Quantity.of(row.get(column.index())) != null);
   }
 
-  private static @Nullable Double scaled(@Nullable Double value, @Nullable Double factor) {
-    return value == null || factor == null ? null : value * factor;
-  }
-
-  /** A message size; one without a unit is in bytes. */
-  public @Nullable Double bytes(int row, Column column) {
-    Double factor = Unit.messageBytes(unit(row, column));
-    if (factor == null || factor == 1) {
-      return count(row, column);
-    }
-    Double value = number(row, column);
-    return value == null ? null : Math.rint(value * factor);
-  }
-
-  private @Nullable Double read(
-      int row, @Nullable Column column, BiFunction<Quantity, Mark, @Nullable Double> how) {
+  private double read(int row, @Nullable Column column, ToDoubleBiFunction<Quantity, Mark> how) {
     if (column == null) {
-      return null;
+      return Double.NaN;
     }
     String cell = text(row, column);
     Quantity quantity = Quantity.of(cell);
-    Double value =
-        quantity == null
-            ? null
-            : how.apply(quantity, quantity.isAmbiguous() ? decimalMark(column) : Mark.UNKNOWN);
-    if (value == null && !NOT_AVAILABLE.matcher(cell).matches()) {
+    Mark mark = quantity != null && quantity.isAmbiguous() ? decimalMark(column) : Mark.UNKNOWN;
+    double value = quantity == null ? Double.NaN : how.applyAsDouble(quantity, mark);
+    if (Double.isNaN(value) && !NOT_AVAILABLE.matcher(cell).matches()) {
+      String what = cell.isEmpty() ? "The empty cell" : Paste.excerpt(cell);
+      String where = Paste.excerpt(String.join(" ", rows.get(row)));
       caveats.add(
           "%s under %s in the row %s is not a usable number, and was left out."
-              .formatted(
-                  cell.isEmpty() ? "The empty cell" : Paste.excerpt(cell),
-                  column.label(),
-                  Paste.excerpt(String.join(" ", rows.get(row)))));
+              .formatted(what, column.label(), where));
     }
     return value;
   }

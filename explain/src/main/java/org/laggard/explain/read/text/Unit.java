@@ -10,7 +10,7 @@ public final class Unit {
       "(?i:(?:n|u|µ|m|nano|micro|milli)?(?:seconds?|secs?|s)|min(?:ute)?s?|h(?:ou)?rs?|h)";
   public static final String SIZE = "(?i:(?:[kmgt]i?)?(?:bytes?|b)|[kmgt]i?)";
   public static final String RATE = "(?i:(?:[kmgt]i?)?(?:bytes?|bits?|b)(?:/s(?:ec)?|ps))";
-  static final String ANY = "(?:" + RATE + "|" + TIME + "|" + SIZE + "|%)";
+  public static final String ANY = "(?:" + RATE + "|" + TIME + "|" + SIZE + "|%)";
 
   private static final Pattern IS_TIME = Pattern.compile(TIME);
   private static final Pattern IS_SIZE = Pattern.compile(SIZE);
