@@ -14,7 +14,7 @@
     <release.directory>${project.build.directory}/release</release.directory>
     <node.tree>${release.directory}/laggard-node-${project.version}/laggard-node-${project.version}</node.tree>
     <full.tree>${release.directory}/laggard-${project.version}/laggard-${project.version}</full.tree>
-    <node.programs>bin/*,lib/laggard/native/*,**/task-prolog,**/report-drained</node.programs>
+    <node.programs>bin/*,lib/laggard/native/*,**/task-prolog,**/report-drained,**/mail-prog,**/health-check</node.programs>
     <deb.architecture>amd64</deb.architecture>
     <rpm.architecture>x86_64</rpm.architecture>
     <image.java>eclipse-temurin:17-jre</image.java>
@@ -239,6 +239,18 @@
                     <rule>
                       <when>
                         <suffix>/report-drained</suffix>
+                      </when>
+                      <mode>0755</mode>
+                    </rule>
+                    <rule>
+                      <when>
+                        <suffix>/mail-prog</suffix>
+                      </when>
+                      <mode>0755</mode>
+                    </rule>
+                    <rule>
+                      <when>
+                        <suffix>/health-check</suffix>
                       </when>
                       <mode>0755</mode>
                     </rule>

@@ -48,7 +48,7 @@ start_laggard() {
   esac
   # A compute node has the agent's jar alone, and that is also the smaller start.
   local main=(-cp "$LAGGARD_JARS/laggard-cli.jar" org.laggard.cli.Main)
-  if [[ ${1:-} == agent || ${1:-} == doctor || ! -e ${main[1]} ]]; then
+  if [[ ${1:-} == agent || ${1:-} == doctor || "${1:-} ${2:-}" == "nodes check" || ! -e ${main[1]} ]]; then
     local jars=("$LAGGARD_JARS"/laggard-*agent*.jar)
     main=(-cp "${jars[0]}" org.laggard.agent.AgentMain)
   elif [[ $LAGGARD_JARS/../classes.jsa -nt ${main[1]} ]]; then

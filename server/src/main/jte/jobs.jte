@@ -1,5 +1,5 @@
 @import org.laggard.server.pages.*
-@import org.laggard.schemas.FindingKind
+@import org.laggard.schemas.*
 @import org.laggard.schemas.codec.RecordJson
 @param JobsPage page
 !{var frame = page.frame(); var query = page.query();}
@@ -18,10 +18,8 @@
     <label>Finding
       <select name="finding">
         <option value="">any or none</option>
-        @for(FindingKind kind : FindingKind.values())
-          @if(kind != FindingKind.UNKNOWN)
-            @template.parts.option(chosen = query.get("finding"), value = RecordJson.name(kind), label = RecordJson.name(kind))
-          @endif
+        @for(FindingKind kind : FindingKinds.LIVE)
+          @template.parts.option(chosen = query.get("finding"), value = RecordJson.name(kind), label = RecordJson.name(kind))
         @endfor
       </select>
     </label>

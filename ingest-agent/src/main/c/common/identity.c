@@ -117,18 +117,52 @@ static void add_affinity(struct facts *facts) {
   add_fact(facts, "cpus", label + strlen(LABEL));
 }
 
+// The variables in which each scheduler describes a job. Slurm comes first, as Flux runs within it.
+struct scheduler {
+  char mark[24], job[24], name[24], array_job[24], array_task[24], account[24], partition[24];
+};
+
+static const struct scheduler SCHEDULERS[] = {
+    {"SLURM_JOB_ID", "SLURM_JOB_ID", "SLURM_JOB_NAME", "SLURM_ARRAY_JOB_ID", "SLURM_ARRAY_TASK_ID",
+     "SLURM_JOB_ACCOUNT", "SLURM_JOB_PARTITION"},
+    {"PBS_JOBID", "PBS_JOBID", "PBS_JOBNAME", "PBS_ARRAY_ID", "PBS_ARRAY_INDEX", "PBS_ACCOUNT",
+     "PBS_QUEUE"},
+    {"LSB_JOBID", "LSB_JOBID", "LSB_JOBNAME", "LSB_JOBID", "LSB_JOBINDEX", "LSB_PROJECT_NAME",
+     "LSB_QUEUE"},
+    {"FLUX_JOB_ID", "FLUX_JOB_ID", "FLUX_JOB_NAME", "", "", "", "FLUX_QUEUE"},
+    // Much else sets JOB_ID too.
+    {"SGE_ROOT", "JOB_ID", "JOB_NAME", "JOB_ID", "SGE_TASK_ID", "SGE_ACCOUNT", "QUEUE"},
+};
+
+static const struct scheduler *find_scheduler(void) {
+  for (size_t i = 0; i < sizeof SCHEDULERS / sizeof *SCHEDULERS; i++) {
+    if (variable(SCHEDULERS[i].mark) && variable(SCHEDULERS[i].job)) return &SCHEDULERS[i];
+  }
+  return SCHEDULERS;
+}
+
+static void add_job_facts(struct facts *facts) {
+  const struct scheduler *scheduler = find_scheduler();
+  // Outside an array, LSF's index is 0 and Grid Engine's "undefined". They count tasks from 1.
+  int first_task = strcmp(scheduler->array_job, scheduler->job) == 0;
+  add_fact(facts, "name", either(variable("LAGGARD_JOB"), variable(scheduler->name)));
+  add_fact(facts, "job", variable(scheduler->job));
+  if (number(scheduler->array_task, -1) >= first_task) {
+    add_fact(facts, "array_job", variable(scheduler->array_job));
+    add_fact(facts, "array_task", variable(scheduler->array_task));
+  }
+  add_fact(facts, "account", variable(scheduler->account));
+  add_fact(facts, "partition", variable(scheduler->partition));
+}
+
 void add_identity_facts(struct facts *facts, const struct identity *identity) {
   bool own_step = identity->launcher && strcmp(identity->launcher, "srun") == 0;
   add_fact(facts, "run", run_token(identity));
   add_fact(facts, "world", identity->world);
   add_fact(facts, "launcher", identity->launcher);
-  add_fact(facts, "name", either(variable("LAGGARD_JOB"), variable("SLURM_JOB_NAME")));
-  add_fact(facts, "job", variable("SLURM_JOB_ID"));
+  add_job_facts(facts);
   add_fact(facts, "step", own_step ? variable("SLURM_STEP_ID") : NULL);
   add_fact(facts, "restarts", variable("SLURM_RESTART_COUNT"));
-  add_fact(facts, "array_job", variable("SLURM_ARRAY_JOB_ID"));
-  add_fact(facts, "array_task", variable("SLURM_ARRAY_TASK_ID"));
-  add_fact(facts, "account", variable("SLURM_JOB_ACCOUNT"));
-  add_fact(facts, "partition", variable("SLURM_JOB_PARTITION"));
+  add_fact(facts, "warnings", variable("LAGGARD_WARNINGS"));
   add_affinity(facts);
 }

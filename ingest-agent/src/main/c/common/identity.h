@@ -29,6 +29,7 @@ void tag_run(char tag[RUN_TAG_BYTES], const struct identity *identity);
 //   launcher
 //   name      $LAGGARD_JOB, else the scheduler's job name
 //   cpus      the process's affinity, as in Cpus_allowed_list
+//   warnings  $LAGGARD_WARNINGS
 //   job, step, restarts, array_job, array_task, account, partition
 void add_identity_facts(struct facts *facts, const struct identity *identity);
 

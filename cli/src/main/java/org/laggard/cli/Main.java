@@ -12,6 +12,7 @@ import org.laggard.cli.report.JobsCommand;
 import org.laggard.cli.report.NodesCommand;
 import org.laggard.cli.report.ReportCommand;
 import org.laggard.cli.report.StacksCommand;
+import org.laggard.cli.report.SummaryCommand;
 import org.laggard.cli.server.BackupCommand;
 import org.laggard.cli.server.MonitoringCommand;
 import org.laggard.cli.server.ServerCommand;
@@ -31,6 +32,7 @@ public final class Main {
           RunCommand.class,
           JobsCommand.class,
           ReportCommand.class,
+          SummaryCommand.class,
           StacksCommand.class,
           CompareCommand.class,
           NodesCommand.class,

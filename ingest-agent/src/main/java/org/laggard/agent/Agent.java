@@ -13,6 +13,7 @@ import org.laggard.agent.node.NodeClock;
 import org.laggard.agent.send.Delivery;
 import org.laggard.agent.send.KafkaBroker;
 import org.laggard.agent.send.Outbox;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.PrivateFiles;
 import org.laggard.schemas.UserError;
 import org.slf4j.Logger;
@@ -80,7 +81,7 @@ public final class Agent implements AutoCloseable {
   private static long claimDirectories(AgentSettings settings, NodeClock clock, Parts held)
       throws IOException {
     ProbeDirectory.prepare(settings.probeDirectory());
-    var folder = AgentFolder.of(settings.probeDirectory(), ProbeDirectory.ownUid());
+    var folder = AgentFolder.of(settings.probeDirectory(), OwnUser.uid());
     folder.prepare();
     SoleUse files = held.add(SoleUse.claim(folder.lock(), taken(settings.probeDirectory())));
     Path own = PrivateFiles.folderIfMissing(settings.dataDirectory());

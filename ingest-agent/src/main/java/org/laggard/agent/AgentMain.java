@@ -1,6 +1,7 @@
 package org.laggard.agent;
 
 import java.util.List;
+import org.laggard.agent.check.CheckCommand;
 import org.laggard.agent.doctor.DoctorCommand;
 import picocli.CommandLine;
 
@@ -15,6 +16,6 @@ public final class AgentMain {
   public static CommandLine commandLine() {
     return CommandLines.of(
         "The part of laggard that runs on a compute node.",
-        List.of(AgentCommand.class, DoctorCommand.class));
+        List.of(AgentCommand.class, DoctorCommand.class, CheckCommand.Alone.class));
   }
 }

@@ -20,6 +20,7 @@ import org.laggard.agent.run.Runs;
 import org.laggard.agent.send.Delivery;
 import org.laggard.agent.send.Outlet;
 import org.laggard.schemas.Heartbeat;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.Sample;
 
 /** The agent's work, a step at a time. It has no loop, so tests call it with no thread. */
@@ -53,7 +54,7 @@ public final class Sampler implements AutoCloseable {
     this.clock = clock;
     this.outlet = outlet;
     this.host = hostName(settings, kernel);
-    this.folder = AgentFolder.of(settings.probeDirectory(), ProbeDirectory.ownUid());
+    this.folder = AgentFolder.of(settings.probeDirectory(), OwnUser.uid());
     folder.prepare();
     this.intake = new Intake(settings.probeDirectory(), helpers);
     this.readers = new Readers(kernel, clock, settings.interval(), helpers);

@@ -5,13 +5,16 @@ public final class Topics {
   /** {@link Sample}, stamped with the broker's append time. */
   public static final String SAMPLES = "laggard.samples";
 
-  /** {@link RunSnapshot}, {@link NodeDetail}, {@code NodeDigest} and {@link NodeCleared}. */
+  /**
+   * {@link RunSnapshot}, {@link NodeDetail}, {@code NodeDigest}, {@link NodeCleared} and {@link
+   * Fabric}.
+   */
   public static final String RUNS = "laggard.runs";
 
   /** {@link NodeHeard} and {@link FleetSnapshot}. */
   public static final String NODES = "laggard.nodes";
 
-  /** {@link Baseline}, compacted. */
+  /** {@link Baseline} and {@link Fabric}, compacted. */
   public static final String BASELINES = "laggard.baselines";
 
   /** Records that could not be used, byte for byte. */
@@ -19,6 +22,9 @@ public final class Topics {
 
   /** Key of every {@link FleetSnapshot}. No host has this name. */
   public static final String FLEET_KEY = "/fleet";
+
+  /** Key of the {@link Fabric}. No run or baseline has this name. */
+  public static final String FABRIC_KEY = "/fabric";
 
   private Topics() {}
 

@@ -36,7 +36,7 @@ final class NodeOperations implements Operations {
   public void clear(String host) {
     requireKnown(host);
     try {
-      broker.send(new NodeCleared(host));
+      broker.send("/" + host, new NodeCleared(host));
     } catch (KafkaException e) {
       throw new ServiceUnavailableResponse(broker.explain(e));
     }

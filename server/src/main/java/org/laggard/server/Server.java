@@ -4,16 +4,16 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.laggard.alerts.metrics.Exporter;
 import org.laggard.alerts.monitoring.MonitoringFiles;
 import org.laggard.report.api.Queries;
 import org.laggard.report.api.Share;
+import org.laggard.report.api.Site;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.PrivateFiles;
 import org.laggard.schemas.UserError;
 import org.laggard.schemas.UserFiles;
@@ -26,7 +26,13 @@ import org.laggard.server.http.Tokens;
 import org.laggard.server.ledger.Ledger;
 import org.laggard.server.ledger.LedgerQueries;
 import org.laggard.server.ledger.ReadingsReader;
+import org.laggard.server.ledger.WarningLog;
 import org.laggard.server.routes.Routes;
+import org.laggard.server.slurm.Accounting;
+import org.laggard.server.slurm.Coordinators;
+import org.laggard.server.slurm.SlurmTools;
+import org.laggard.server.warn.Channel;
+import org.laggard.server.warn.Warnings;
 
 /** Reads the pipeline's results into the ledger, and serves metrics, JSON and pages from it. */
 public final class Server implements AutoCloseable {
@@ -35,7 +41,8 @@ public final class Server implements AutoCloseable {
   /** In the data folder. If the settings name this file as the token's, it is made when missing. */
   public static final String READER_TOKEN_FILE = "reader.token";
 
-  private static final long HOUSEKEEPING_SECONDS = 60;
+  private static final Duration OFTEN = Duration.ofSeconds(3);
+  private static final Duration MINUTE = Duration.ofMinutes(1);
 
   private final ServerSettings settings;
   private final Clock clock = Clock.systemUTC();
@@ -63,7 +70,7 @@ public final class Server implements AutoCloseable {
     var feed = new Feed(broker, ledger, status);
     feed.start();
     closers.push(feed::close);
-    startHousekeeping(ledger);
+    startChores(ledger, queries, broker);
     serve(ledger, queries, broker);
   }
 
@@ -110,15 +117,33 @@ public final class Server implements AutoCloseable {
     return !settings.expectAgent() && status.isClusterEmpty() ? Optional.empty() : status.problem();
   }
 
-  private void startHousekeeping(Ledger ledger) {
-    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-    var unused =
-        timer.scheduleWithFixedDelay(
-            new Housekeeping(ledger, status, settings.retention(), clock),
-            0,
-            HOUSEKEEPING_SECONDS,
-            TimeUnit.SECONDS);
-    closers.push(timer::shutdownNow);
+  private void startChores(Ledger ledger, Queries queries, KafkaConnection broker) {
+    var chores = new Chores();
+    closers.push(chores::close);
+    chores.every(
+        MINUTE,
+        "tidy the ledger",
+        new Housekeeping(ledger, status, settings.retention(), clock)::run);
+    if (settings.centre().readsSlurm()) {
+      var accounting = new Accounting(ledger, SlurmTools.INSTALLED, clock, OwnUser.uid());
+      chores.every(OFTEN, "read Slurm's accounting", accounting::step);
+      chores.every(
+          MINUTE,
+          "read Slurm's coordinators",
+          () -> listener.setCoordinators(Coordinators.read(SlurmTools.INSTALLED)));
+      chores.every(MINUTE, "read Slurm's topology", new FabricNews(broker, clock));
+    }
+    for (Channel channel : settings.centre().channels()) {
+      var warnings =
+          new Warnings(
+              queries,
+              new WarningLog(ledger, channel.name()),
+              channel,
+              url(),
+              settings.centre().warnCoreHours(),
+              clock);
+      chores.every(OFTEN, "warn owners by " + channel.name(), warnings::step);
+    }
   }
 
   private void serve(Ledger ledger, Queries queries, KafkaConnection broker) {
@@ -131,6 +156,7 @@ public final class Server implements AutoCloseable {
             by -> new NodeOperations(ledger, queries, broker, by),
             metrics::scrape,
             this::whyNotReady,
+            new Site(url(), settings.centre().drainLimit()),
             clock);
     listener.serve(routes.table(), routes::noRoute, routes::errorPage);
   }

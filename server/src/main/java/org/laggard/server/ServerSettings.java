@@ -2,9 +2,11 @@ package org.laggard.server;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
 import org.laggard.server.http.HttpSettings;
 import org.laggard.server.ledger.LateRecords;
+import org.laggard.server.warn.Channel;
 
 /**
  * All that a server needs to start.
@@ -19,7 +21,16 @@ public record ServerSettings(
     HttpSettings http,
     Duration retention,
     boolean expectAgent,
-    LateRecords lateRecords) {
+    LateRecords lateRecords,
+    Centre centre) {
+  /**
+   * How the server works with the scheduler and with jobs' owners.
+   *
+   * @param warnCoreHours from what loss the owner of a job that is not stuck is warned
+   * @param drainLimit how many hosts may fail their check at once
+   */
+  public record Centre(
+      boolean readsSlurm, List<Channel> channels, double warnCoreHours, int drainLimit) {}
 
   /** The properties may hold passwords. */
   @Override

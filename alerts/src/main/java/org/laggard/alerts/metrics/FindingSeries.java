@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.laggard.report.api.JobFinding;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.FindingKinds;
 import org.laggard.schemas.Severity;
 import org.laggard.schemas.codec.RecordJson;
 
@@ -141,7 +142,7 @@ public final class FindingSeries {
                 .map(each -> each.about().finding())
                 .filter(finding -> finding.getKind() == kind && finding.getSeverity() == severity)
                 .count();
-        if (count > 0 || (kind != FindingKind.UNKNOWN && severity != Severity.UNKNOWN)) {
+        if (count > 0 || (FindingKinds.LIVE.contains(kind) && severity != Severity.UNKNOWN)) {
           counts.addMetric(
               List.of(RecordJson.name(kind), RecordJson.name(severity)), (double) count);
         }

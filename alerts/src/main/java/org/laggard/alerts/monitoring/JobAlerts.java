@@ -3,16 +3,18 @@ package org.laggard.alerts.monitoring;
 import static java.util.stream.Collectors.joining;
 
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.laggard.schemas.FindingKind;
+import org.laggard.schemas.FindingKinds;
 import org.laggard.schemas.codec.RecordJson;
 
 /** One alert for each kind of finding about a job, named after it: slow_io is MpiSlowIo. */
 final class JobAlerts {
-  static final Set<FindingKind> KINDS =
-      EnumSet.complementOf(EnumSet.of(FindingKind.UNKNOWN, FindingKind.BAD_NODE));
+  static final List<FindingKind> KINDS =
+      FindingKinds.LIVE.stream().filter(kind -> kind != FindingKind.BAD_NODE).toList();
 
   /** Across jobs, these have alerts of their own in findings.rules.yml. */
   private static final Set<FindingKind> ALSO_ACROSS_JOBS =

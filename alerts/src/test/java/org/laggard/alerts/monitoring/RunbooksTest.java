@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.codec.RecordJson;
 
 class RunbooksTest {
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "UNKNOWN")
+  @FieldSource("org.laggard.schemas.FindingKinds#LIVE")
   void everyKindOfFindingHasAnAlert(FindingKind kind) {
     assertThat(MonitoringFiles.text("prometheus/findings.rules.yml"))
         .contains("kind=\"" + RecordJson.name(kind) + "\"");

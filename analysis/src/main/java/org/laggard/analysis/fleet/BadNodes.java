@@ -233,6 +233,7 @@ final class BadNodes {
         witnesses.coreHoursLost(),
         null,
         Instant.ofEpochMilli(sinceMillis),
-        null);
+        null,
+        List.of());
   }
 }

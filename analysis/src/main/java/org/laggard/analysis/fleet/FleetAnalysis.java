@@ -55,7 +55,7 @@ public final class FleetAnalysis implements Serializable {
     }
     var badNodes = new BadNodes(memory, thresholds());
     for (Finding finding : report.getFindings()) {
-      Testimony testimony = testimony(report, finding);
+      Testimony testimony = testimony(snapshot, finding);
       boolean partOfAnIncident = new Incidents(memory, thresholds()).hear(testimony);
       if (!partOfAnIncident && snapshot.getStrikes().contains(finding.getId())) {
         badNodes.hear(testimony);
@@ -88,7 +88,8 @@ public final class FleetAnalysis implements Serializable {
     return settings.forJob(null, null);
   }
 
-  private static Testimony testimony(JobReport report, Finding finding) {
+  private static Testimony testimony(RunSnapshot snapshot, Finding finding) {
+    JobReport report = snapshot.getReport();
     return new Testimony(
         report.getRunId(),
         report.getJob(),
@@ -104,6 +105,10 @@ public final class FleetAnalysis implements Serializable {
         Objects.requireNonNullElse(finding.getCoreHoursLost(), 0.0),
         finding.getSeverity() != Severity.CRITICAL
             && finding.getRanks().equals(List.of(0))
-            && finding.getKind() != FindingKind.CPU_CONTENTION);
+            && finding.getKind() != FindingKind.CPU_CONTENTION,
+        finding.getSwitches().isEmpty() && finding.getKind() == FindingKind.SLOW_TRANSFER
+            ? snapshot.getSwitches()
+            : finding.getSwitches(),
+        !finding.getSwitches().isEmpty() || !finding.getHosts().isEmpty());
   }
 }

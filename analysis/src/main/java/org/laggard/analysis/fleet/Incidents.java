@@ -19,8 +19,8 @@ import org.laggard.schemas.state.Testimony;
 
 /**
  * When transfers or file I/O slow down within minutes in more jobs or on more hosts than chance
- * explains, the cause is something they share, and one finding stands for them all. laggard knows
- * neither the switches nor the mounts, so it cannot say which.
+ * explains, the cause is something they share, and one finding stands for them all. It names the
+ * switch that they share, where Slurm knows the topology.
  */
 final class Incidents {
   static final Threshold SLOW_JOBS = new Threshold("fleet.slow_jobs", 3, 2, 10_000);
@@ -91,14 +91,16 @@ final class Incidents {
         continue;
       }
       memory.getIncidentSinceMillis().put(kind.name(), sinceMillis);
-      var witnesses = new Witnesses(openedAfter(open, sinceMillis - AT_ONCE.toMillis()));
+      List<Testimony> together = openedAfter(open, sinceMillis - AT_ONCE.toMillis());
+      SharedSwitch shared = SharedSwitch.among(together);
+      var witnesses = new Witnesses(shared.names().isEmpty() ? together : shared.sharing());
       for (Testimony testimony : witnesses.all()) {
         badNodes.acquit(testimony);
         if (memory.getExplained().put(testimony.getFindingId(), nowMillis) == null) {
           chance.countSlowdown(testimony, -1);
         }
       }
-      witnesses.explainBy(finding(kind, witnesses, sinceMillis), snapshot);
+      witnesses.explainBy(finding(kind, witnesses, shared, sinceMillis), snapshot);
     }
   }
 
@@ -113,7 +115,9 @@ final class Incidents {
         places >= needed
             && new Witnesses(together).runs() > 1
             && (known != null || !chance.explainsSlowdowns(kind, together, places, AT_ONCE));
-    return holds ? Long.valueOf(sinceMillis) : null;
+    List<Testimony> located = SharedSwitch.among(together).located();
+    boolean shown = places(located) > 1 && new Witnesses(located).runs() > 1;
+    return holds || shown ? Long.valueOf(sinceMillis) : null;
   }
 
   private static List<Testimony> openedAfter(List<Testimony> open, long millis) {
@@ -129,15 +133,17 @@ final class Incidents {
         .count();
   }
 
-  private static Finding finding(FindingKind kind, Witnesses witnesses, long sinceMillis) {
+  private static Finding finding(
+      FindingKind kind, Witnesses witnesses, SharedSwitch shared, long sinceMillis) {
     boolean fabric = kind == FindingKind.SLOW_TRANSFER;
+    String place = shared.names().isEmpty() ? "the fabric" : shared.inWords();
     String summary =
         "%s slowed down in %s at once (%s), which points at %s and not at one node."
             .formatted(
                 fabric ? "Transfers" : "File I/O",
                 Units.count(witnesses.runs(), "job"),
                 Units.list(witnesses.jobNames()),
-                fabric ? "the fabric" : "a shared file system");
+                fabric ? place : "a shared file system");
     return new Finding(
         FindingIds.of("fleet", kind, List.of(), List.of()),
         kind,
@@ -153,6 +159,7 @@ final class Incidents {
         witnesses.coreHoursLost(),
         null,
         Instant.ofEpochMilli(sinceMillis),
-        null);
+        null,
+        shared.names());
   }
 }

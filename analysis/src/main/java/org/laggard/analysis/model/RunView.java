@@ -28,7 +28,8 @@ public record RunView(
     List<NodeDigest> nodes,
     List<Finding> findings,
     Thresholds thresholds,
-    Function<String, @Nullable Baseline> baselines) {
+    Function<String, @Nullable Baseline> baselines,
+    Switches switches) {
 
   /**
    * Whether the node's digest shows the present: it was neither delayed nor followed by silence.

@@ -27,7 +27,8 @@ public record Suspicion(
     String advice,
     @Nullable Double coreHoursLost,
     boolean againstHosts,
-    boolean conclusive) {
+    boolean conclusive,
+    List<String> switches) {
 
   /** A fault that the application can account for. */
   public Suspicion(
@@ -39,7 +40,18 @@ public record Suspicion(
       List<Evidence> evidence,
       String advice,
       @Nullable Double coreHoursLost) {
-    this(kind, severity, hosts, ranks, summary, evidence, advice, coreHoursLost, false, false);
+    this(
+        kind,
+        severity,
+        hosts,
+        ranks,
+        summary,
+        evidence,
+        advice,
+        coreHoursLost,
+        false,
+        false,
+        List.of());
   }
 
   public Suspicion againstHosts(boolean against) {
@@ -53,7 +65,8 @@ public record Suspicion(
         advice,
         coreHoursLost,
         against,
-        conclusive);
+        conclusive,
+        switches);
   }
 
   public Suspicion conclusive(boolean shown) {
@@ -67,7 +80,8 @@ public record Suspicion(
         advice,
         coreHoursLost,
         againstHosts,
-        shown);
+        shown,
+        switches);
   }
 
   public Suspicion withSeverity(Severity changed) {
@@ -81,11 +95,37 @@ public record Suspicion(
         advice,
         coreHoursLost,
         againstHosts,
-        conclusive);
+        conclusive,
+        switches);
+  }
+
+  public Suspicion atSwitches(List<String> named) {
+    return new Suspicion(
+        kind,
+        severity,
+        hosts,
+        ranks,
+        summary,
+        evidence,
+        advice,
+        coreHoursLost,
+        againstHosts,
+        conclusive,
+        named);
   }
 
   public Suspicion withoutCost() {
     return new Suspicion(
-        kind, severity, hosts, ranks, summary, evidence, advice, null, againstHosts, conclusive);
+        kind,
+        severity,
+        hosts,
+        ranks,
+        summary,
+        evidence,
+        advice,
+        null,
+        againstHosts,
+        conclusive,
+        switches);
   }
 }

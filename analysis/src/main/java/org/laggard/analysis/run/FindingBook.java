@@ -162,7 +162,8 @@ final class FindingBook {
             cost == null ? null : Double.valueOf(earlierCoreHours + cost),
             beganAt,
             openedAt,
-            resolvedAt);
+            resolvedAt,
+            suspicion.switches());
     return new BookEntry(finding, earlierCoreHours, suspicion.againstHosts());
   }
 }

@@ -117,6 +117,7 @@ public final class NodeReducer implements Serializable {
     digest.setFiles(OrdinaryFileTime.ofNode(run));
     digest.setCode(run.getCode());
     digest.setNeighbours(run.getNeighbours());
+    digest.setPeakMemoryBytes(run.getPeakMemoryBytes());
     digest.setCalls(run.getCalls());
     digest.setTransfers(DigestTables.packTransfers(run.getTransfers()));
     digest.setWithinNodeBytes(run.getWithinNodeBytes());

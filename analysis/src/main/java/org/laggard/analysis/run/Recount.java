@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.laggard.analysis.launch.TimedLaunch;
 import org.laggard.analysis.model.RunView;
+import org.laggard.analysis.model.Switches;
 import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
@@ -110,7 +111,8 @@ public final class Recount {
             nodes,
             findings,
             Thresholds.defaults(),
-            key -> null);
+            key -> null,
+            Switches.UNKNOWN);
     return Reports.of(
         view, census, TimedLaunch.of(view).timeline(), findings, StallAccount.newBuilder().build());
   }

@@ -1,6 +1,7 @@
 package org.laggard.analysis.run;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Suspension;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.Finding;
+import org.laggard.schemas.HostMemory;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.Startup;
@@ -23,6 +25,7 @@ import org.laggard.schemas.state.TimeSums;
 /** Writes the job report from the nodes' digests. */
 final class Reports {
   private static final int MAX_SILENT_HOSTS = 100;
+  private static final int FULLEST_HOSTS = 12;
 
   private Reports() {}
 
@@ -63,6 +66,7 @@ final class Reports {
     FileSums files = OrdinaryFileTime.ofRun(nodes);
     report.setOrdinaryIo(files.getWhole() ? files.getOrdinary() : null);
     report.setWrittenBytes(files.getWhole() ? files.getWrittenBytes() : null);
+    report.setPeakMemory(peakMemory(nodes));
     report.setFindings(findings);
     report.setSilentHosts(census.silentHosts().stream().limit(MAX_SILENT_HOSTS).toList());
     report.setUnrecorded(
@@ -71,6 +75,15 @@ final class Reports {
     RunCode.addTo(report, nodes);
     Costs.book(report, nodes, stalls);
     return report;
+  }
+
+  private static List<HostMemory> peakMemory(List<NodeDigest> nodes) {
+    return nodes.stream()
+        .filter(node -> node.getPeakMemoryBytes() != null)
+        .map(node -> new HostMemory(node.getHost(), node.getPeakMemoryBytes()))
+        .sorted(Comparator.comparingLong(host -> -host.getPeakBytes()))
+        .limit(FULLEST_HOSTS)
+        .toList();
   }
 
   private static Instant startedAt(List<NodeDigest> nodes) {

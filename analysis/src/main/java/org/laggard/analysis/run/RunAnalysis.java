@@ -16,8 +16,10 @@ import org.laggard.analysis.launch.TimedLaunch;
 import org.laggard.analysis.model.Names;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.model.Switches;
 import org.laggard.schemas.Baseline;
 import org.laggard.schemas.Finding;
+import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
@@ -116,7 +118,10 @@ public final class RunAnalysis implements Serializable {
 
   /** Returns null when there is nothing new to say. */
   public @Nullable RunSnapshot tick(
-      RunMemory memory, long nowMillis, Function<String, @Nullable Baseline> baselines) {
+      RunMemory memory,
+      long nowMillis,
+      Function<String, @Nullable Baseline> baselines,
+      Switches switches) {
     if (memory.getNodes().isEmpty()) {
       return null;
     }
@@ -129,7 +134,7 @@ public final class RunAnalysis implements Serializable {
       retireIfDue(memory, nowMillis);
       return null;
     }
-    RunView view = view(memory, nodes, census, nowMillis, baselines);
+    RunView view = view(memory, nodes, census, nowMillis, baselines, switches);
     TimedLaunch launch = TimedLaunch.of(view);
     if (!judge(memory, view, launch) && !news) {
       return null;
@@ -147,7 +152,8 @@ public final class RunAnalysis implements Serializable {
             .filter(BookEntry::getAgainstHosts)
             .map(entry -> entry.getFinding().getId())
             .toList(),
-        memory.getFirstHeardMillis());
+        memory.getFirstHeardMillis(),
+        switchesOfSlowTransfers(memory, view));
   }
 
   /** Whether a record has come, or the passing of time has changed the run's standing. */
@@ -169,7 +175,8 @@ public final class RunAnalysis implements Serializable {
       List<NodeDigest> nodes,
       Census census,
       long nowMillis,
-      Function<String, @Nullable Baseline> baselines) {
+      Function<String, @Nullable Baseline> baselines,
+      Switches switches) {
     RunIdentity identity = Descriptions.identity(nodes);
     Software software = Descriptions.software(nodes);
     return new RunView(
@@ -182,7 +189,26 @@ public final class RunAnalysis implements Serializable {
         nodes,
         findings(memory),
         settings.forJob(identity.getPartition(), Names.application(software)),
-        baselines);
+        baselines,
+        switches);
+  }
+
+  private static List<String> switchesOfSlowTransfers(RunMemory memory, RunView view) {
+    return findings(memory).stream()
+        .filter(
+            finding ->
+                finding.getKind() == FindingKind.SLOW_TRANSFER && finding.getResolvedAt() == null)
+        .findFirst()
+        .map(
+            finding ->
+                finding.getHosts().isEmpty()
+                    ? view.nodes().stream()
+                        .filter(Census::isWorking)
+                        .map(NodeDigest::getHost)
+                        .toList()
+                    : finding.getHosts())
+        .map(view.switches()::leavesOf)
+        .orElse(List.of());
   }
 
   /** Brings the findings up to date, and says whether they changed. */

@@ -48,7 +48,13 @@ class FleetAnalysisTest {
     report.setCalls(List.of(new CallRow("MPI_Barrier", 1L, 0L, 0.0, 0.0)));
     report.setFindings(List.of());
     return new RunSnapshot(
-        1L, report, List.of(), List.of("n1", "n2", "n3", "n4").subList(0, nodes), List.of(), 0L);
+        1L,
+        report,
+        List.of(),
+        List.of("n1", "n2", "n3", "n4").subList(0, nodes),
+        List.of(),
+        0L,
+        List.of());
   }
 
   private RunSnapshot faulty(String application, int nodes, FindingKind kind, String... hosts) {
@@ -67,7 +73,8 @@ class FleetAnalysisTest {
             2.0,
             null,
             now,
-            null);
+            null,
+            List.of());
     snapshot.getReport().setFindings(List.of(finding));
     snapshot.getReport().setComplete(false);
     snapshot.setStrikes(List.of(finding.getId()));
@@ -167,6 +174,38 @@ class FleetAnalysisTest {
             faulty("vasp", 4, SLOW_TRANSFER, "n2"));
 
     assertThat(snapshot.getFindings()).extracting(Finding::getKind).containsExactly(BAD_NODE);
+  }
+
+  @Test
+  void namesTheSwitchOfTwoHostsThatTwoJobsBlame() {
+    RunSnapshot[] jobs = {
+      faulty("wrf", 4, SLOW_TRANSFER, "n1"),
+      faulty("lmp", 4, SLOW_TRANSFER, "n2"),
+      faulty("vasp", 4, SLOW_TRANSFER)
+    };
+    jobs[0].setSwitches(List.of("s1"));
+    jobs[1].setSwitches(List.of("s1"));
+    jobs[2].setSwitches(List.of("s7"));
+
+    assertThat(hear(jobs[0], jobs[1]).getFindings())
+        .extracting(Finding::getSwitches)
+        .containsExactly(List.of("s1"));
+    assertThat(hear(jobs).getExplained()).hasSize(2);
+  }
+
+  @Test
+  void namesTheOneSwitchThatAllSlowJobsUse() {
+    List<String> applications = List.of("wrf", "lmp", "vasp");
+    FleetSnapshot snapshot = null;
+    for (String application : applications) {
+      RunSnapshot job = faulty(application, 4, SLOW_TRANSFER);
+      job.setSwitches(List.of("s4", "of-" + application));
+      snapshot = hear(job);
+    }
+
+    assertThat(snapshot.getFindings())
+        .singleElement()
+        .matches(finding -> finding.getSummary().contains("switch s4 or its uplink"));
   }
 
   @Test

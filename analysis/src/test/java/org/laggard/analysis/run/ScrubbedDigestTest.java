@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.model.Switches;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Sample;
 import org.laggard.schemas.state.NodeDigest;
@@ -29,7 +30,7 @@ class ScrubbedDigestTest {
     List.of("n1", "n2").forEach(host -> analysis.accept(memory, digest(host)));
     memory.getNodes().values().forEach(node -> node.getSoftware().setSettings(SETTINGS));
 
-    RunSnapshot snapshot = analysis.tick(memory, millisAt(2), key -> null);
+    RunSnapshot snapshot = analysis.tick(memory, millisAt(2), key -> null, Switches.UNKNOWN);
 
     assertThat(snapshot.getReport().getSoftware().getSettings())
         .containsEntry("UCX_TLS", "tcp")

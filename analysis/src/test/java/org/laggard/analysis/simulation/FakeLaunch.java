@@ -11,6 +11,7 @@ import org.laggard.analysis.launch.TimedLaunch;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Settings;
 import org.laggard.analysis.model.Suspicion;
+import org.laggard.analysis.model.Switches;
 import org.laggard.analysis.model.Thresholds;
 import org.laggard.analysis.run.Detectors;
 import org.laggard.analysis.run.NodeReducer;
@@ -184,7 +185,8 @@ public final class FakeLaunch {
             digests,
             List.of(),
             Thresholds.defaults(),
-            baselines::get);
+            baselines::get,
+            Switches.UNKNOWN);
     var runner = new Runner(Detectors.ALL);
     RunnerMemory memory = RunnerMemory.newBuilder().build();
     TimedLaunch start = TimedLaunch.of(view);

@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.laggard.analysis.fleet.Baselines;
 import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.model.Switches;
 import org.laggard.analysis.run.NodeReducer;
 import org.laggard.analysis.run.RunAnalysis;
 import org.laggard.schemas.Baseline;
@@ -24,6 +25,8 @@ import org.laggard.schemas.state.RunMemory;
  * tuning of detectors; live data always goes through the Flink jobs.
  */
 public final class Replay {
+  public Switches switches = Switches.UNKNOWN;
+
   private final NodeReducer reducer;
   private final RunAnalysis analysis;
   private final Consumer<RunSnapshot> snapshots;
@@ -85,7 +88,7 @@ public final class Replay {
   }
 
   private long tick(RunMemory memory, long nowMillis) {
-    RunSnapshot snapshot = analysis.tick(memory, nowMillis, baselines::get);
+    RunSnapshot snapshot = analysis.tick(memory, nowMillis, baselines::get, switches);
     RunAnalysis.handOver(memory).forEach(handedOver);
     if (snapshot != null) {
       for (BaselineUpdate update : Baselines.updates(snapshot)) {

@@ -11,10 +11,12 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.model.Switches;
 import org.laggard.schemas.Cells;
 import org.laggard.schemas.Completion;
 import org.laggard.schemas.Crew;
 import org.laggard.schemas.Executable;
+import org.laggard.schemas.Fabric;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RankPhase;
@@ -103,6 +105,13 @@ public final class SimulatedJob {
       rank(i).sample.setCrew(i / size);
       rank(i).sample.setTeams(List.of(new Team(0, ranks.size()), new Team(i / size + 1, size)));
     }
+  }
+
+  /** Puts so many nodes on each of the switches s0, s1 and so on. */
+  public void switchesOf(int size) {
+    Map<String, String> leaves = new HashMap<>();
+    IntStream.range(0, nodes.size()).forEach(node -> leaves.put("n" + node, "s" + node / size));
+    replay.switches = new Switches(new Fabric(leaves, Map.of()));
   }
 
   /** Has each team exchange messages with rank 0, so that all wait for each other. */
@@ -242,6 +251,7 @@ public final class SimulatedJob {
             .setWithinNodeBytes(node.withinNodeBytes)
             .setBetweenNodesBytes(node.betweenNodesBytes)
             .setLowestRoundTripNanos(node.roundTripNanos)
+            .setPaths(node.paths)
             .setQuotaThrottledNanos(node.quotaThrottledNanos)
             .setAllStoppedNanos(node.allStoppedNanos)
             .setLast(last)

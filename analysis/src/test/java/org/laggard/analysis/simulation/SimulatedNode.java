@@ -11,6 +11,7 @@ import org.laggard.schemas.Completion;
 import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.Locality;
 import org.laggard.schemas.NodeFacts;
+import org.laggard.schemas.TcpPath;
 import org.laggard.schemas.TransferKind;
 import org.laggard.schemas.TransferTotal;
 import org.laggard.schemas.TransportTotals;
@@ -32,6 +33,7 @@ public final class SimulatedNode {
   public long ageMillis;
 
   public Long roundTripNanos;
+  public List<TcpPath> paths = List.of();
   public double gigabitsPerSecond;
   public long portErrors;
   public long thermalThrottles;

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import org.laggard.agent.code.Attention;
-import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.node.KernelFiles;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
@@ -17,6 +16,7 @@ import org.laggard.cli.local.Ports;
 import org.laggard.cli.stack.EmbeddedBroker;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.OwnUser;
 
 /**
  * What reading stacks costs a rank: the reader's CPU time, and the interrupts that take the
@@ -149,7 +149,7 @@ public final class StackCost {
             .start();
     try (var rounds = new PrintWriter(spinner.outputWriter(), true);
         var commands = new PrintWriter(reader.outputWriter(), true)) {
-      commands.printf("owner %d %d%n", ProbeDirectory.ownUid(), spinner.pid());
+      commands.printf("owner %d %d%n", OwnUser.uid(), spinner.pid());
       double[] added = new double[PAIRS];
       for (int pair = 0; pair < PAIRS; pair++) {
         for (int sign : new int[] {1, -1}) {

@@ -56,6 +56,10 @@ public final class TestCluster implements AutoCloseable {
     return bridgeAddress;
   }
 
+  public String address(String node) {
+    return bridgeAddress.replaceFirst("\\d+$", node.substring(1));
+  }
+
   /** The node's LAGGARD_DIR as seen from outside it. */
   public Path probeDirectory(String node) {
     return Path.of("/run/laggard-cluster", name, node, "probe");

@@ -133,7 +133,8 @@ final class JobClock {
     report.setStartedAt(MIDNIGHT.plusSeconds(plan.startSecond()));
     report.setWallSeconds(now() - plan.startSecond());
     report.setFindings(played.getFindings().stream().map(this::inTheDay).toList());
-    return new RunSnapshot(0L, report, List.of(), latest.getHosts(), latest.getStrikes(), 0L);
+    return new RunSnapshot(
+        0L, report, List.of(), latest.getHosts(), latest.getStrikes(), 0L, List.of());
   }
 
   private Finding inTheDay(Finding finding) {
@@ -150,7 +151,8 @@ final class JobClock {
         finding.getCoreHoursLost(),
         null,
         inTheDay(finding.getOpenedAt()),
-        inTheDay(finding.getResolvedAt()));
+        inTheDay(finding.getResolvedAt()),
+        List.of());
   }
 
   private @Nullable Instant inTheDay(@Nullable Instant played) {

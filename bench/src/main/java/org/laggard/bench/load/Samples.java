@@ -73,6 +73,7 @@ final class Samples {
       ranks.add(rank);
     }
     var run = new RunSample();
+    run.setPaths(List.of());
     run.setNeighbours(List.of());
     run.setIdentity(identity(job));
     run.setSoftware(software(job));

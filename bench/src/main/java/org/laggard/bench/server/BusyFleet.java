@@ -86,7 +86,7 @@ final class BusyFleet implements AutoCloseable {
       send(
           Topics.RUNS,
           report.getRunId(),
-          new RunSnapshot(now.toEpochMilli(), report, List.of(), named, List.of(), 0L));
+          new RunSnapshot(now.toEpochMilli(), report, List.of(), named, List.of(), 0L, List.of()));
       for (int i = 0; i < hosts.size(); i++) {
         if ((interval + job + i) % DETAIL_PERIOD == 0) {
           send(Topics.RUNS, report.getRunId(), MadeUpRuns.detail(report, hosts.get(i), i));

@@ -181,6 +181,7 @@ final class MadeUpRuns {
         10 * hours,
         null,
         start,
-        ended ? now : null);
+        ended ? now : null,
+        List.of());
   }
 }

@@ -69,6 +69,7 @@ final class PastRuns {
           """
           PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
           PRAGMA cache_size = -1000000; PRAGMA temp_store = MEMORY;
+          DELETE FROM slurm_questions;
           """);
       for (Map.Entry<String, String> shift : SHIFTS.entrySet()) {
         copyBack(sql, shift.getKey(), shift.getValue(), perBlock);
@@ -96,7 +97,7 @@ final class PastRuns {
     List<String> hosts = MadeUpRuns.hosts(7 * number, number % 10 == 0 ? 10 : 1);
     Instant start = end.minusSeconds(60 + number * 7919L % 14_400);
     JobReport report = MadeUpRuns.report(number, hosts, start, end, true);
-    batch.add(new RunSnapshot(1L, report, List.of(), hosts, List.of(), 0L));
+    batch.add(new RunSnapshot(1L, report, List.of(), hosts, List.of(), 0L, List.of()));
     if (number % WITH_RANKS_ONE_IN == 1) {
       batch.add(MadeUpRuns.detail(report, hosts.get(0), 0));
     }

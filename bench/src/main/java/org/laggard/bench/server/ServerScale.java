@@ -1,5 +1,7 @@
 package org.laggard.bench.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -10,13 +12,16 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
+import org.jspecify.annotations.Nullable;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.bench.support.Stack;
@@ -36,6 +41,7 @@ import picocli.CommandLine.Option;
 public final class ServerScale implements Callable<Integer> {
   private static final int BACKLOG_INTERVALS = 12;
   private static final int TRIES = 7;
+  private static final String SECRET = "proxy-secret";
 
   @Option(names = "--runs", description = "Ended runs to store (default: ${DEFAULT-VALUE}).")
   private int runs = 1_000_000;
@@ -50,6 +56,8 @@ public final class ServerScale implements Callable<Integer> {
   private boolean fillOnly;
 
   private final String listen = Ports.text(Ports.free());
+
+  private @Nullable String authorization;
 
   public static void main(String[] args) {
     System.exit(new CommandLine(new ServerScale()).execute(args));
@@ -89,7 +97,12 @@ public final class ServerScale implements Callable<Integer> {
       }
       try (var server =
           Checkout.laggard("server", "--kafka", kafka.bootstrap(), "--listen", listen)
-              .args("--data", scratch)
+              .args(
+                  "--data",
+                  scratch,
+                  "--proxy-secret-file",
+                  Files.writeString(scratch.resolve("secret"), SECRET))
+              .env("PATH", standInForSlurm(scratch) + ":" + System.getenv("PATH"))
               .env("LAGGARD_JAVA_OPTIONS", "-Xmx1g")
               .start()) {
         timeCatchingUp(server, records);
@@ -101,12 +114,44 @@ public final class ServerScale implements Callable<Integer> {
                 });
         timeMetrics(scratch);
         pages().forEach(this::time);
+        for (String user : List.of("user-0", "coordinator")) {
+          System.out.println("As " + user + ":");
+          authorization =
+              "Basic " + Base64.getEncoder().encodeToString((user + ":" + SECRET).getBytes(UTF_8));
+          String own = Stack.parse(get("/api/jobs?ended=true&limit=1")).at("/0/runId").asText();
+          Stream.of(
+                  "/",
+                  "/jobs",
+                  "/jobs?days=0",
+                  "/jobs?days=0&order=newest",
+                  "/jobs?search=case-1",
+                  "/jobs?finding=slow_io",
+                  "/jobs/" + own,
+                  "/batches/" + own,
+                  "/compare?b=" + own,
+                  "/nodes",
+                  "/nodes/" + MadeUpRuns.host(42),
+                  "/capacity")
+              .forEach(this::time);
+        }
         System.out.printf("Lag at the end: %.1f s%n", metric("laggard_pipeline_lag_seconds"));
         playing.cancel(true);
       }
     } finally {
       player.shutdownNow();
     }
+  }
+
+  /** It knows only that one user coordinates the largest account. */
+  private static Path standInForSlurm(Path scratch) throws IOException {
+    Path folder = Files.createDirectory(scratch.resolve("bin"));
+    for (String name : List.of("sacct", "sacctmgr", "scontrol")) {
+      Files.setAttribute(
+          Files.writeString(folder.resolve(name), "#!/bin/sh\necho 'coordinator|account-0'\n"),
+          "unix:mode",
+          0755);
+    }
+    return folder;
   }
 
   private void timeCatchingUp(Command.Running server, long records) {
@@ -189,7 +234,8 @@ public final class ServerScale implements Callable<Integer> {
   }
 
   private String get(String path) {
-    return Stack.fetch(uri(path)).orElseThrow(() -> new IllegalStateException(path + " failed"));
+    return Stack.fetch(uri(path), authorization)
+        .orElseThrow(() -> new IllegalStateException(path + " failed"));
   }
 
   private URI uri(String path) {

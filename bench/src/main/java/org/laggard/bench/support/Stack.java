@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -25,6 +26,8 @@ import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.cli.local.Ports;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.UserFiles;
+import org.laggard.server.Server;
 
 /** A real {@code laggard up}, on ports and in a folder of its own. */
 public final class Stack implements AutoCloseable {
@@ -37,9 +40,16 @@ public final class Stack implements AutoCloseable {
   private final String host;
   private final @Nullable String kafka;
   private final List<String> options;
+  private final Map<String, Object> environment;
   private Command.Running up;
 
-  private Stack(Path folder, String host, @Nullable String kafkaHost, List<String> options) {
+  private Stack(
+      Path folder,
+      String host,
+      @Nullable String kafkaHost,
+      List<String> options,
+      Map<String, Object> environment) {
+    this.environment = environment;
     this.folder = folder;
     this.host = host;
     this.kafka =
@@ -63,7 +73,16 @@ public final class Stack implements AutoCloseable {
   /** With the server on {@code host}, and with no {@code --kafka-listen} for a null one. */
   public static Stack startOn(
       String host, @Nullable String kafkaHost, Path folder, List<String> options) {
-    var stack = new Stack(folder, host, kafkaHost, options);
+    return startOn(host, kafkaHost, folder, options, Map.of());
+  }
+
+  public static Stack startOn(
+      String host,
+      @Nullable String kafkaHost,
+      Path folder,
+      List<String> options,
+      Map<String, Object> environment) {
+    var stack = new Stack(folder, host, kafkaHost, options, environment);
     try {
       stack.awaitReady();
     } catch (IllegalStateException e) {
@@ -74,7 +93,9 @@ public final class Stack implements AutoCloseable {
   }
 
   private Command.Running launch() {
-    return laggard("up", "--listen", host + ":" + port)
+    Command command = laggard("up", "--listen", host + ":" + port);
+    environment.forEach(command::env);
+    return command
         .args(kafka == null ? new Object[0] : new Object[] {"--kafka-listen", kafka})
         .args("--data", data())
         .args(options.toArray())
@@ -99,7 +120,7 @@ public final class Stack implements AutoCloseable {
   }
 
   public URI url() {
-    return URI.create("http://" + Ports.LOOPBACK + ":" + port);
+    return URI.create("http://" + (host.equals("0.0.0.0") ? Ports.LOOPBACK : host) + ":" + port);
   }
 
   /** Where agents send. It lets nobody read; {@link #ownersKafka} does. */
@@ -143,7 +164,7 @@ public final class Stack implements AutoCloseable {
   }
 
   public String text(String path) {
-    return fetch(url().resolve(path))
+    return fetch(url().resolve(path), token())
         .orElseThrow(() -> new IllegalStateException(path + " is not 200"));
   }
 
@@ -159,7 +180,7 @@ public final class Stack implements AutoCloseable {
   public JsonNode awaitJson(URI uri, Predicate<JsonNode> condition) {
     return await(
             uri.toString(),
-            () -> fetch(uri).map(Stack::parse),
+            () -> fetch(uri, token()).map(Stack::parse),
             json -> json.filter(condition).isPresent())
         .orElseThrow();
   }
@@ -199,8 +220,21 @@ public final class Stack implements AutoCloseable {
 
   /** The body of a 200 answer; empty for any other, or none. */
   public static Optional<String> fetch(URI uri) {
+    return fetch(uri, null);
+  }
+
+  /** Null unless the stack has made one. */
+  private @Nullable String token() {
+    Path file = data().resolve("server").resolve(Server.READER_TOKEN_FILE);
+    return Files.exists(file) ? "Bearer " + UserFiles.read(file).strip() : null;
+  }
+
+  public static Optional<String> fetch(URI uri, @Nullable String authorization) {
     try {
-      HttpRequest request = HttpRequest.newBuilder(uri).timeout(Duration.ofSeconds(20)).build();
+      HttpRequest.Builder builder = HttpRequest.newBuilder(uri).timeout(Duration.ofSeconds(20));
+      HttpRequest request =
+          (authorization == null ? builder : builder.header("Authorization", authorization))
+              .build();
       HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
       return response.statusCode() == 200 ? Optional.of(response.body()) : Optional.empty();
     } catch (IOException e) {

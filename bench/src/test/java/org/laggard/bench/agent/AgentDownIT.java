@@ -13,13 +13,13 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
 import org.laggard.agent.support.ProbeFiles;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RunSample;
 
@@ -53,7 +53,7 @@ class AgentDownIT {
 
   @Test
   void saysInTheRecordAndInTheDoctorThatAJobFoundNoRoom() throws IOException {
-    assumeTrue(ProbeDirectory.ownUid() == 0, "only root can mount a small disk");
+    assumeTrue(OwnUser.uid() == 0, "only root can mount a small disk");
     String script =
         """
         mount -t tmpfs -o size=10m small "$LAGGARD_DIR"

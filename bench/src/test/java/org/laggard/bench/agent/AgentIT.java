@@ -17,7 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.bench.agent.SampleReader.Arrival;
@@ -27,6 +26,7 @@ import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.Heartbeat;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -105,8 +105,7 @@ class AgentIT {
 
   @Test
   void keepsTotalsOnAFullDiskAndIsNotHeldUpByAnotherUsersLease() throws IOException {
-    assumeTrue(
-        ProbeDirectory.ownUid() == 0, "only root can mount a small disk and be another user");
+    assumeTrue(OwnUser.uid() == 0, "only root can mount a small disk and be another user");
     var node = new TestNode(folder);
     Files.setAttribute(folder, "unix:mode", 0755);
     Files.setAttribute(Files.createDirectory(node.directory()), "unix:mode", 01777);

@@ -19,11 +19,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.laggard.agent.files.ProbeDirectory;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
 import org.laggard.bench.support.Stack;
+import org.laggard.schemas.OwnUser;
 
 /** Real jobs under a real stack, and the functions and lines that their reports name. */
 class NamedLinesIT {
@@ -76,13 +77,17 @@ class NamedLinesIT {
         .isEqualTo(Planted.line(suffix, "meeting"));
   }
 
-  @Test
-  void namesAPythonFunction() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void namesAPythonFunction(boolean onMpich) throws IOException {
     assumeTrue(Files.isExecutable(Checkout.PY_SPY), "py-spy is not installed");
-    JsonNode report =
-        awaitNamed(
-            "python",
-            Mpi.OPEN_MPI_4.mpirun(2).args("/usr/bin/python3", Planted.source("py"), "uneven"));
+    Path conda = Path.of(System.getProperty("user.home"), ".cache/laggard/mpich-python/bin");
+    assumeTrue(!onMpich || Files.isDirectory(conda), "conda-forge's Python is not installed");
+    Command python =
+        onMpich
+            ? Command.of(conda.resolve("mpiexec"), "-n", 2, conda.resolve("python"))
+            : Mpi.OPEN_MPI_4.mpirun(2).args("/usr/bin/python3");
+    JsonNode report = awaitNamed("python-" + onMpich, python.args(Planted.source("py"), "uneven"));
 
     assertThat(firstNamed(report).path("function").asText()).isEqualTo("rebuild_grid");
     assertThat(Planted.line(firstNamed(report))).isEqualTo(Planted.line("py", "planted"));
@@ -113,7 +118,7 @@ class NamedLinesIT {
 
   @Test
   void namesAProgramThatWasDeletedAndOneInAnotherMountNamespace() throws IOException {
-    assumeTrue(ProbeDirectory.ownUid() == 0, "only root can mount");
+    assumeTrue(OwnUser.uid() == 0, "only root can mount");
     Path hidden = Files.createDirectory(folder.resolve("hidden"));
     for (String ending :
         List.of(
@@ -248,7 +253,7 @@ class NamedLinesIT {
 
   @Test
   void namesWhoIsInTheWayAndAnotherUsersProcessOnlyToAnOperator() throws IOException {
-    assumeTrue(ProbeDirectory.ownUid() == 0, "only root can run a process as another user");
+    assumeTrue(OwnUser.uid() == 0, "only root can run a process as another user");
     Command onOneCore = Command.of("taskset", "-c", 0);
     try (Command.Running stray =
             Command.of("setpriv", "--reuid=nobody")

@@ -10,11 +10,11 @@ import org.laggard.agent.support.Command;
 import org.laggard.bench.cluster.TestCluster;
 
 /** A real Slurm on a test cluster, with its controller on n1 and nothing outside its folder. */
-final class Slurm implements AutoCloseable {
+public final class Slurm implements AutoCloseable {
   private static final String CONFIGURATION =
       """
       ClusterName=test
-      SlurmctldHost=n1
+      SlurmctldHost=n1(N1)
       SlurmUser=root
       AuthType=auth/none
       CredType=cred/none
@@ -45,20 +45,30 @@ final class Slurm implements AutoCloseable {
   private final Path folder;
   private final List<Command.Running> daemons = new ArrayList<>();
 
-  Slurm(TestCluster cluster, Path folder) throws IOException {
+  /** {@code more} is added to slurm.conf, and overrides what is there. */
+  public Slurm(TestCluster cluster, Path folder, String more) throws IOException {
     this.cluster = cluster;
     this.folder = Files.createDirectories(folder);
-    write("slurm.conf", CONFIGURATION.replace("NODES", String.join(",", cluster.nodes())));
+    write(
+        "slurm.conf",
+        CONFIGURATION
+                .replace("NODES", String.join(",", cluster.nodes()))
+                .replace("N1", cluster.address("n1"))
+            + more);
     write("task-prolog", TASK_PROLOG);
     // slurmd needs a cgroup plugin even though nothing uses it, and this one touches nothing.
     write("cgroup.conf", "CgroupPlugin=cgroup/v1\nCgroupMountpoint=FOLDER\n");
+  }
+
+  public Slurm start() {
     daemons.add(on("n1", Command.of("/usr/sbin/slurmctld", "-D")).start());
     for (String node : cluster.nodes()) {
       daemons.add(on(node, Command.of("/usr/sbin/slurmd", "-D")).start());
     }
+    return this;
   }
 
-  Command on(String node, Command command) {
+  public Command on(String node, Command command) {
     return cluster.on(node, command.env("SLURM_CONF", folder.resolve("slurm.conf")).in(folder));
   }
 

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
@@ -36,7 +38,7 @@ class SlurmIT {
     Path source = Checkout.path("bench/src/test/c/launch/late_rank.c");
     program = Mpi.OPEN_MPI_4.compile(source, folder.resolve("solver"));
     cluster = TestCluster.start(3);
-    slurm = new Slurm(cluster, folder.resolve("slurm"));
+    slurm = new Slurm(cluster, folder.resolve("slurm"), "").start();
     stack = Stack.startOn(cluster.bridgeAddress(), folder);
     cluster.startAgents(stack);
   }
@@ -104,6 +106,31 @@ class SlurmIT {
     JsonNode finding = onlyFinding(stack.awaitCompleteReport("held"), "slow_launch");
     assertThat(texts(finding.path("hosts"))).isEqualTo(List.of("n2"));
     assertThat(finding.path("advice").asText()).contains("TaskProlog");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "812.pbs01, 812, , PBS_JOBID=812.pbs01 PBS_QUEUE=short PBS_ACCOUNT=physics",
+    "813, 813, , LSB_JOBID=813 LSB_JOBINDEX=0 LSB_QUEUE=short LSB_PROJECT_NAME=physics",
+    "814, 814_3, 3, LSB_JOBID=814 LSB_JOBINDEX=3 LSB_QUEUE=short LSB_PROJECT_NAME=physics",
+    "815, 815, , SGE_ROOT=/sge JOB_ID=815 SGE_TASK_ID=undefined QUEUE=short SGE_ACCOUNT=physics",
+    "f2Xy9K, f2Xy9K, , FLUX_JOB_ID=f2Xy9K FLUX_QUEUE=short"
+  })
+  void knowsOtherSchedulersJobsByTheirVariables(
+      String id, String alias, String task, String variables) {
+    Command launcher = Mpi.OPEN_MPI_4.mpirun(1).args("hostname");
+    Command.of("env")
+        .args((Object[]) variables.split(" "))
+        .wrapping(stack.job("other", launcher))
+        .run()
+        .orThrow();
+
+    JsonNode identity = stack.awaitCompleteReport(alias).path("identity");
+    assertThat(identity.path("schedulerJobId").asText()).isEqualTo(id);
+    assertThat(identity.path("arrayTaskId").textValue()).isEqualTo(task);
+    assertThat(identity.path("partition").asText()).isEqualTo("short");
+    assertThat(identity.path("account").textValue())
+        .isEqualTo(variables.contains("physics") ? "physics" : null);
   }
 
   private static Command submit(Object... options) {

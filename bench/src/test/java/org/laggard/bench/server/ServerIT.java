@@ -142,7 +142,8 @@ class ServerIT {
             HttpSettings.loopback(0),
             Duration.ofDays(1),
             expectAgent,
-            ServerOptions.LATE_RECORDS));
+            ServerOptions.LATE_RECORDS,
+            new ServerSettings.Centre(false, List.of(), 0, 0)));
   }
 
   private static ServerClient client(Server server) {
@@ -152,7 +153,8 @@ class ServerIT {
   private static byte[] snapshot(int number) {
     Instant end = Instant.now();
     JobReport report = MadeUpRuns.report(number, List.of("n1"), end.minusSeconds(60), end, true);
-    return Codec.encode(new RunSnapshot(1L, report, List.of(), List.of(), List.of(), 0L));
+    return Codec.encode(
+        new RunSnapshot(1L, report, List.of(), List.of(), List.of(), 0L, List.of()));
   }
 
   private static void eventually(ThrowingRunnable assertion) {

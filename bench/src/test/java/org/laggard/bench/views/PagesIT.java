@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.cli.server.ServerOptions;
+import org.laggard.report.api.Site;
 import org.laggard.report.content.Links;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
@@ -55,6 +56,7 @@ class PagesIT {
             by -> null,
             scraper -> "",
             Optional::empty,
+            new Site(listener.publicUrl(), 1),
             Clock.systemUTC());
     listener.serve(routes.table(), routes::noRoute, routes::errorPage);
     page = chromium.open(listener.localUrl().toString(), "/");

@@ -1,7 +1,6 @@
 package org.laggard.bench.views;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -9,18 +8,18 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.bench.support.Stack;
 import org.laggard.cli.server.ServerOptions;
+import org.laggard.report.api.Site;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
 import org.laggard.server.http.HttpListener;
@@ -31,13 +30,11 @@ import org.laggard.server.routes.Routes;
 
 /** Real users, proved by the kernel and by a real MUNGE, with the real commands. */
 class WhoIsAskingIT {
-  private static final Path MUNGE_SOCKET = Path.of("/run/munge/munge.socket.2");
-
   @TempDir Path folder;
 
   @BeforeEach
   void needsRoot() {
-    assumeTrue(ProbeDirectory.ownUid() == 0, "only root can act as other users");
+    assumeTrue(OwnUser.uid() == 0, "only root can act as other users");
   }
 
   @Test
@@ -58,49 +55,26 @@ class WhoIsAskingIT {
   @Test
   void whereATokenIsNeededMungeProvesTheUser() throws IOException {
     Path token = Files.writeString(folder.resolve("token"), "open-sesame");
-    Path key = folder.resolve("munge.key");
-    Command.of("mungekey", "--keyfile", key).run().orThrow();
-    Files.createDirectories(MUNGE_SOCKET.getParent());
-    Command munged =
-        Files.exists(MUNGE_SOCKET)
-            ? Command.of("true")
-            : Command.of(
-                "munged",
-                "--foreground",
-                "--force",
-                "--key-file",
-                key,
-                "--pid-file",
-                folder.resolve("pid"),
-                "--seed-file",
-                folder.resolve("seed"));
-    try (Command.Running daemon = munged.start()) {
-      await().until(() -> Command.of("munge", "--no-input").run().status() == 0);
-      try {
-        serve(
-            token,
-            url -> {
-              assertThat(jobsOf("nobody", url)).containsExactly("of-nobody");
-              assertThat(jobsOf("root", url)).hasSize(2);
-              String forSlurm = Command.of("munge", "--no-input").run().out().strip();
-              assertThat(
-                      Command.of(
-                              "curl",
-                              "--silent",
-                              "--noproxy",
-                              "*",
-                              "--header",
-                              "Authorization: MUNGE " + forSlurm,
-                              url + "/api/jobs")
-                          .run()
-                          .out())
-                  .contains("does not accept");
-            });
-      } finally {
-        // Asked to end, it takes its socket away.
-        daemon.process().destroy();
-        daemon.hasEndedWithin(Duration.ofMinutes(1));
-      }
+    try (var unused = new Munged(folder)) {
+      serve(
+          token,
+          url -> {
+            assertThat(jobsOf("nobody", url)).containsExactly("of-nobody");
+            assertThat(jobsOf("root", url)).hasSize(2);
+            String forSlurm = Command.of("munge", "--no-input").run().out().strip();
+            assertThat(
+                    Command.of(
+                            "curl",
+                            "--silent",
+                            "--noproxy",
+                            "*",
+                            "--header",
+                            "Authorization: MUNGE " + forSlurm,
+                            url + "/api/jobs")
+                        .run()
+                        .out())
+                .contains("does not accept");
+          });
     }
   }
 
@@ -126,6 +100,7 @@ class WhoIsAskingIT {
               by -> null,
               scraper -> "",
               Optional::empty,
+              new Site(listener.publicUrl(), 1),
               Clock.systemUTC());
       listener.serve(routes.table(), routes::noRoute, routes::errorPage);
       test.accept(listener.localUrl());

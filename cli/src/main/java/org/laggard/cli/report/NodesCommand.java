@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.laggard.agent.check.CheckCommand;
 import org.laggard.report.api.Node;
 import org.laggard.report.api.NodeHistory;
 import org.laggard.report.api.Queries;
@@ -22,6 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "nodes",
+    subcommands = CheckCommand.class,
     description = "Lists each host: when it was last heard, and its findings across jobs.")
 public final class NodesCommand extends ReadingCommand {
   @Option(names = "--host", paramLabel = "NAME", description = "One host, with its past findings.")

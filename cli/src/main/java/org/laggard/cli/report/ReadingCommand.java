@@ -53,9 +53,12 @@ abstract class ReadingCommand implements Callable<Integer> {
   }
 
   static Job find(Queries queries, String reference, int firstRank) {
-    String unknown = "No job is known as \"%s\"; `laggard jobs` lists those that are.";
-    return queries
-        .job(reference, firstRank)
-        .orElseThrow(() -> UserError.failed(unknown.formatted(Harmless.text(reference))));
+    return queries.job(reference, firstRank).orElseThrow(() -> unknown(reference));
+  }
+
+  static UserError unknown(String reference) {
+    return UserError.failed(
+        "No job is known as \"%s\"; `laggard jobs` lists those that are."
+            .formatted(Harmless.text(reference)));
   }
 }

@@ -58,13 +58,20 @@ public final class ReportCommand extends ReadingCommand {
     if (firstRank != 0 && (!json || html != null)) {
       throw UserError.usage("--first-rank only goes with --json; --all shows every rank as text.");
     }
-    var choice =
-        new JobChoice(
-            queries,
-            reference != null ? reference : System.getenv("SLURM_JOB_ID"),
-            System.getProperty("user.name"),
-            firstRank);
-    Job job = wait ? choice.awaitLastRecord(JobChoice::pause) : choice.now();
+    String name = reference != null ? reference : System.getenv("SLURM_JOB_ID");
+    String user = System.getProperty("user.name");
+    JobChoice choice =
+        reference != null
+            ? new JobChoice(() -> queries.job(name, firstRank))
+            : JobChoice.latestOf(queries, name, user, firstRank);
+    Job job =
+        (wait ? choice.awaitLastRecord() : choice.finder().get())
+            .orElseThrow(
+                () ->
+                    name != null
+                        ? unknown(name)
+                        : UserError.failed(
+                            "No job of " + user + " is known; name one, or see `laggard jobs`."));
     if (RunStates.isLive(job.report().getState())) {
       warnIfStale(queries);
     }

@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.run.Recount;
 import org.laggard.cli.local.Ports;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.net.Transport;
 import org.laggard.server.Server;
 import org.laggard.server.ServerSettings;
 import org.laggard.server.http.HttpSettings;
 import org.laggard.server.ledger.LateRecords;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that {@code laggard server} and {@code laggard up} share. */
@@ -74,17 +76,20 @@ public final class ServerOptions {
       description = "How long reports are kept; daily totals stay (default: ${DEFAULT-VALUE}).")
   private String retention = "90d";
 
+  @Mixin private CentreOptions centre = new CentreOptions();
+
   public ServerSettings settings(Properties kafka, Path dataDir, boolean embedded) {
     InetSocketAddress address = Ports.parse("--listen", listen);
     var http =
         new HttpSettings(
             address,
-            url == null ? null : HttpSettings.parseUrl("--url", url),
+            url == null ? null : Transport.parseUrl("--url", url),
             tokenFileFor(address, dataDir),
             open,
             tlsFiles(),
             new HttpSettings.People(staff, proxySecretFile));
-    return new ServerSettings(kafka, dataDir, http, retention(), embedded, LATE_RECORDS);
+    return new ServerSettings(
+        kafka, dataDir, http, retention(), embedded, LATE_RECORDS, centre.settings());
   }
 
   /** The token that guards the server's data at an address, or null if it needs none there. */

@@ -49,7 +49,7 @@ final class BaselineFunction
   @Override
   public void processElement2(Message published, Context context, Collector<Message> out)
       throws IOException {
-    if (published.isTombstone()) {
+    if (published.isTombstone() || published.key().equals(Topics.FABRIC_KEY)) {
       return;
     }
     try {

@@ -14,6 +14,7 @@ import org.laggard.flink.kafka.Message;
 import org.laggard.flink.kafka.Rejects;
 import org.laggard.flink.state.Records;
 import org.laggard.flink.time.Schedule;
+import org.laggard.schemas.Fabric;
 import org.laggard.schemas.NodeCleared;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Tick;
@@ -54,6 +55,8 @@ final class FleetFunction extends KeyedProcessFunction<String, Message, Message>
         analysis.accept(memory, snapshot);
       } else if (record instanceof NodeCleared cleared) {
         analysis.accept(memory, cleared, context.timestamp());
+      } else if (record instanceof Fabric fabric) {
+        out.collect(Message.of(Topics.BASELINES, Topics.FABRIC_KEY, fabric));
       } else if (record instanceof Tick tick && tick.getReadUpTo() != null) {
         schedule.start(tick.getReadUpTo().toEpochMilli(), context.timerService());
       }

@@ -17,12 +17,14 @@ import org.apache.flink.streaming.api.functions.co.KeyedBroadcastProcessFunction
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.function.FunctionUtils;
 import org.laggard.analysis.model.Settings;
+import org.laggard.analysis.model.Switches;
 import org.laggard.analysis.run.RunAnalysis;
 import org.laggard.flink.kafka.Message;
 import org.laggard.flink.kafka.Rejects;
 import org.laggard.flink.state.Records;
 import org.laggard.flink.time.Schedule;
 import org.laggard.schemas.Baseline;
+import org.laggard.schemas.Fabric;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.codec.Codec;
@@ -38,6 +40,9 @@ final class RunFunction
     extends KeyedBroadcastProcessFunction<String, NodeDigest, Message, Message> {
   static final MapStateDescriptor<String, Baseline> BASELINES =
       new MapStateDescriptor<>("baselines", Types.STRING, Records.type(Baseline.class));
+
+  static final MapStateDescriptor<String, Fabric> FABRIC =
+      new MapStateDescriptor<>("fabric", Types.STRING, Records.type(Fabric.class));
 
   private static final long serialVersionUID = 1;
 
@@ -78,6 +83,10 @@ final class RunFunction
     try {
       if (message.isTombstone()) {
         baselines.remove(message.key());
+      } else if (message.key().equals(Topics.FABRIC_KEY)) {
+        context
+            .getBroadcastState(FABRIC)
+            .put(message.key(), Codec.decode(message.value(), Fabric.class));
       } else {
         baselines.put(message.key(), Codec.decode(message.value(), Baseline.class));
       }
@@ -130,12 +139,17 @@ final class RunFunction
     return later;
   }
 
-  private List<Message> tick(RunMemory memory, long now, OnTimerContext context) {
+  private List<Message> tick(RunMemory memory, long now, OnTimerContext context) throws Exception {
+    Fabric fabric = context.getBroadcastState(FABRIC).get(Topics.FABRIC_KEY);
     ReadOnlyBroadcastState<String, Baseline> baselines = context.getBroadcastState(BASELINES);
     String runId = context.getCurrentKey();
     try {
       RunSnapshot snapshot =
-          analysis.tick(memory, now, FunctionUtils.uncheckedFunction(baselines::get));
+          analysis.tick(
+              memory,
+              now,
+              FunctionUtils.uncheckedFunction(baselines::get),
+              fabric == null ? Switches.UNKNOWN : new Switches(fabric));
       return Stream.concat(RunAnalysis.handOver(memory).stream(), Stream.ofNullable(snapshot))
           .map(record -> Message.of(Topics.RUNS, runId, record))
           .toList();

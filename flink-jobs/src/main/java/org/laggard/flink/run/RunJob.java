@@ -38,7 +38,7 @@ public final class RunJob {
             .fromSource(Connectors.whole(kafka, Topics.BASELINES), Watermarks.none(), "baselines")
             .uid("baselines")
             .setParallelism(1)
-            .broadcast(RunFunction.BASELINES);
+            .broadcast(RunFunction.BASELINES, RunFunction.FABRIC);
     SingleOutputStreamOperator<Message> snapshots =
         digests
             .keyBy(digest -> digest.getIdentity().getRunId(), Types.STRING)

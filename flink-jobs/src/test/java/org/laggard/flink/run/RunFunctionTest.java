@@ -33,7 +33,8 @@ class RunFunctionTest {
     flink =
         new KeyedTwoInputStreamOperatorTestHarness<>(
             new CoBroadcastWithKeyedOperator<>(
-                new RunFunction(Settings.defaults()), List.of(RunFunction.BASELINES)),
+                new RunFunction(Settings.defaults()),
+                List.of(RunFunction.BASELINES, RunFunction.FABRIC)),
             digest -> digest.getIdentity().getRunId(),
             null,
             Types.STRING);

@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
-import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.schemas.CodeLack;
+import org.laggard.schemas.OwnUser;
 
 /**
  * Starts {@code laggard-stacks} for a run: by itself where the agent may, and else through the
@@ -61,7 +61,7 @@ public final class StackReaders {
   }
 
   private boolean startsItself(long uid) {
-    long own = ProbeDirectory.ownUid();
+    long own = OwnUser.uid();
     return (own == 0 || own == uid) && Files.isExecutable(program);
   }
 

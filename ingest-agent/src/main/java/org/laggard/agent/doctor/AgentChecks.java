@@ -17,6 +17,7 @@ import org.laggard.agent.send.Broker;
 import org.laggard.agent.send.Delivery;
 import org.laggard.agent.send.KafkaBroker;
 import org.laggard.schemas.KafkaSettings;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.Units;
 
@@ -35,7 +36,7 @@ record AgentChecks(Path probeDirectory, KernelFiles kernel, @Nullable Running ag
 
   /** Only an agent of this user, root or the directory's owner can be reading this user's files. */
   static Optional<Running> findAgent(Path probeDirectory, KernelFiles kernel) {
-    List<Long> uids = new ArrayList<>(List.of(ProbeDirectory.ownUid(), 0L));
+    List<Long> uids = new ArrayList<>(List.of(OwnUser.uid(), 0L));
     try {
       uids.add(ProbeDirectory.ownerOf(probeDirectory.toRealPath()));
     } catch (IOException e) {

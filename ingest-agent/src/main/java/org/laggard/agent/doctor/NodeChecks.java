@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.laggard.agent.files.ProbeDirectory;
+import org.laggard.schemas.OwnUser;
 
 /** Checks what a job on this node needs in order to be recorded. */
 record NodeChecks(Path nativeFolder, Path probeDirectory, InstalledPrograms programs) {
@@ -113,13 +113,13 @@ record NodeChecks(Path nativeFolder, Path probeDirectory, InstalledPrograms prog
     if (Files.exists(helperSocket)) {
       return Check.ok("stacks", "The helper listens on " + helperSocket + ".");
     }
-    if (paranoia.strip().matches("[3-9]") && ProbeDirectory.ownUid() != 0) {
+    if (paranoia.strip().matches("[3-9]") && OwnUser.uid() != 0) {
       return Check.warn(
           "stacks",
           "Without the helper, this kernel lets no running rank be sampled.",
           "Start laggard-stacks.socket, or set kernel.perf_event_paranoid to 2.");
     }
-    return probeDirectory.equals(Path.of("/run/laggard")) && ProbeDirectory.ownUid() != 0
+    return probeDirectory.equals(Path.of("/run/laggard")) && OwnUser.uid() != 0
         ? Check.warn(
             "stacks",
             "No helper listens, so the agent reads only its own user's stacks.",

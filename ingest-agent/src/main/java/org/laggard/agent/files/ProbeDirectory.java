@@ -3,9 +3,9 @@ package org.laggard.agent.files;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.PrivateFiles;
 
 /** Finds the directory shared with the probe, by the rule in {@code common/directory.h}. */
@@ -37,22 +37,14 @@ public final class ProbeDirectory {
 
   /** Whether this is a directory of this process's user, and no link to one. */
   public static boolean isOwnDirectory(Path path) throws IOException {
-    return Files.isDirectory(path, NOFOLLOW_LINKS) && ownerOf(path) == ownUid();
+    return Files.isDirectory(path, NOFOLLOW_LINKS) && ownerOf(path) == OwnUser.uid();
   }
 
   public static long ownerOf(Path path) throws IOException {
     return Integer.toUnsignedLong((Integer) Files.getAttribute(path, "unix:uid", NOFOLLOW_LINKS));
   }
 
-  public static long ownUid() {
-    try {
-      return ownerOf(Path.of("/proc/self/task"));
-    } catch (IOException e) {
-      throw new UncheckedIOException("laggard needs Linux with /proc mounted", e);
-    }
-  }
-
   private static Path personal() {
-    return Path.of("/dev/shm/laggard-" + ownUid());
+    return Path.of("/dev/shm/laggard-" + OwnUser.uid());
   }
 }

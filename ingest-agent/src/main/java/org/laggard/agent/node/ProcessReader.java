@@ -1,6 +1,7 @@
 package org.laggard.agent.node;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -22,6 +23,13 @@ public record ProcessReader(KernelFiles kernel) {
   private static final long SETTLED_NANOS = Duration.ofSeconds(1).toNanos();
 
   private static final String AFFINITY = "\nCpus_allowed_list:\t";
+
+  private static final long PAGE_BYTES = pageBytes();
+
+  /**
+   * A frozen process seems to sleep, or in cgroup v1 to wait for a disk. Memory is 0 if unknown.
+   */
+  public record Standing(ProcessState state, long residentBytes) {}
 
   public boolean belongsTo(int pid, long uid) {
     try {
@@ -87,10 +95,19 @@ public record ProcessReader(KernelFiles kernel) {
     return waited == null ? 0 : waited;
   }
 
-  /** A frozen process seems to sleep, or in cgroup v1 to wait for a disk. */
-  public ProcessState state(int pid) {
-    String stat = statFromState(pid);
-    return stat.isEmpty() ? ProcessState.UNKNOWN : stateOf(stat.charAt(0));
+  public Standing standing(int pid) {
+    String stat = pid > 0 ? statFromState(pid) : "";
+    Long pages = KernelFiles.word(stat, 21);
+    return new Standing(
+        stat.isEmpty() ? ProcessState.UNKNOWN : stateOf(stat.charAt(0)),
+        pages == null ? 0 : pages * PAGE_BYTES);
+  }
+
+  private static long pageBytes() {
+    Long kibibytes =
+        KernelFiles.labelled(
+            new KernelFiles(Path.of("/")).text("/proc/self/smaps"), "KernelPageSize:");
+    return kibibytes == null ? 0 : kibibytes << 10;
   }
 
   private String statFromState(int pid) {

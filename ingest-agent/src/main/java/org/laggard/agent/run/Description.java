@@ -33,6 +33,7 @@ final class Description {
           "array_task",
           "account",
           "partition",
+          "warnings",
           "library");
 
   private final Map<String, String> names = new HashMap<>();
@@ -57,6 +58,7 @@ final class Description {
     name("array_task", identity.getArrayTaskId());
     name("account", identity.getAccount());
     name("partition", identity.getPartition());
+    name("warnings", identity.getWarnings() == null ? null : "0");
     name("library", software.getLibrary());
     settings.putAll(Secrets.scrub(software.getSettings()));
     launcher = software.getLauncher();
@@ -111,7 +113,8 @@ final class Description {
         names.get("array_task"),
         Cores.leadingNumber(names.get("restarts")),
         names.get("account"),
-        names.get("partition"));
+        names.get("partition"),
+        "0".equals(names.get("warnings")) ? Boolean.FALSE : null);
   }
 
   /** A job without ranks, such as {@code mpirun hostname}, goes by what the launcher started. */

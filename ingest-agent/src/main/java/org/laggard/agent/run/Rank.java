@@ -12,6 +12,7 @@ import org.laggard.agent.files.MalformedFileException;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.node.ProcessFacts;
+import org.laggard.agent.node.ProcessReader;
 import org.laggard.agent.node.Topology;
 import org.laggard.schemas.Cells;
 import org.laggard.schemas.GapReason;
@@ -51,6 +52,7 @@ final class Rank {
   private boolean stopped;
   private long seenAliveNanos;
   private long lastCallNanos;
+  private long residentBytes;
   private int siteRows;
   private boolean hasNewSites;
   private int number = -1;
@@ -111,12 +113,18 @@ final class Rank {
     return topology.coresOf(seen != null ? seen : cores.cpusAtInit());
   }
 
+  /** As of the latest glance. */
+  long residentBytes() {
+    return residentBytes;
+  }
+
   int worldSize() {
     return worldSize;
   }
 
   /** A cheap look in every step, and before {@link #read}: is the process alive, and stopped? */
   Glance glance(Readers readers) {
+    residentBytes = 0;
     if (!file.isLocked()) {
       return new Glance(false, false, 0);
     }
@@ -128,7 +136,9 @@ final class Rank {
     long sinceNanos = now - seenAliveNanos;
     boolean wasStopped = stopped;
     seenAliveNanos = now;
-    stopped = pid > 0 && isStopped(readers);
+    ProcessReader.Standing process = readers.processes.standing(pid);
+    residentBytes = process.residentBytes();
+    stopped = isStopped(process.state(), readers);
     if (!stopped && !wasStopped) {
       return new Glance(true, false, 0);
     }
@@ -225,8 +235,8 @@ final class Rank {
     return latest.getPhase() == RankPhase.RUNNING || latest.getPhase() == RankPhase.IN_FINALIZE;
   }
 
-  private boolean isStopped(Readers readers) {
-    return switch (readers.processes.state(pid)) {
+  private boolean isStopped(ProcessState state, Readers readers) {
+    return switch (state) {
       case STOPPED -> true;
       case SLEEPING, DISK_WAIT -> freezerFiles.stream().anyMatch(readers::saysFrozen);
       default -> false;

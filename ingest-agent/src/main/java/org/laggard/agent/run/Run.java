@@ -48,6 +48,7 @@ final class Run {
   private final NeighbourWatch neighbours = new NeighbourWatch();
   private int ranksOverLimit;
   private long allStoppedNanos;
+  private long peakMemoryBytes;
 
   Run(String id, long uid, Memos memos) {
     this.id = id;
@@ -61,11 +62,13 @@ final class Run {
     this.coreShares = new CoreShares(live == null ? null : live.sample());
     if (ended != null) {
       RunSample sample = ended.sample();
+      notePeakMemory(sample.getPeakMemoryBytes());
       description.resume(sample.getIdentity(), sample.getSoftware(), !sample.getRanks().isEmpty());
     }
     if (live != null) {
       live.sample().getGaps().forEach(gap -> droppedRecords.addAndGet(gap.getCount()));
       allStoppedNanos = live.sample().getAllStoppedNanos();
+      notePeakMemory(live.sample().getPeakMemoryBytes());
     }
   }
 
@@ -131,7 +134,12 @@ final class Run {
       }
     }
     allStoppedNanos += shortestNanos == Long.MAX_VALUE ? 0 : shortestNanos;
+    notePeakMemory(ranks.stream().mapToLong(Rank::residentBytes).sum());
     return changed;
+  }
+
+  private void notePeakMemory(@Nullable Long bytes) {
+    peakMemoryBytes = bytes == null ? peakMemoryBytes : Math.max(peakMemoryBytes, bytes);
   }
 
   /** Call it after each glance. Returns whether the picture has changed. */
@@ -181,6 +189,7 @@ final class Run {
   /** Ask {@link #hasEnded} first, so that a last sample is read from files that are final. */
   RunSample sample(Readers readers, boolean last, List<CoreClaim> otherRuns) {
     var sample = new RunSample();
+    sample.setPaths(List.of());
     var tables = new CallTables();
     RunSample earlier = earlier();
     sample.setLaunch(
@@ -213,6 +222,7 @@ final class Run {
     sample.setUnsharedFraction(coreShares.unsharedFraction());
     sample.setCode(code.describe(sample.getRanks(), readers.nowNanos()));
     sample.setNeighbours(neighbours.latest());
+    sample.setPeakMemoryBytes(peakMemoryBytes > 0 ? peakMemoryBytes : null);
     sample.setLast(last);
     addSurroundings(sample, readers);
     return sample;
@@ -227,6 +237,7 @@ final class Run {
             .setNode(readers.node())
             .setRanks(rankSamples())
             .setAllStoppedNanos(allStoppedNanos)
+            .setPeakMemoryBytes(peakMemoryBytes)
             .setUnsharedFraction(coreShares.unsharedFraction())
             .setGaps(List.of(new Gap(GapReason.SPOOL_FULL, droppedRecords.get())))
             .build();
@@ -265,7 +276,10 @@ final class Run {
     if (!pids.isEmpty()) {
       sample.setQuotaThrottledNanos(readers.controlGroups.quotaThrottledNanos(pids.get(0)));
       if (spansNodes) {
-        sample.setLowestRoundTripNanos(readers.roundTrips.lowestNanos(pids, uid));
+        sample.setPaths(readers.roundTrips.paths(pids, uid));
+        sample.getPaths().stream()
+            .findFirst()
+            .ifPresent(path -> sample.setLowestRoundTripNanos(path.getRoundTripNanos()));
       }
     }
   }

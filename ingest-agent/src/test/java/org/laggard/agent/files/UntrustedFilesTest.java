@@ -22,6 +22,7 @@ import org.laggard.agent.FakeNode;
 import org.laggard.agent.FakeRank;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RunSample;
 
@@ -152,7 +153,7 @@ class UntrustedFilesTest {
 
   @Test
   void givesAUserWhoCopiesATokenARunOfTheirOwn() throws IOException {
-    assumeTrue(ProbeDirectory.ownUid() == 0, "only root can make another user's files");
+    assumeTrue(OwnUser.uid() == 0, "only root can make another user's files");
     new FakeRank("a", 0).sent(3).start(directory);
     giveAway(new FakeRank("a", 1).sent(999).start(directory).path());
 
@@ -170,7 +171,7 @@ class UntrustedFilesTest {
 
   @Test
   void seesOtherUsersJobsWhileOneUserIsOverTheLimitOnRuns() throws IOException {
-    assumeTrue(ProbeDirectory.ownUid() == 0, "only root can make another user's files");
+    assumeTrue(OwnUser.uid() == 0, "only root can make another user's files");
     node.answer = new CompletableFuture<>();
     for (int run = 0; run < 300; run++) {
       String mark =
@@ -189,7 +190,7 @@ class UntrustedFilesTest {
 
   @Test
   void doesNotFollowALinkPutWhereItsOwnFolderBelongs(@TempDir Path fresh) throws IOException {
-    Path folder = AgentFolder.of(fresh, ProbeDirectory.ownUid()).path();
+    Path folder = AgentFolder.of(fresh, OwnUser.uid()).path();
     Files.createSymbolicLink(folder, elsewhere);
 
     try (var agent = new FakeNode(fresh)) {

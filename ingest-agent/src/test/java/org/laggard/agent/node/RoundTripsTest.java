@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.laggard.schemas.TcpPath;
 
 class RoundTripsTest {
   @TempDir Path root;
@@ -43,7 +44,7 @@ class RoundTripsTest {
         """;
 
     assertThat(lowest(listing)).isEqualTo(250_000);
-    assertThat(roundTrips.lowestNanos(List.of(8), 1000))
+    assertThat(lowestNanos(List.of(8), 1000))
         .as("by owner, for a rank whose descriptors are hidden")
         .isEqualTo(12_000_000);
   }
@@ -65,6 +66,13 @@ class RoundTripsTest {
 
   private Long lowest(String listing) {
     roundTrips.take(listing.lines());
-    return roundTrips.lowestNanos(List.of(7), 1000);
+    return lowestNanos(List.of(7), 1000);
+  }
+
+  private Long lowestNanos(List<Integer> pids, long uid) {
+    return roundTrips.paths(pids, uid).stream()
+        .findFirst()
+        .map(TcpPath::getRoundTripNanos)
+        .orElse(null);
   }
 }

@@ -62,6 +62,7 @@ final class AnyRankFile {
       rank.setCores(Cores.declaredIn(facts).of(ProcessFacts.UNKNOWN, 64));
     }
     var run = new RunSample();
+    run.setPaths(List.of());
     tables.writeTo(run);
     run.setIdentity(description.identity("id", 0, null));
     run.setSoftware(description.software());

@@ -19,12 +19,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.laggard.agent.FakeNode;
 import org.laggard.agent.FakeRank;
 import org.laggard.agent.files.Intake;
-import org.laggard.agent.files.ProbeDirectory;
 import org.laggard.schemas.CallTotal;
 import org.laggard.schemas.Executable;
 import org.laggard.schemas.Gap;
 import org.laggard.schemas.GapReason;
 import org.laggard.schemas.LauncherProcess;
+import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.PeerTraffic;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -266,7 +266,7 @@ class RunsTest {
       String mark =
           "laggard-launch=1 role=task started=5 run=%d rank=%d "
               .formatted(file % runs, file / runs);
-      String name = "%d.%d-%x.launch".formatted(file, ProbeDirectory.ownUid(), file % runs);
+      String name = "%d.%d-%x.launch".formatted(file, OwnUser.uid(), file % runs);
       Files.writeString(directory.resolve(name), mark.replace(' ', '\0'));
     }
 

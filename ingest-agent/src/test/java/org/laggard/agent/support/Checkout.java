@@ -21,6 +21,8 @@ public final class Checkout {
     return Command.of(path("laggard"))
         .args((Object[]) arguments)
         .env("LAGGARD_BUILD", "never")
+        // Or Slurm's commands would ask the network for their controller.
+        .env("SLURM_CONF", "/dev/null")
         .env("PATH", System.getenv("PATH") + ":" + PY_SPY.getParent());
   }
 }

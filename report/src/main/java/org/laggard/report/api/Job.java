@@ -20,7 +20,14 @@ public record Job(
     List<Rank> perRank,
     @Nullable Integer nextRank,
     List<String> hosts,
-    List<JobSummary> otherRuns) {
+    List<JobSummary> otherRuns,
+    @Nullable BatchJob batch) {
+  /**
+   * The scheduler's job that a run is part of.
+   *
+   * @param cores the most that its runs used at one time
+   */
+  public record BatchJob(String id, int runs, int cores) {}
 
   /** For a reader who is no operator. */
   public Job withoutStrangersNames() {
@@ -40,7 +47,8 @@ public record Job(
         perRank,
         nextRank,
         hosts,
-        otherRuns);
+        otherRuns,
+        batch);
   }
 
   public record Rank(

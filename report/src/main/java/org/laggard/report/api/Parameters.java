@@ -91,7 +91,9 @@ public final class Parameters {
     }
     List<E> symbols =
         Arrays.stream(type.getEnumConstants())
-            .filter(symbol -> !symbol.name().equals("UNKNOWN"))
+            .filter(
+                symbol ->
+                    !symbol.name().equals("UNKNOWN") && !symbol.equals(FindingKind.FAILED_RUN))
             .toList();
     String choices = symbols.stream().map(RecordJson::name).collect(joining(", "));
     return symbols.stream()

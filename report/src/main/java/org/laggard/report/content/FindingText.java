@@ -68,6 +68,9 @@ public record FindingText(Finding finding) {
   private Cell culprits() {
     List<String> hosts = finding.getHosts();
     String ranks = finding.getRanks().isEmpty() ? "" : Units.ranks(finding.getRanks());
+    if (!finding.getSwitches().isEmpty()) {
+      return Cell.of("switch " + String.join(" or ", finding.getSwitches()));
+    }
     Cell culprits =
         Cell.of(ranks + (ranks.isEmpty() || hosts.isEmpty() ? "" : " on ") + Units.list(hosts));
     return hosts.size() == 1 ? culprits.linked(Links.node(hosts.get(0))) : culprits;

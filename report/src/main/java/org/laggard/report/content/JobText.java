@@ -3,6 +3,7 @@ package org.laggard.report.content;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.laggard.report.api.Job;
 import org.laggard.schemas.CallRow;
@@ -38,7 +39,18 @@ public final class JobText {
 
   public Verdict verdict() {
     Verdict verdict = Verdict.of(report);
-    return report.getState() == RunState.FAILED ? verdict.followedBy(whoFailed()) : verdict;
+    if (report.getState() == RunState.FAILED) {
+      verdict = verdict.followedBy(whoFailed());
+    }
+    Optional<String> idle = new BatchText(job).idleCores();
+    return idle.isPresent() && verdict.tone() == Tone.GOOD
+        ? new Verdict(
+            Tone.INFO,
+            "No fault found",
+            "Nothing is seen to be at fault, but " + idle.get() + ".",
+            null,
+            "Ask for fewer cores, or start more ranks or threads, unless the job needs their memory.")
+        : verdict.followedBy(idle.stream().toList());
   }
 
   /** The launcher kills the others when one rank fails, so a death tells only if some lived on. */
@@ -105,6 +117,7 @@ public final class JobText {
         EfficiencyText.section(report),
         CodeText.functions(report, rowLimit),
         RankText.section(report, ranks, rowLimit),
+        BatchText.memory(report, rowLimit),
         FileText.section(report, ranks),
         messages.bySize(rowLimit),
         messages.byCompletion(),
@@ -146,7 +159,8 @@ public final class JobText {
       others.say("Name one by its run id to see its report.");
       others.show(JobList.table(job.otherRuns()));
     }
-    return List.of(new Section("About this run").show(about()), others);
+    return List.of(
+        new BatchText(job).section(), new Section("About this run").show(about()), others);
   }
 
   static String programs(JobReport report) {

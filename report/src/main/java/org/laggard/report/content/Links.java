@@ -14,6 +14,11 @@ public final class Links {
     return "jobs/" + encode(runId);
   }
 
+  /** The batch job that a run is part of. */
+  public static String batch(String runId) {
+    return "batches/" + encode(runId);
+  }
+
   public static String node(String host) {
     return "nodes/" + encode(host);
   }

@@ -59,8 +59,9 @@ public record Verdict(
             .filter(finding -> !live || FindingText.isOpen(finding))
             .min(FindingText.WORST_FIRST)
             .orElse(null);
-    if (report.getState() == RunState.FAILED) {
-      return Optional.of(new Verdict(Tone.CRITICAL, "Failed", failure(report), null));
+    if (report.getState() == RunState.FAILED
+        || (report.getState() == RunState.LOST && Ending.isKnown(report))) {
+      return Optional.of(Ending.of(report));
     } else if (report.getState() == RunState.LOST) {
       return Optional.of(
           unsure(
@@ -90,19 +91,6 @@ public record Verdict(
 
   private static Verdict unsure(String reason) {
     return new Verdict(Tone.UNSURE, TOO_LITTLE_DATA, reason, null);
-  }
-
-  private static String failure(JobReport report) {
-    Integer status = report.getExitStatus();
-    List<String> missing = report.getStartup().getMissingHosts();
-    String ended = "The job ended after " + Units.seconds(report.getWallSeconds());
-    String how =
-        status != null && status != 0
-            ? " with exit status " + status
-            : " without all its ranks reaching MPI_Finalize";
-    return missing.isEmpty()
-        ? ended + how + "."
-        : ended + how + ", and its launch never reached " + Units.list(missing) + ".";
   }
 
   /** Why the lack of a finding proves nothing, or null when it does. */

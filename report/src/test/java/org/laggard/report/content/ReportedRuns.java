@@ -99,7 +99,7 @@ final class ReportedRuns {
   }
 
   static Job job(JobReport.Builder report, Job.Rank... ranks) {
-    return new Job(report.build(), List.of(ranks), null, List.of("n1"), List.of());
+    return new Job(report.build(), List.of(ranks), null, List.of("n1"), List.of(), null);
   }
 
   /** A line for each paragraph and row, with bars between cells. */

@@ -64,7 +64,8 @@ class TerminalTest {
             0.02,
             null,
             null,
-            null);
+            null,
+            List.of());
 
     assertThat(print(76, terminal -> terminal.finding(finding)))
         .isEqualTo(

@@ -24,6 +24,7 @@ import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.util.ClassSecurityValidator;
 import org.laggard.schemas.Baseline;
+import org.laggard.schemas.Fabric;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.NodeCleared;
@@ -50,6 +51,7 @@ public final class Codec {
           NodeDetail.getClassSchema(),
           NodeDigest.getClassSchema(),
           NodeCleared.getClassSchema(),
+          Fabric.getClassSchema(),
           NodeHeard.getClassSchema(),
           FleetSnapshot.getClassSchema(),
           Baseline.getClassSchema(),

@@ -28,7 +28,8 @@ class RecordJsonTest {
           null,
           null,
           Instant.parse("2026-12-25T10:04:23Z"),
-          null);
+          null,
+          List.of());
 
   @Test
   void writesPlainNullsLowerCaseEnumsAndIsoTimes() {
@@ -37,7 +38,7 @@ class RecordJsonTest {
             """
             {"id":"f","kind":"slow_init","severity":"warning","hosts":["n2"],"ranks":[2],"summary":"Late.",\
             "evidence":[{"name":"wait","value":4.5,"expected":null,"unit":"s","comparedWith":null}],"code":[],"advice":"Look.",\
-            "coreHoursLost":null,"beganAt":null,"openedAt":"2026-12-25T10:04:23Z","resolvedAt":null}""");
+            "coreHoursLost":null,"beganAt":null,"openedAt":"2026-12-25T10:04:23Z","resolvedAt":null,"switches":[]}""");
   }
 
   @Test

@@ -2,7 +2,6 @@ package org.laggard.server.client;
 
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,13 +20,13 @@ import org.laggard.report.api.NodeChange;
 import org.laggard.report.api.NodeHistory;
 import org.laggard.report.api.Operations;
 import org.laggard.report.api.Queries;
+import org.laggard.report.api.Site;
 import org.laggard.report.content.Links;
 import org.laggard.schemas.UserError;
-import org.laggard.server.http.HttpSettings;
+import org.laggard.schemas.net.Transport;
 
 /** A server reached over HTTP. Every failure is a {@link UserError}. */
 public final class ServerClient implements Queries, Operations {
-  private static final String DEFAULT_URL = "http://127.0.0.1:9470";
 
   private record Failure(@Nullable String error) {}
 
@@ -41,28 +40,21 @@ public final class ServerClient implements Queries, Operations {
     this.transport = transport;
   }
 
-  /** From LAGGARD_URL, LAGGARD_TOKEN and LAGGARD_CA_FILE. */
   public static ServerClient fromEnvironment() {
     return from(System.getenv());
   }
 
   public static ServerClient from(Map<String, String> environment) {
-    String url = environment.getOrDefault("LAGGARD_URL", "").strip();
-    String token = environment.getOrDefault("LAGGARD_TOKEN", "").strip();
-    String authority = environment.getOrDefault("LAGGARD_CA_FILE", "");
-    if (!token.matches("\\p{Graph}*")) {
-      throw UserError.usage("LAGGARD_TOKEN must be one word of ASCII.");
-    }
-    return new ServerClient(
-        new Transport(
-            HttpSettings.parseUrl("LAGGARD_URL", url.isEmpty() ? DEFAULT_URL : url),
-            token.isEmpty() ? null : token,
-            authority.isEmpty() ? null : Path.of(authority)));
+    return new ServerClient(Transport.from(environment));
   }
 
   /** With no slash at its end. */
   public URI url() {
     return transport.url();
+  }
+
+  public Site site() {
+    return get("site", Site.class);
   }
 
   @Override

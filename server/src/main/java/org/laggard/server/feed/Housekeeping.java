@@ -5,17 +5,14 @@ import java.time.Duration;
 import java.time.Instant;
 import org.laggard.server.ledger.Ledger;
 import org.laggard.server.ledger.Retention;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Deletes old runs, and closes those that the pipeline has forgotten, as when it lost its state.
  */
-public final class Housekeeping implements Runnable {
+public final class Housekeeping {
   /** Far longer than the pipeline ever leaves a run that it knows without a snapshot. */
   static final Duration ORPHANED_AFTER = Duration.ofMinutes(30);
 
-  private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
   private static final long PAUSE_MILLIS = 20;
 
   private final Ledger ledger;
@@ -32,7 +29,6 @@ public final class Housekeeping implements Runnable {
     this.flowingSince = clock.instant();
   }
 
-  @Override
   public void run() {
     try {
       closeOrphans();
@@ -41,8 +37,6 @@ public final class Housekeeping implements Runnable {
       }
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();
-    } catch (RuntimeException e) {
-      LOG.warn("Cannot tidy the ledger: {}", e.toString());
     }
   }
 

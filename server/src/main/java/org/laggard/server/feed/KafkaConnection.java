@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -20,7 +21,6 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.laggard.schemas.NodeCleared;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
 import org.laggard.schemas.codec.Codec;
@@ -72,18 +72,22 @@ public final class KafkaConnection implements AutoCloseable {
         : "Cannot use Kafka at %s: %s.".formatted(address, UserError.causeOf(failure));
   }
 
-  public void send(NodeCleared cleared) {
+  /** To the runs topic, which the fleet job reads. */
+  public void send(String key, SpecificRecord record) {
     Properties settings =
         with(
             Map.of(
-                "max.block.ms", "5000",
-                "request.timeout.ms", "5000",
-                "delivery.timeout.ms", PATIENCE_MILLIS));
+                "max.block.ms",
+                "5000",
+                "max.request.size",
+                Codec.MAX_RECORD_BYTES,
+                "request.timeout.ms",
+                "5000",
+                "delivery.timeout.ms",
+                PATIENCE_MILLIS));
     try (var producer =
         new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer())) {
-      await(
-          producer.send(
-              new ProducerRecord<>(Topics.RUNS, "/" + cleared.getHost(), Codec.encode(cleared))));
+      await(producer.send(new ProducerRecord<>(Topics.RUNS, key, Codec.encode(record))));
     }
   }
 

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Share;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.net.Munge;
 
 /**
  * Who is asking. A token opens everything to reading, and a user who is proved to be one sees their
@@ -49,7 +50,7 @@ final class Access {
   }
 
   private final HttpSettings settings;
-  private final Users users;
+  final Users users;
   private final Path operatorFile;
   private final String operatorToken;
   private final @Nullable String readerToken;

@@ -21,6 +21,8 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
 import org.laggard.report.api.Json;
+import org.laggard.schemas.OwnUser;
+import org.laggard.schemas.net.Munge;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -114,7 +116,7 @@ final class CommonHandlers {
       sentence = "The server failed (" + sentence + "); its log says more.";
     } else if (status == 401) {
       request.header("WWW-Authenticate", "Basic realm=\"laggard\"");
-      request.res().addHeader("WWW-Authenticate", Munge.challenge(Users.OWN_UID));
+      request.res().addHeader("WWW-Authenticate", Munge.challenge(OwnUser.uid()));
     }
     if (Http.onlyReads(request)
         && !Http.isApi(request)

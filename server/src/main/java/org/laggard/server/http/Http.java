@@ -29,7 +29,7 @@ public final class Http {
   /** Null where the caller sees everyone's jobs, or has been refused. */
   public static @Nullable String ownerOfShare(Context request) {
     Caller caller = request.attribute(CALLER);
-    return caller == null ? null : caller.share().user();
+    return caller == null ? null : caller.share().inWords();
   }
 
   public static boolean onlyReads(Context request) {

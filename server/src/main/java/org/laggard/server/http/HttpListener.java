@@ -17,6 +17,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.zip.Deflater;
@@ -35,6 +36,7 @@ import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.net.Tls;
 
 /**
  * Javalin on Jetty, bound to its port from the start and answering once it has its routes. A client
@@ -58,7 +60,10 @@ public final class HttpListener implements AutoCloseable {
   public HttpListener(HttpSettings settings, Path operatorTokenFile) {
     this.settings = settings;
     this.access = new Access(settings, operatorTokenFile);
-    this.tls = settings.tls() == null ? null : Tls.serving(settings.tls());
+    this.tls =
+        settings.tls() == null
+            ? null
+            : Tls.serving(settings.tls().certificate(), settings.tls().key());
     this.socket = bind(settings.listen());
   }
 
@@ -159,6 +164,11 @@ public final class HttpListener implements AutoCloseable {
                   address.getPort(),
                   String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT)));
     }
+  }
+
+  /** From now on, each of these users also sees the jobs of these accounts. */
+  public void setCoordinators(Map<String, List<String>> accountsByUser) {
+    access.users.setCoordinated(accountsByUser);
   }
 
   @Override

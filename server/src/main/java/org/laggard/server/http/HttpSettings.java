@@ -3,7 +3,6 @@ package org.laggard.server.http;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,22 +50,5 @@ public record HttpSettings(
   public static HttpSettings loopback(int port) {
     var address = new InetSocketAddress(InetAddress.getLoopbackAddress().getHostAddress(), port);
     return new HttpSettings(address, null, null, false, null, People.NONE);
-  }
-
-  /** A server's address as a person gave it to a setting, less any slash at its end. */
-  public static URI parseUrl(String setting, String text) {
-    UserError refusal =
-        UserError.usage(
-            "%s takes an address such as http://head1:9470, and not '%s'."
-                .formatted(setting, text));
-    try {
-      URI url = new URI(text.replaceFirst("/+$", ""));
-      if (!text.matches("https?://[^/?#]+[^?#]*") || url.getPort() > 65_535) {
-        throw refusal;
-      }
-      return url;
-    } catch (URISyntaxException e) {
-      throw refusal;
-    }
   }
 }

@@ -1,6 +1,5 @@
 package org.laggard.server.http;
 
-import com.sun.security.auth.module.UnixSystem;
 import io.javalin.http.ForbiddenResponse;
 import java.time.Duration;
 import java.util.List;
@@ -8,10 +7,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.laggard.report.api.Share;
+import org.laggard.schemas.OwnUser;
+import org.laggard.schemas.net.Programs;
 
 /** The site's users as its name service knows them, and what each may see. */
 final class Users {
-  static final long OWN_UID = new UnixSystem().getUid();
 
   /** So long after leaving a group of staff, one still sees everything. */
   private static final long REMEMBERED_NANOS = Duration.ofMinutes(1).toNanos();
@@ -20,6 +20,7 @@ final class Users {
 
   private final List<String> staff;
   private final Map<String, Account> known = new ConcurrentHashMap<>();
+  private volatile Map<String, List<String>> coordinated = Map.of();
   private volatile long forgottenNanos = System.nanoTime();
 
   /** Users' names, and groups' with an {@code @} in front. */
@@ -27,10 +28,15 @@ final class Users {
     this.staff = staff;
   }
 
+  /** The accounts that each user coordinates. */
+  void setCoordinated(Map<String, List<String>> accounts) {
+    coordinated = accounts;
+  }
+
   /** Root and the server's own user could read the ledger anyway. */
   Caller withUid(String uid, boolean mayScrape) {
     Account account = account(uid);
-    return caller(account, uid.equals("0") || uid.equals(Long.toString(OWN_UID)), mayScrape);
+    return caller(account, uid.equals("0") || uid.equals(Long.toString(OwnUser.uid())), mayScrape);
   }
 
   /** One who calls themselves "root" or "0" at an identity provider gains nothing by it. */
@@ -52,7 +58,12 @@ final class Users {
                             ? account.groups().contains(entry.substring(1))
                             : entry.equals(account.name()));
     return new Caller(
-        account.name(), seesAll ? Share.STAFF : Share.of(account.name(), account.uid()), mayScrape);
+        account.name(),
+        seesAll
+            ? Share.STAFF
+            : Share.of(
+                account.name(), account.uid(), coordinated.getOrDefault(account.name(), List.of())),
+        mayScrape);
   }
 
   private Account account(String nameOrUid) {

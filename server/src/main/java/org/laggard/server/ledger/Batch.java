@@ -6,8 +6,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 import org.laggard.alerts.metrics.Counter;
 import org.laggard.report.api.NodeChange;
+import org.laggard.schemas.Allocation;
 import org.laggard.schemas.FleetSnapshot;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.NodeHeard;
@@ -91,6 +93,29 @@ public final class Batch {
 
   public void note(String host, NodeChange.What what, String by) {
     sql.execute("INSERT INTO node_changes VALUES (NULL, ?, ?, ?, ?)", host, now, what.name(), by);
+  }
+
+  /**
+   * Null {@code next} means that there is no more to learn. A run that has ended meanwhile is asked
+   * about again.
+   */
+  public void answer(SlurmQuestion question, @Nullable Instant next) {
+    String which = " WHERE run = ? AND due_at = ?";
+    if (next == null) {
+      sql.execute("DELETE FROM slurm_questions" + which, question.id(), question.dueAt());
+    } else {
+      sql.execute(
+          "UPDATE slurm_questions SET due_at = ?" + which, next, question.id(), question.dueAt());
+    }
+  }
+
+  /** Puts Slurm's word in the place of what the job's environment said. */
+  public void correct(
+      String runId,
+      @Nullable String account,
+      @Nullable String partition,
+      @Nullable Allocation allocation) {
+    runs.correct(runId, account, partition, allocation);
   }
 
   /** Ends the runs, and resolves the findings, of which the pipeline has said nothing since. */

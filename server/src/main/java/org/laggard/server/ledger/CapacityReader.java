@@ -116,7 +116,13 @@ final class CapacityReader {
   /** By {@code day}, or by the dimension, which is the column of one of the four names. */
   private Query sums(String by, String dimension, boolean filtered) {
     return filtered
-        ? inPeriod(FILTERED.formatted(by, SUMS, share.isEverything() ? "1" : Shares.OWN))
+        ? inPeriod(
+                FILTERED.formatted(
+                    by,
+                    SUMS,
+                    share.isEverything() || !share.accounts().isEmpty()
+                        ? Shares.HOLDS
+                        : Shares.OWN))
             .bindMethods(query)
         : inPeriod(UNFILTERED.formatted(by.equals(dimension) ? "name" : by, SUMS))
             .bind("dimension", dimension);

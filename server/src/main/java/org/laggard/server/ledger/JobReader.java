@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Job;
 import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.JobSummary;
@@ -19,7 +18,7 @@ import org.laggard.schemas.RunState;
 /** Runs, by filter or by any name that they go by. */
 final class JobReader {
   private static final int OTHER_RUNS = 20;
-  private static final int SHORTEST_PREFIX = 6;
+  static final int SHORTEST_PREFIX = 6;
   private static final int COMPARABLE_CANDIDATES = 50;
 
   private final Handle sql;
@@ -50,16 +49,19 @@ final class JobReader {
   }
 
   private Optional<JobSummary> lastComparable(JobReport run) {
-    return ids(
-            """
-            SELECT id FROM runs INDEXED BY runs_user
-            WHERE active = 0 AND user = ? AND application IS ? AND started_at < ?
-            ORDER BY started_at DESC LIMIT ?
-            """,
-            Owners.name(run.getIdentity()),
-            run.getApplication(),
-            run.getStartedAt(),
-            COMPARABLE_CANDIDATES)
+    String query =
+        """
+        SELECT id FROM runs INDEXED BY runs_user
+        WHERE active = 0 AND user = :user AND application IS :application AND started_at < :started AND %s
+        ORDER BY started_at DESC LIMIT :limit
+        """;
+    return Shares.query(sql, query.formatted(Shares.HOLDS), share)
+        .bind("user", Owners.name(run.getIdentity()))
+        .bind("application", run.getApplication())
+        .bind("started", run.getStartedAt().toEpochMilli())
+        .bind("limit", COMPARABLE_CANDIDATES)
+        .mapTo(Long.class)
+        .list()
         .stream()
         .map(this::report)
         .max(
@@ -106,10 +108,6 @@ final class JobReader {
         .list();
   }
 
-  private List<Long> ids(String query, @Nullable Object... values) {
-    return sql.select(query, values).mapTo(Long.class).list();
-  }
-
   private Job job(long id, String reference, int firstRank) {
     JobReport report = report(id);
     String alias =
@@ -129,7 +127,8 @@ final class JobReader {
         sql.select("SELECT host FROM run_hosts WHERE run = ? ORDER BY host", id)
             .mapTo(String.class)
             .list(),
-        others);
+        others,
+        BatchReader.of(sql, report, share));
   }
 
   private JobReport report(long id) {

@@ -1,7 +1,8 @@
 package org.laggard.server.ledger;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
@@ -13,28 +14,32 @@ import org.laggard.report.api.Share;
  * ended ones through the index that narrows them most.
  */
 final class JobSearch {
-  private static final String PART =
-      """
-      SELECT * FROM (SELECT id, %1$s, updated_at FROM runs %2$s WHERE active = %3$d%4$s
-      ORDER BY %1$s DESC, updated_at DESC, id LIMIT :limit + :offset)
-      """;
+  private static final String PAGE =
+      "SELECT * FROM (SELECT id, %1$s, updated_at FROM runs %%s ORDER BY %1$s DESC, updated_at DESC, id LIMIT :limit + :offset)";
 
   /** SQLite knows the letter case of ASCII alone. */
   private static final String SEARCH =
       """
       (instr(lower(job), lower(trim(:search))) OR substr(run_id, 1, length(trim(:search))) = lower(trim(:search))
-      AND length(trim(:search)) >= 6 OR id IN (SELECT run FROM aliases WHERE alias = trim(:search)))
-      """;
+      AND length(trim(:search)) >= %d OR id IN (SELECT run FROM aliases WHERE alias = trim(:search)))
+      """
+          .formatted(JobReader.SHORTEST_PREFIX);
 
   private final StringBuilder conditions = new StringBuilder();
+  private final JobFilter filter;
+  private final Share share;
   private @Nullable String access;
 
+  private final boolean narrowerThanShare;
+
   private JobSearch(JobFilter filter, Share share) {
+    this.filter = filter;
+    this.share = share;
     // The most selective first. NOT INDEXED makes SQLite go by the ids that the subquery gives.
     require("id IN (SELECT run FROM aliases WHERE alias = :job)", filter.job(), "NOT INDEXED");
     require("id IN (SELECT run FROM run_hosts WHERE host = :host)", filter.host(), "NOT INDEXED");
     require("user = :user", filter.user(), "INDEXED BY runs_user");
-    require(Shares.OWN, share.user(), "INDEXED BY runs_user");
+    narrowerThanShare = access != null;
     require("account = :account", filter.account(), "INDEXED BY runs_account");
     require("application = :application", filter.application(), "INDEXED BY runs_application");
     require("partition_name = :partition", filter.partition(), "INDEXED BY runs_partition");
@@ -46,25 +51,24 @@ final class JobSearch {
   }
 
   static List<Long> ids(Handle sql, JobFilter filter, Share share) {
-    return bound(sql, new JobSearch(filter, share).query(filter), filter, share)
+    boolean worst = filter.order() == JobFilter.Order.WORST;
+    String parts =
+        new JobSearch(filter, share)
+            .union(
+                PAGE.formatted(worst ? "badness" : "started_at"),
+                worst ? "INDEXED BY runs_worst" : "INDEXED BY runs_newest");
+    return bound(
+            sql, parts + " ORDER BY 2 DESC, 3 DESC, 1 LIMIT :limit OFFSET :offset", filter, share)
         .map((row, context) -> row.getLong("id"))
         .list();
   }
 
   static int count(Handle sql, JobFilter filter, Share share) {
-    var search = new JobSearch(filter, share);
+    String limit = " LIMIT " + JobFilter.MAX_LIMIT + ")";
     String parts =
-        search.parts(
-            filter,
-            "INDEXED BY runs_newest",
-            (index, active) ->
-                "SELECT 1 FROM runs %s WHERE active = %d%s "
-                    .formatted(index, active, search.conditions));
-    return bound(
-            sql,
-            "SELECT count(*) FROM (%s LIMIT %d)".formatted(parts, JobFilter.MAX_LIMIT),
-            filter,
-            share)
+        new JobSearch(filter, share)
+            .union("SELECT * FROM (SELECT id FROM runs %s" + limit, "INDEXED BY runs_newest");
+    return bound(sql, "SELECT count(*) FROM (" + parts + limit, filter, share)
         .mapTo(int.class)
         .one();
   }
@@ -82,24 +86,23 @@ final class JobSearch {
     }
   }
 
-  private String query(JobFilter filter) {
-    boolean worst = filter.order() == JobFilter.Order.WORST;
-    String first = worst ? "badness" : "started_at";
-    String sorted = worst ? "INDEXED BY runs_worst" : "INDEXED BY runs_newest";
-    return parts(
-            filter, sorted, (index, active) -> PART.formatted(first, index, active, conditions))
-        + "ORDER BY 2 DESC, 3 DESC, 1 LIMIT :limit OFFSET :offset";
-  }
-
-  /** {@code part} is given the way into the table, and the value of {@code active}. */
-  private String parts(
-      JobFilter filter, String usualAccess, BiFunction<String, Integer, String> part) {
-    if (filter.runningOnly()) {
-      return part.apply("INDEXED BY runs_active", 1);
+  /** {@code select} takes the way into the table, with the conditions. */
+  private String union(String select, String usualAccess) {
+    String held = share.isEverything() ? "" : " AND" + Shares.HOLDS;
+    var ways = new ArrayList<String>();
+    if (!filter.endedOnly()) {
+      ways.add("INDEXED BY runs_active WHERE active = 1" + held);
     }
-    String ended = part.apply(access == null ? usualAccess : access, 0);
-    return filter.endedOnly()
-        ? ended
-        : part.apply("INDEXED BY runs_active", 1) + "UNION ALL " + ended;
+    if (!filter.runningOnly()) {
+      if (share.isEverything() || narrowerThanShare) {
+        ways.add((access == null ? usualAccess : access) + " WHERE active = 0" + held);
+      } else {
+        ways.add("INDEXED BY runs_user WHERE active = 0 AND" + Shares.OWN);
+        ways.add("INDEXED BY runs_account WHERE active = 0 AND" + Shares.COORDINATED);
+      }
+    }
+    return ways.stream()
+        .map(way -> select.formatted(way + conditions))
+        .collect(Collectors.joining(" UNION "));
   }
 }

@@ -9,6 +9,9 @@ public final class Retention {
   /** A host that has not been heard for this long counts as retired. */
   static final Duration NODE_RETIRES_AFTER = Duration.ofDays(14);
 
+  /** Where sacct does not answer, questions would pile up. */
+  private static final Duration QUESTIONS_LAPSE_AFTER = Duration.ofDays(3);
+
   private static final int ROWS_PER_STEP = 500;
 
   private Retention() {}
@@ -27,6 +30,11 @@ public final class Retention {
                   ledger.clock().millis(),
                   FindingReader.pipelineTime(sql).orElse(Instant.EPOCH).toEpochMilli());
           sql.execute("DELETE FROM nodes WHERE heard_at < ?", now - NODE_RETIRES_AFTER.toMillis());
+          sql.execute(
+              "DELETE FROM slurm_questions WHERE due_at < ?",
+              now - QUESTIONS_LAPSE_AFTER.toMillis());
+          sql.execute(
+              "DELETE FROM warnings WHERE sent_at < ?", now - BatchReader.LONGEST_JOB_MILLIS);
           return deleteBefore(sql, now - retention.toMillis());
         });
   }

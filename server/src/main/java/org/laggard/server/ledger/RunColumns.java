@@ -23,8 +23,13 @@ final class RunColumns {
     return requireNonNullElse(report.getIdentity().getSchedulerJobId(), report.getJob());
   }
 
+  /** Each task of an array is a batch job of its own. */
+  static @Nullable String batchId(RunIdentity identity) {
+    return arrayTask(identity) != null ? arrayTask(identity) : identity.getSchedulerJobId();
+  }
+
   static @Nullable String schedulerId(RunIdentity identity) {
-    String job = arrayTask(identity) != null ? arrayTask(identity) : identity.getSchedulerJobId();
+    String job = batchId(identity);
     String step = identity.getSchedulerStepId();
     return job == null || step == null ? job : job + "." + step;
   }
@@ -40,6 +45,7 @@ final class RunColumns {
     for (String job : new String[] {identity.getSchedulerJobId(), arrayTask(identity)}) {
       if (job != null) {
         aliases.add(job);
+        aliases.add(job.replaceFirst("^(\\d+)\\..*", "$1")); // PBS adds its server's name.
         if (identity.getSchedulerStepId() != null) {
           aliases.add(job + "." + identity.getSchedulerStepId());
         }

@@ -4,17 +4,20 @@ import java.time.Instant;
 import java.util.EnumSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.api.Owners;
+import org.laggard.schemas.Allocation;
 import org.laggard.schemas.Efficiency;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.NodeDetail;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankRow;
+import org.laggard.schemas.RunIdentity;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.RunStates;
@@ -40,7 +43,7 @@ final class RunWriter {
   private static final String RUN_COLUMNS =
       """
       active, job, job_id, user, account, partition_name, application, ranks, cores,
-      recent_efficiency, started_at, updated_at, received_at, finding_kinds, badness
+      recent_efficiency, started_at, updated_at, received_at, finding_kinds, badness, wall_millis
       """;
   private static final String UPSERT_RUN =
       "INSERT INTO runs (run_id, %1$s) VALUES (?, %2$s) ON CONFLICT (run_id) DO UPDATE SET (%1$s) = (%3$s) RETURNING id"
@@ -149,6 +152,46 @@ final class RunWriter {
     }
   }
 
+  /** The run keeps what it is told here through all later snapshots. */
+  void correct(
+      String runId,
+      @Nullable String account,
+      @Nullable String partition,
+      @Nullable Allocation allocation) {
+    find(runId)
+        .ifPresent(
+            stored -> {
+              RunSnapshot corrected = RunSnapshot.newBuilder(stored.snapshot()).build();
+              check(corrected.getReport(), account, partition, allocation);
+              store(corrected, stored);
+            });
+  }
+
+  private static void check(
+      JobReport report,
+      @Nullable String account,
+      @Nullable String partition,
+      @Nullable Allocation allocation) {
+    report.setIdentity(
+        RunIdentity.newBuilder(report.getIdentity())
+            .setAccount(account)
+            .setPartition(partition)
+            .build());
+    report.setAllocation(allocation);
+    report.setAccountChecked(true);
+  }
+
+  private static boolean isNewsForSlurm(JobReport report, @Nullable JobReport previous) {
+    RunIdentity identity = report.getIdentity();
+    return (identity.getSchedulerJobId() != null
+            || identity.getAccount() != null
+            || identity.getPartition() != null)
+        && (previous == null
+            || RunStates.isLive(previous.getState()) != RunStates.isLive(report.getState())
+            || !Objects.equals(
+                previous.getIdentity().getSchedulerJobId(), identity.getSchedulerJobId()));
+  }
+
   private Optional<Stored> find(String runId) {
     return sql.select(FIND, runId)
         .map(
@@ -170,7 +213,17 @@ final class RunWriter {
     JobReport report = snapshot.getReport();
     JobReport previous = stored == null ? null : stored.snapshot().getReport();
     Counted counted = stored == null ? new Counted() : stored.counted();
+    if (previous != null && previous.getAccountChecked() && !report.getAccountChecked()) {
+      check(
+          report,
+          previous.getIdentity().getAccount(),
+          previous.getIdentity().getPartition(),
+          previous.getAllocation());
+    }
     long id = storeColumns(report);
+    if (isNewsForSlurm(report, previous)) {
+      sql.execute("INSERT OR REPLACE INTO slurm_questions VALUES (?, ?)", id, now);
+    }
     if (report.getState() == RunState.LAUNCHING) {
       labels.admitPartition(report); // Its application and size may not be known yet.
     } else {
@@ -220,7 +273,8 @@ final class RunWriter {
             report.getUpdatedAt(),
             now,
             RunColumns.findingKinds(report),
-            RunColumns.badness(report))
+            RunColumns.badness(report),
+            Math.round(1000 * Causes.amount(report.getWallSeconds())))
         .mapTo(long.class)
         .one();
   }

@@ -5,10 +5,12 @@ import static io.javalin.http.HandlerType.POST;
 import static io.javalin.http.HandlerType.PUT;
 
 import io.javalin.http.Context;
+import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import io.javalin.http.MethodNotAllowedResponse;
 import io.javalin.http.NotFoundResponse;
+import io.javalin.http.ServiceUnavailableResponse;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -25,14 +27,17 @@ import org.laggard.report.api.Capacity;
 import org.laggard.report.api.HeatMap;
 import org.laggard.report.api.Job;
 import org.laggard.report.api.JobSummary;
+import org.laggard.report.api.NodeCheck;
 import org.laggard.report.api.NodeHistory;
 import org.laggard.report.api.Operations;
 import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Queries;
 import org.laggard.report.api.Share;
+import org.laggard.report.api.Site;
 import org.laggard.report.csv.CapacityCsv;
 import org.laggard.server.http.Http;
 import org.laggard.server.http.Route;
+import org.laggard.server.pages.BatchPage;
 import org.laggard.server.pages.CapacityPage;
 import org.laggard.server.pages.ClusterPage;
 import org.laggard.server.pages.ComparePage;
@@ -55,6 +60,7 @@ public record Routes(
     Function<String, Operations> operationsBy,
     UnaryOperator<String> metrics,
     Supplier<Optional<String>> whyNotReady,
+    Site site,
     Clock clock) {
   private static final String NO_JOB = "No job goes by '%s'.";
   private static final String CSV = "text/csv; charset=utf-8";
@@ -79,6 +85,8 @@ public record Routes(
         get(
             "/api/nodes/{name}/changes",
             json(request -> queries(request).nodeChanges(name(request)))),
+        get("/api/nodes/{name}/check", json(this::check)),
+        get("/api/site", json(request -> site)),
         get("/api/capacity", json(this::capacity)),
         get(
             "/api/capacity/groups.csv",
@@ -101,6 +109,7 @@ public record Routes(
         get("/", pages.of("cluster", ClusterPage::of)),
         get("/jobs", pages.of("jobs", JobsPage::of)),
         get("/jobs/{name}", pages.of("job", JobPage::of)),
+        get("/batches/{name}", pages.of("batch", BatchPage::of)),
         get("/compare", pages.of("compare", ComparePage::of)),
         get("/nodes", pages.of("nodes", NodesPage::of)),
         get("/nodes/{name}", pages.of("node", NodePage::of)),
@@ -179,6 +188,17 @@ public record Routes(
 
   private NodeHistory node(Context request) {
     return found(request, queries(request).node(name(request)), "No host '%s' has been heard.");
+  }
+
+  private NodeCheck check(Context request) {
+    if (!Http.caller(request).share().isEverything()) {
+      throw new ForbiddenResponse("Only root and staff may check a host.");
+    }
+    Optional<String> problem = whyNotReady.get();
+    if (problem.isPresent()) {
+      throw new ServiceUnavailableResponse(problem.get());
+    }
+    return NodeCheck.of(name(request), queries(request).openFindings(), site.drainLimit());
   }
 
   private Capacity capacity(Context request) {

@@ -30,3 +30,23 @@ CREATE TABLE node_changes (
 CREATE INDEX node_changes_host ON node_changes (host);
 
 CREATE INDEX daily_user ON daily (user, day);
+
+-- Null for a run of release 0.1.0.
+ALTER TABLE runs ADD COLUMN wall_millis INTEGER;
+
+-- Runs that Slurm's accounting is yet to be asked about.
+CREATE TABLE slurm_questions (
+  run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+  due_at INTEGER NOT NULL
+);
+CREATE INDEX slurm_questions_due ON slurm_questions (due_at);
+
+-- What owners have been told. job is a job array, a job or a run.
+CREATE TABLE warnings (
+  channel TEXT NOT NULL,
+  user TEXT NOT NULL,
+  job TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  sent_at INTEGER NOT NULL,
+  PRIMARY KEY (channel, user, job, kind)
+) WITHOUT ROWID;

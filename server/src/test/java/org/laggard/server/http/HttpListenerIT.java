@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.alerts.monitoring.Tool;
 import org.laggard.schemas.UserError;
+import org.laggard.schemas.net.Tls;
 import org.laggard.server.client.ServerClient;
 
 class HttpListenerIT {

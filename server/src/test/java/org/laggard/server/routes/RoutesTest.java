@@ -38,6 +38,7 @@ import org.laggard.report.api.CapacityQuery;
 import org.laggard.report.api.JobFilter;
 import org.laggard.report.api.Operations;
 import org.laggard.report.api.Parameters;
+import org.laggard.report.api.Site;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RankPhase;
@@ -66,7 +67,12 @@ class RoutesTest extends WithLedger implements Operations {
     listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("token"));
     routes =
         new Routes(
-            this::queriesOf, by -> this, this::scrapeAs, () -> Optional.of("No data."), clock);
+            this::queriesOf,
+            by -> this,
+            this::scrapeAs,
+            () -> Optional.of("No data."),
+            new Site(listener.publicUrl(), 1),
+            clock);
     listener.serve(routes.table(), routes::noRoute, routes::errorPage);
     client = new ServerClient(listener.localUrl(), null);
   }

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.laggard.report.api.NodeChange;
 import org.laggard.report.api.Parameters;
 import org.laggard.report.api.Share;
+import org.laggard.report.api.Site;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.NodeHeard;
@@ -72,7 +73,14 @@ class SharesTest extends WithLedger {
         new HttpListener(
             new HttpSettings(HttpSettings.loopback(0).listen(), null, null, false, null, people),
             folder.resolve("token"));
-    routes = new Routes(this::queriesOf, by -> null, this::scrapeAs, Optional::empty, clock);
+    routes =
+        new Routes(
+            this::queriesOf,
+            by -> null,
+            this::scrapeAs,
+            Optional::empty,
+            new Site(listener.publicUrl(), 1),
+            clock);
     listener.serve(routes.table(), routes::noRoute, routes::errorPage);
     add(
         heard("n1", NOON),
@@ -120,10 +128,27 @@ class SharesTest extends WithLedger {
   }
 
   @Test
+  void noAnswerToACoordinatorChangesWithJobsOfAnotherAccount() throws Exception {
+    listener.setCoordinators(Map.of("carl", List.of("climate")));
+    Map<String, String> before = everyAnswer("carl");
+    JobReport earlier = run("theirs-0001", "ada", -60, FindingKind.STALL);
+    earlier.getIdentity().setAccount("space");
+    earlier.setState(RunState.FINISHED);
+    add(snapshot(1, earlier, "n1"));
+
+    everyAnswer("carl")
+        .forEach(
+            (address, answer) -> assertThat(answer).as(address).isEqualTo(before.get(address)));
+    assertThat(before.get("/api/jobs")).contains("mine-0001");
+    assertThat(before.get("/api/capacity?by=user")).contains("ada");
+  }
+
+  @Test
   void aRunFromANodeThatKnowsNoNameIsStillItsOwners() {
     add(snapshot(1, run("nameless", null, 0, FindingKind.STALL)));
 
-    assertThat(queriesOf(Share.of("ada", "1000")).jobs(Parameters.jobFilter(Map.of()))).hasSize(2);
+    assertThat(queriesOf(Share.of("ada", "1000", List.of())).jobs(Parameters.jobFilter(Map.of())))
+        .hasSize(2);
   }
 
   private static JobReport run(String runId, String user, int laterSeconds, FindingKind kind) {

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.measure.NodeInterval;
 import org.laggard.schemas.FabricPort;
+import org.laggard.schemas.TcpPath;
 
 /** Follows what a node knows of its own network link. */
 final class LinkMeter {
@@ -21,6 +22,7 @@ final class LinkMeter {
       Link before = memory.getLink();
       var link = new Link();
       noteRoundTrip(link, before, node.run().getLowestRoundTripNanos(), node.seconds());
+      notePaths(link, before, node.run().getPaths());
       noteRate(link, before, node.run().getNode().getPorts());
       double faded =
           before.getRecentErrors() * Math.pow(0.5, node.seconds() / ERROR_HALF_LIFE_SECONDS);
@@ -44,6 +46,13 @@ final class LinkMeter {
       link.setRoundTripSeconds(earlier);
       link.setRoundTripAgeSeconds((float) (before.getRoundTripAgeSeconds() + seconds));
     }
+  }
+
+  private static void notePaths(Link link, Link before, List<TcpPath> paths) {
+    Float latest = link.getRoundTripSeconds();
+    Float best = before.getBestRoundTripSeconds();
+    link.setPaths(paths.isEmpty() && latest != null ? before.getPaths() : paths);
+    link.setBestRoundTripSeconds(best == null || (latest != null && latest < best) ? latest : best);
   }
 
   private static void noteRate(Link link, Link before, List<FabricPort> ports) {

@@ -4,22 +4,27 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.detect.Culprits;
 import org.laggard.analysis.detect.Moment.Measured;
 import org.laggard.analysis.model.DigestTables;
+import org.laggard.analysis.model.Switches;
 import org.laggard.schemas.Evidence;
 
 /**
  * Finds the host behind a slow link from what the nodes know themselves. Durations cannot, as
  * waiting spreads to every rank. On InfiniBand that is a lowered rate or fresh errors. On TCP it is
- * the one host that has no quick round trip to any other.
+ * the one host that has no quick round trip to any other. Where several such hosts share a switch,
+ * that is named in their place.
  */
 final class SlowLinks {
   /** Healthy hosts' round trips differ up to twice, with their load and their switches. */
-  private static final double SLOW_ROUND_TRIP_RATIO = 3;
+  static final double SLOW_ROUND_TRIP_RATIO = 3;
 
   /** Below this, a round trip shows the kernel's scheduling more than the link. */
   private static final double SLOW_ROUND_TRIP_SECONDS = 0.0005;
@@ -34,9 +39,11 @@ final class SlowLinks {
 
   private final List<Measured<NodeTransfers>> nodes;
   private final SlowTransferMemory memory;
+  private final Switches switches;
   private final double usualRoundTrip;
 
-  SlowLinks(List<Measured<NodeTransfers>> nodes, SlowTransferMemory memory) {
+  SlowLinks(List<Measured<NodeTransfers>> nodes, SlowTransferMemory memory, Switches switches) {
+    this.switches = switches;
     this.nodes = nodes;
     this.memory = memory;
     List<Float> roundTrips = sorted(Link::getRoundTripSeconds);
@@ -45,25 +52,60 @@ final class SlowLinks {
   }
 
   /**
-   * A port's counters prove a fault at once. Round trips must point at one host in two of three
+   * A port's counters prove a fault at once. Round trips must point at one place in two of three
    * looks.
    */
   Optional<SlowLink> follow() {
-    Optional<SlowLink> slow = slowRoundTrip();
+    Optional<SlowLink> slow = slowSwitch().or(this::slowRoundTrip);
     List<@Nullable String> before =
         Arrays.asList(memory.getLastSuspect(), memory.getEarlierSuspect());
     memory.setEarlierSuspect(memory.getLastSuspect());
-    memory.setLastSuspect(slow.map(SlowLink::getHost).orElse(null));
+    memory.setLastSuspect(slow.map(SlowLinks::inWords).orElse(null));
     List<Float> rates = sorted(Link::getGigabitsPerSecond);
     double usualRate = rates.isEmpty() ? 0 : rates.get(rates.size() / 2);
-    return nodes.stream()
-        .flatMap(host -> degradedPort(host, usualRate).stream())
-        .findFirst()
-        .or(() -> slow.filter(link -> before.contains(link.getHost())));
+    List<SlowLink> degraded =
+        nodes.stream().flatMap(host -> degradedPort(host, usualRate).stream()).toList();
+    return sharedLeaf(degraded)
+        .or(() -> degraded.stream().findFirst())
+        .or(() -> slow.filter(link -> before.contains(inWords(link))));
+  }
+
+  static String inWords(SlowLink link) {
+    return link.getHost() != null ? "the link of " + link.getHost() : SlowSwitch.inWords(link);
+  }
+
+  /** Several cables do not fail at once. */
+  private Optional<SlowLink> sharedLeaf(List<SlowLink> degraded) {
+    Set<Optional<String>> leaves =
+        degraded.stream()
+            .map(link -> switches.leafOf(Objects.requireNonNull(link.getHost())))
+            .collect(Collectors.toSet());
+    return degraded.size() > 1 && leaves.size() == 1
+        ? leaves
+            .iterator()
+            .next()
+            .map(
+                leaf ->
+                    new SlowLink(null, degraded.get(0).getEvidence(), true, List.of(leaf), true))
+        : Optional.empty();
+  }
+
+  /** All hosts may send through one uplink, so only their past shows a sound round trip. */
+  private Optional<SlowLink> slowSwitch() {
+    List<Float> best = sorted(Link::getBestRoundTripSeconds);
+    if (best.isEmpty() || switches.fabric().getLeafOfHost().isEmpty()) {
+      return Optional.empty();
+    }
+    double usual = best.get((best.size() - 1) / 2);
+    return new SlowSwitch(switches, nodes).find(usual, slowFrom(usual));
+  }
+
+  private static double slowFrom(double usualSeconds) {
+    return Math.max(SLOW_ROUND_TRIP_SECONDS, SLOW_ROUND_TRIP_RATIO * usualSeconds);
   }
 
   private Optional<SlowLink> slowRoundTrip() {
-    double least = Math.max(SLOW_ROUND_TRIP_SECONDS, SLOW_ROUND_TRIP_RATIO * usualRoundTrip);
+    double least = slowFrom(usualRoundTrip);
     List<Measured<NodeTransfers>> slow =
         nodes.stream()
             .filter(host -> usualRoundTrip > 0 && roundTrip(host) >= least)
@@ -75,8 +117,8 @@ final class SlowLinks {
         .findFirst()
         .map(
             host ->
-                new SlowLink(
-                    host.node().getHost(),
+                ofHost(
+                    host,
                     new Evidence(
                         "lowest TCP round-trip time",
                         roundTrip(host),
@@ -108,7 +150,7 @@ final class SlowLinks {
       String where = best >= usualRate ? "before" : ON_THE_OTHERS;
       var evidence =
           new Evidence("link rate", (double) rate, Math.max(best, usualRate), "Gbit/s", where);
-      return Optional.of(new SlowLink(host.node().getHost(), evidence, true));
+      return Optional.of(ofHost(host, evidence, true));
     }
     if (link.getRecentErrors() >= MANY_ERRORS) {
       var evidence =
@@ -118,9 +160,13 @@ final class SlowLinks {
               0.0,
               "errors",
               "on a sound link");
-      return Optional.of(new SlowLink(host.node().getHost(), evidence, true));
+      return Optional.of(ofHost(host, evidence, true));
     }
     return Optional.empty();
+  }
+
+  private static SlowLink ofHost(Measured<NodeTransfers> host, Evidence evidence, boolean proven) {
+    return new SlowLink(host.node().getHost(), evidence, proven, List.of(), false);
   }
 
   private static double roundTrip(Measured<NodeTransfers> host) {

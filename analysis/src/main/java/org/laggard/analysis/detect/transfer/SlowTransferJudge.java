@@ -60,14 +60,14 @@ final class SlowTransferJudge extends Judge {
     }
     List<Measured<NodeTransfers>> nodes =
         moment.measured(FindingKind.SLOW_TRANSFER, NodeTransfers.class);
-    slowLink = new SlowLinks(nodes, memory).follow();
+    slowLink = new SlowLinks(nodes, memory, moment.view.switches()).follow();
     // Without a link's evidence, a rank out of sight could be late for all the transfers.
     if (slowLink.isPresent() || moment.seesEveryRank()) {
       voteOn(new TransferWindows(moment, nodes));
     }
     if (votes.subjects(votes::isOpen).isEmpty()
         || memory.getBlamedLink() == null
-        || slowLink.filter(SlowLink::getProven).isPresent()) {
+        || slowLink.filter(link -> link.getProven() || link.getHost() == null).isPresent()) {
       memory.setBlamedLink(slowLink.orElse(null));
     }
   }
@@ -256,10 +256,10 @@ final class SlowTransferJudge extends Judge {
             + " "
             + TransferAdvice.eagerThreshold(moment.family());
     if (link != null) {
-      culprits.addHost(link.getHost());
+      Optional.ofNullable(link.getHost()).ifPresent(culprits::addHost);
       evidence.add(link.getEvidence());
-      cause = "the link of " + link.getHost() + " is at fault";
-      advice = link.getProven() ? TransferAdvice.degradedPort() : TransferAdvice.slowTcpLink();
+      cause = SlowLinks.inWords(link) + " is at fault";
+      advice = TransferAdvice.of(link);
     }
     String summary =
         "%s take %s each, against %s %s; %s."
@@ -277,6 +277,7 @@ final class SlowTransferJudge extends Judge {
             evidence,
             advice,
             coreHoursLost)
-        .againstHosts(link != null);
+        .againstHosts(!culprits.isEmpty())
+        .atSwitches(link == null ? List.of() : link.getSwitches());
   }
 }

@@ -27,12 +27,20 @@ public final class TransferAdvice {
             " Intel MPI shows its transport with I_MPI_DEBUG=1.");
   }
 
-  static String slowTcpLink() {
+  static String of(SlowLink link) {
+    if (link.getHost() == null) {
+      return "The hosts are sound. Have an operator check that switch's ports and uplinks for errors, a lowered"
+          + " rate and other traffic. Until then, keep the job off it or within one switch (Slurm: --switches=1).";
+    }
+    return link.getProven() ? degradedPort() : slowTcpLink();
+  }
+
+  private static String slowTcpLink() {
     return "Check that host's link: its speed (`ethtool DEVICE`), drops and shaping (`tc -s qdisc`),"
         + " and other traffic on it. Until then, leave the host out (Slurm: --exclude=HOST).";
   }
 
-  static String degradedPort() {
+  private static String degradedPort() {
     return "Drain the host, and reseat or replace its cable. `rate` and `counters/symbol_error`"
         + " under /sys/class/infiniband/DEVICE/ports/N show whether that helped.";
   }

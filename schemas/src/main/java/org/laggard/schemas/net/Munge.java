@@ -1,4 +1,4 @@
-package org.laggard.server.http;
+package org.laggard.schemas.net;
 
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -18,7 +18,7 @@ public final class Munge {
   private Munge() {}
 
   /** Names the one user who may open the answer. */
-  static String challenge(long serverUid) {
+  public static String challenge(long serverUid) {
     return SCHEME + " uid=" + serverUid;
   }
 
@@ -31,7 +31,7 @@ public final class Munge {
         : Optional.empty();
   }
 
-  static Optional<String> uidIn(String credential) {
+  public static Optional<String> uidIn(String credential) {
     return Optional.of(credential)
         .filter(text -> text.length() <= LONGEST_CREDENTIAL)
         .flatMap(text -> Programs.output(text, "unmunge", "--keys=UID"))

@@ -1,4 +1,4 @@
-package org.laggard.server.http;
+package org.laggard.schemas.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -34,11 +34,11 @@ public final class Tls {
 
   private Tls() {}
 
-  static SSLContext serving(HttpSettings.TlsFiles files) {
-    Certificate[] chain = certificates(files.certificate());
+  public static SSLContext serving(Path certificateFile, Path keyFile) {
+    Certificate[] chain = certificates(certificateFile);
     try {
       PublicKey certified = chain[0].getPublicKey();
-      PrivateKey key = key(files.key(), certified.getAlgorithm());
+      PrivateKey key = key(keyFile, certified.getAlgorithm());
       if (!arePair(key, certified)) {
         throw new GeneralSecurityException("the two do not belong together");
       }
@@ -52,7 +52,7 @@ public final class Tls {
     } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
       throw UserError.usage(
           "Cannot use the key in %s with the certificate in %s: %s."
-              .formatted(files.key(), files.certificate(), e.getMessage()));
+              .formatted(keyFile, certificateFile, e.getMessage()));
     }
   }
 

@@ -1,4 +1,4 @@
-package org.laggard.server.client;
+package org.laggard.schemas.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,8 +8,10 @@ import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import javax.net.ssl.HttpsURLConnection;
@@ -17,11 +19,10 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.UserError;
-import org.laggard.server.http.Munge;
-import org.laggard.server.http.Tls;
 
 /** One request at a time, on the JDK's older client, which starts far sooner than its newer one. */
-final class Transport {
+public final class Transport {
+  private static final String DEFAULT_URL = "http://127.0.0.1:9470";
   private static final int CONNECT_MILLIS = 5_000;
   private static final int READ_MILLIS = 30_000;
 
@@ -33,19 +34,50 @@ final class Transport {
   private volatile String challenge = "";
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Answer(int status, byte[] body) {}
+  public record Answer(int status, byte[] body) {}
 
-  Transport(URI url, @Nullable String token, @Nullable Path authorityFile) {
+  public Transport(URI url, @Nullable String token, @Nullable Path authorityFile) {
     this.url = URI.create(url.toString().replaceFirst("/+$", ""));
     this.token = token;
     this.sockets = authorityFile == null ? null : Tls.trusting(authorityFile).getSocketFactory();
   }
 
-  URI url() {
+  /** From LAGGARD_URL, LAGGARD_TOKEN and LAGGARD_CA_FILE. */
+  public static Transport from(Map<String, String> environment) {
+    String url = environment.getOrDefault("LAGGARD_URL", "").strip();
+    String token = environment.getOrDefault("LAGGARD_TOKEN", "").strip();
+    String authority = environment.getOrDefault("LAGGARD_CA_FILE", "");
+    if (!token.matches("\\p{Graph}*")) {
+      throw UserError.usage("LAGGARD_TOKEN must be one word of ASCII.");
+    }
+    return new Transport(
+        parseUrl("LAGGARD_URL", url.isEmpty() ? DEFAULT_URL : url),
+        token.isEmpty() ? null : token,
+        authority.isEmpty() ? null : Path.of(authority));
+  }
+
+  /** A server's address as a person gave it to a setting, less any slash at its end. */
+  public static URI parseUrl(String setting, String text) {
+    UserError refusal =
+        UserError.usage(
+            "%s takes an address such as http://head1:9470, and not '%s'."
+                .formatted(setting, text));
+    try {
+      URI url = new URI(text.replaceFirst("/+$", ""));
+      if (!text.matches("https?://[^/?#]+[^?#]*") || url.getPort() > 65_535) {
+        throw refusal;
+      }
+      return url;
+    } catch (URISyntaxException e) {
+      throw refusal;
+    }
+  }
+
+  public URI url() {
     return url;
   }
 
-  Answer send(String method, String apiPath, @Nullable String body) {
+  public Answer send(String method, String apiPath, @Nullable String body) {
     try {
       Optional<String> authorization =
           token != null ? Optional.of("Bearer " + token) : Munge.answer(challenge);
