@@ -130,9 +130,13 @@ class CentreIT {
   @Test
   @Order(2)
   void aDeadlockBringsOneWarningAndTheVerdictInSlurmsMailWhileAccountingHangs() throws Exception {
-    String id = deadlock("~! doomed", "--mail-type=END,FAIL", "--time=5");
+    String id = deadlock("~! doomed", "--mail-type=END,FAIL", "--time=5", "--hold");
     // Slurm changes no job that its database has not yet heard of.
-    await().atMost(PATIENCE).until(() -> centre.run("sacct", "-j", id).contains("RUNNING"));
+    await().atMost(PATIENCE).until(() -> centre.run("sacct", "-j", id).contains("PENDING"));
+    await()
+        .atMost(PATIENCE)
+        .ignoreExceptions()
+        .until(() -> centre.run("scontrol", "release", id).isEmpty());
     centre.database.signal("STOP");
     try {
       assertThat(centre.mail.waitForIncomingEmail(PATIENCE.toMillis(), 1)).isTrue();

@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.laggard.analysis.detect.Moment.Measured;
 import org.laggard.analysis.model.Switches;
@@ -46,9 +48,10 @@ final class SlowSwitch {
 
   /** {@code usualSeconds} is a sound round trip, and {@code slowSeconds} the least that is not. */
   Optional<SlowLink> find(double usualSeconds, double slowSeconds) {
-    double worst = paths.stream().mapToDouble(Path::seconds).max().orElse(0);
+    List<Path> telling = withoutSoundSwitches(slowSeconds);
+    double worst = telling.stream().mapToDouble(Path::seconds).max().orElse(0);
     List<Path> slow =
-        paths.stream()
+        telling.stream()
             .filter(
                 path ->
                     path.seconds()
@@ -69,6 +72,21 @@ final class SlowSwitch {
     return shared.isEmpty()
         ? Optional.empty()
         : Optional.of(new SlowLink(null, evidence, false, List.copyOf(shared), within));
+  }
+
+  /**
+   * A late rank holds back acknowledgements, so single paths seem slow anywhere. A switch that is
+   * at fault has no quick path within it.
+   */
+  private List<Path> withoutSoundSwitches(double slowSeconds) {
+    Set<Optional<String>> sound =
+        paths.stream()
+            .filter(path -> isWithinASwitch(path) && path.seconds() < slowSeconds)
+            .map(path -> switches.leafOf(path.from()))
+            .collect(Collectors.toSet());
+    return paths.stream()
+        .filter(path -> !isWithinASwitch(path) || !sound.contains(switches.leafOf(path.from())))
+        .toList();
   }
 
   /**

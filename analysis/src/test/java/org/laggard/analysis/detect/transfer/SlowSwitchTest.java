@@ -31,6 +31,14 @@ class SlowSwitchTest {
   }
 
   @Test
+  void doesNotTakeOneLateAcknowledgementForAFaultWithinTheSwitch() {
+    assertThat(
+            findingWith((from, to) -> (from / 2 == 1) != (to / 2 == 1) || (from == 2 && to == 3))
+                .getSummary())
+        .endsWith("the uplink of switch s1 is at fault.");
+  }
+
+  @Test
   void namesTheSwitchAndNotItsHostsWhenPathsWithinItAreSlowToo() {
     Finding finding = findingWith((from, to) -> from / 2 == 1 || to / 2 == 1);
 
