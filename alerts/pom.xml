@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.laggard</groupId>
     <artifactId>laggard</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>laggard-alerts</artifactId>
   <description>The exporter, Prometheus rules, runbooks and dashboards</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.laggard</groupId>
     <artifactId>laggard</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>laggard-bench</artifactId>
   <description>MPI workloads, the test cluster, end-to-end tests and benchmarks; never shipped</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.laggard</groupId>
     <artifactId>laggard</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>laggard-cli</artifactId>
   <description>The laggard command, the embedded stack and the demo</description>

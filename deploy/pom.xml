@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.laggard</groupId>
     <artifactId>laggard</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>laggard-release</artifactId>
   <description>Archives, packages and images, written to target/release, and the tests of all that is deployed</description>
@@ -14,7 +14,7 @@
     <release.directory>${project.build.directory}/release</release.directory>
     <node.tree>${release.directory}/laggard-node-${project.version}/laggard-node-${project.version}</node.tree>
     <full.tree>${release.directory}/laggard-${project.version}/laggard-${project.version}</full.tree>
-    <node.programs>bin/*,lib/laggard/native/*,**/task-prolog,**/report-drained,**/mail-prog,**/health-check</node.programs>
+    <programs>bin/*,lib/laggard/native/*,**/task-prolog,**/report-drained,**/mail-prog,**/health-check</programs>
     <deb.architecture>amd64</deb.architecture>
     <rpm.architecture>x86_64</rpm.architecture>
     <image.java>eclipse-temurin:17-jre</image.java>
@@ -147,19 +147,20 @@
         <version>1.14</version>
         <executions>
           <execution>
+            <id>node</id>
             <phase>package</phase>
             <goals>
               <goal>jdeb</goal>
             </goals>
             <configuration>
               <deb>${release.directory}/laggard-node_${project.version}_${deb.architecture}.deb</deb>
-              <controlDir>${project.basedir}/packaging/deb</controlDir>
+              <controlDir>${project.basedir}/packaging/node-deb</controlDir>
               <attach>false</attach>
               <dataSet>
                 <data>
                   <type>directory</type>
                   <src>${node.tree}</src>
-                  <excludes>${node.programs}</excludes>
+                  <excludes>${programs}</excludes>
                   <mapper>
                     <type>perm</type>
                     <prefix>/usr</prefix>
@@ -168,7 +169,40 @@
                 <data>
                   <type>directory</type>
                   <src>${node.tree}</src>
-                  <includes>${node.programs}</includes>
+                  <includes>${programs}</includes>
+                  <mapper>
+                    <type>perm</type>
+                    <prefix>/usr</prefix>
+                    <filemode>755</filemode>
+                  </mapper>
+                </data>
+              </dataSet>
+            </configuration>
+          </execution>
+          <execution>
+            <id>full</id>
+            <phase>package</phase>
+            <goals>
+              <goal>jdeb</goal>
+            </goals>
+            <configuration>
+              <deb>${release.directory}/laggard_${project.version}_${deb.architecture}.deb</deb>
+              <controlDir>${project.basedir}/packaging/full-deb</controlDir>
+              <attach>false</attach>
+              <dataSet>
+                <data>
+                  <type>directory</type>
+                  <src>${full.tree}</src>
+                  <excludes>${programs}</excludes>
+                  <mapper>
+                    <type>perm</type>
+                    <prefix>/usr</prefix>
+                  </mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${full.tree}</src>
+                  <includes>${programs}</includes>
                   <mapper>
                     <type>perm</type>
                     <prefix>/usr</prefix>
@@ -184,8 +218,75 @@
         <groupId>de.dentrassi.maven</groupId>
         <artifactId>rpm</artifactId>
         <version>1.13.0</version>
+        <configuration>
+          <architecture>${rpm.architecture}</architecture>
+          <targetDir>${release.directory}</targetDir>
+          <attach>false</attach>
+          <evalHostname>false</evalHostname>
+          <skipSigning>true</skipSigning>
+          <requires>
+            <require>bash</require>
+            <require>systemd</require>
+          </requires>
+          <recommends>
+            <recommend>jre-21-headless</recommend>
+            <recommend>elfutils-libs</recommend>
+            <recommend>libstdc++</recommend>
+          </recommends>
+          <afterInstallation>
+            <file>${project.basedir}/packaging/after-install</file>
+          </afterInstallation>
+          <beforeRemoval>
+            <file>${project.basedir}/packaging/before-remove</file>
+          </beforeRemoval>
+          <rulesets>
+            <ruleset>
+              <id>modes</id>
+              <rules>
+                <rule>
+                  <when>
+                    <prefix>/usr/bin/</prefix>
+                  </when>
+                  <mode>0755</mode>
+                </rule>
+                <rule>
+                  <when>
+                    <prefix>/usr/lib/laggard/native/</prefix>
+                  </when>
+                  <mode>0755</mode>
+                </rule>
+                <rule>
+                  <when>
+                    <suffix>/task-prolog</suffix>
+                  </when>
+                  <mode>0755</mode>
+                </rule>
+                <rule>
+                  <when>
+                    <suffix>/report-drained</suffix>
+                  </when>
+                  <mode>0755</mode>
+                </rule>
+                <rule>
+                  <when>
+                    <suffix>/mail-prog</suffix>
+                  </when>
+                  <mode>0755</mode>
+                </rule>
+                <rule>
+                  <when>
+                    <suffix>/health-check</suffix>
+                  </when>
+                  <mode>0755</mode>
+                </rule>
+              </rules>
+            </ruleset>
+          </rulesets>
+          <defaultRuleset>modes</defaultRuleset>
+        </configuration>
         <executions>
           <execution>
+            <id>node</id>
             <phase>package</phase>
             <goals>
               <goal>rpm</goal>
@@ -194,75 +295,35 @@
               <packageName>laggard-node</packageName>
               <summary>Probe, launcher hook and agent of laggard, a live monitor for MPI jobs</summary>
               <description>The part of laggard that runs on a compute or login node.</description>
-              <architecture>${rpm.architecture}</architecture>
-              <targetDir>${release.directory}</targetDir>
-              <attach>false</attach>
-              <evalHostname>false</evalHostname>
-              <skipSigning>true</skipSigning>
-              <requires>
-                <require>bash</require>
-                <require>systemd</require>
-              </requires>
-              <recommends>
-                <recommend>jre-21-headless</recommend>
-                <recommend>elfutils-libs</recommend>
-                <recommend>libstdc++</recommend>
-              </recommends>
-              <afterInstallation>
-                <file>${project.basedir}/packaging/after-install</file>
-              </afterInstallation>
-              <beforeRemoval>
-                <file>${project.basedir}/packaging/before-remove</file>
-              </beforeRemoval>
-              <rulesets>
-                <ruleset>
-                  <id>modes</id>
-                  <rules>
-                    <rule>
-                      <when>
-                        <prefix>/usr/bin/</prefix>
-                      </when>
-                      <mode>0755</mode>
-                    </rule>
-                    <rule>
-                      <when>
-                        <prefix>/usr/lib/laggard/native/</prefix>
-                      </when>
-                      <mode>0755</mode>
-                    </rule>
-                    <rule>
-                      <when>
-                        <suffix>/task-prolog</suffix>
-                      </when>
-                      <mode>0755</mode>
-                    </rule>
-                    <rule>
-                      <when>
-                        <suffix>/report-drained</suffix>
-                      </when>
-                      <mode>0755</mode>
-                    </rule>
-                    <rule>
-                      <when>
-                        <suffix>/mail-prog</suffix>
-                      </when>
-                      <mode>0755</mode>
-                    </rule>
-                    <rule>
-                      <when>
-                        <suffix>/health-check</suffix>
-                      </when>
-                      <mode>0755</mode>
-                    </rule>
-                  </rules>
-                </ruleset>
-              </rulesets>
-              <defaultRuleset>modes</defaultRuleset>
               <entries>
                 <entry>
                   <name>/usr</name>
                   <collect>
                     <from>${node.tree}</from>
+                    <directories>false</directories>
+                  </collect>
+                </entry>
+              </entries>
+            </configuration>
+          </execution>
+          <execution>
+            <id>full</id>
+            <phase>package</phase>
+            <goals>
+              <goal>rpm</goal>
+            </goals>
+            <configuration>
+              <packageName>laggard</packageName>
+              <summary>Live monitor for MPI jobs</summary>
+              <description>All of laggard, for the central host and for login nodes.</description>
+              <conflicts>
+                <conflict>laggard-node</conflict>
+              </conflicts>
+              <entries>
+                <entry>
+                  <name>/usr</name>
+                  <collect>
+                    <from>${full.tree}</from>
                     <directories>false</directories>
                   </collect>
                 </entry>

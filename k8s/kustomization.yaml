@@ -12,8 +12,7 @@ resources:
   - flink/fleet-job
   - laggard/agent.yaml
   - laggard/server.yaml
-  - monitoring/pod-monitor.yaml
-  - monitoring/rules.yaml
+  - monitoring
   - network-policies.yaml
 configMapGenerator:
   - name: laggard-config
@@ -22,6 +21,6 @@ generatorOptions:
   disableNameSuffixHash: true
 # Set newName to where you pushed the images.
 images:
-  - {name: laggard, newTag: 0.1.0}
-  - {name: laggard-flink, newTag: 0.1.0}
+  - {name: laggard, newTag: 0.2.0}
+  - {name: laggard-flink, newTag: 0.2.0}
 configurations: [flink/image-field.yaml]

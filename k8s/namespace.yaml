@@ -3,5 +3,5 @@ kind: Namespace
 metadata:
   name: laggard
   labels:
-    # The agent needs the host's process ids and a host directory. All else is restricted.
+    # The agent needs the host's process ids, network and directories. All else is restricted.
     pod-security.kubernetes.io/enforce: privileged

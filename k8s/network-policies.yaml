@@ -38,19 +38,3 @@ spec:
           podSelector:
             matchLabels: {app.kubernetes.io/name: flink-kubernetes-operator}
       ports: [{port: 8081}]
----
-# The agent runs beside users' jobs, so it may reach only Kafka and DNS.
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: laggard-agent
-spec:
-  podSelector:
-    matchLabels: {app.kubernetes.io/name: laggard-agent}
-  policyTypes: [Egress]
-  egress:
-    - to:
-        - podSelector:
-            matchLabels: {strimzi.io/cluster: laggard}
-      ports: [{port: 9093}]
-    - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]

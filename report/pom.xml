@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.laggard</groupId>
     <artifactId>laggard</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>laggard-report</artifactId>
   <description>What people read: the API's records, their wording, and their layout for a terminal</description>

@@ -4,7 +4,7 @@
 name: laggard
 
 x-laggard: &laggard
-  image: laggard:0.1.0
+  image: laggard:0.2.0
   restart: unless-stopped
   read_only: true
   cap_drop: [ALL]
@@ -19,7 +19,7 @@ x-kafka: &kafka
 services:
   # Hands the volumes to the user that the image runs as, and writes the rules and dashboards.
   volumes:
-    image: laggard:0.1.0
+    image: laggard:0.2.0
     user: root
     entrypoint: [sh, -ec]
     command:
@@ -34,7 +34,7 @@ services:
 
   # Makes the password of Kafka's inner listeners, which this host's users could reach too.
   password:
-    image: laggard:0.1.0
+    image: laggard:0.2.0
     user: root
     working_dir: /logins
     entrypoint: [sh, -ec]

@@ -22,6 +22,16 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>systemd</directory>
+      <outputDirectory>lib/systemd/system</outputDirectory>
+      <includes>
+        <include>laggard.service</include>
+        <include>laggard-pipeline.service</include>
+        <include>laggard-server.service</include>
+      </includes>
+      <fileMode>644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>../cli/target/lib</directory>
       <outputDirectory>lib/laggard/java</outputDirectory>
       <fileMode>644</fileMode>

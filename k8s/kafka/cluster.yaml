@@ -23,14 +23,12 @@ spec:
   kafka:
     # Agents outside Kubernetes need a second listener, of type loadbalancer or nodeport.
     listeners:
+      # Agents come from the nodes' own addresses, which no pod selector matches, so certificates alone guard it.
       - name: tls
         port: 9093
         type: internal
         tls: true
         authentication: {type: tls}
-        networkPolicyPeers:
-          - podSelector:
-              matchLabels: {laggard/kafka-client: 'true'}
     authorization: {type: simple}
     config:
       auto.create.topics.enable: false

@@ -14,6 +14,9 @@ spec:
       automountServiceAccountToken: false
       # To see the ranks' processes.
       hostPID: true
+      # To see the node's traffic and its fabric's counters.
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
       tolerations: [{operator: Exists}]
       securityContext:
         runAsNonRoot: true
@@ -73,6 +76,8 @@ spec:
           volumeMounts:
             - {name: probes, mountPath: /run/laggard}
             - {name: data, mountPath: /var/lib/laggard}
+            # To see other pods' CPU quotas.
+            - {name: groups, mountPath: /sys/fs/cgroup, readOnly: true}
             - {name: tmp, mountPath: /tmp}
             - {name: config, mountPath: /etc/laggard/config}
             - {name: ca, mountPath: /etc/laggard/ca}
@@ -80,6 +85,7 @@ spec:
       volumes:
         - {name: probes, hostPath: {path: /run/laggard, type: DirectoryOrCreate}}
         - {name: data, hostPath: {path: /var/lib/laggard, type: DirectoryOrCreate}}
+        - {name: groups, hostPath: {path: /sys/fs/cgroup, type: Directory}}
         - {name: tmp, emptyDir: {}}
         - {name: config, configMap: {name: laggard-config}}
         - {name: ca, secret: {secretName: laggard-cluster-ca-cert}}

@@ -54,27 +54,31 @@ spec:
   groups:
     - name: laggard-findings
       rules:
+        - record: cluster:laggard_server:away
+          expr: |
+            group by (cluster) (present_over_time(up{job="laggard"}[10m]))
+            unless on (cluster) laggard_server_info
         - record: finding:mpi_finding_open:held
           expr: |
             max by (cluster, kind, severity, run_id, job_id, host) (mpi_finding_open)
-            or (finding:mpi_finding_open:held unless on (cluster) laggard_server_info)
+            or (finding:mpi_finding_open:held and on (cluster) cluster:laggard_server:away)
         - record: host:laggard_node_out_of_service:held
           expr: |
             max by (cluster, host) (laggard_node_out_of_service)
-            or (host:laggard_node_out_of_service:held unless on (cluster) laggard_server_info)
+            or (host:laggard_node_out_of_service:held and on (cluster) cluster:laggard_server:away)
         - alert: MpiFindingExplained
           expr: |
             max by (cluster, kind, run_id, host) (mpi_finding_explained)
             or (
               max by (cluster, kind, run_id, host) (ALERTS{alertname="MpiFindingExplained"})
-              unless on (cluster) laggard_server_info
+              and on (cluster) cluster:laggard_server:away
             )
           labels: {service: laggard, severity: none}
           annotations:
             summary: A finding about a node, the fabric or a file system accounts for this job's alert.
         - alert: MpiFabricSlow
           expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id=""}
-          labels: &cluster {service: laggard, scope: cluster}
+          labels: &cluster {service: laggard, scope: cluster, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: &text
               summary: >-
@@ -115,67 +119,67 @@ spec:
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiBadNode'
         - alert: MpiImbalance
           expr: finding:mpi_finding_open:held{kind="imbalance"}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiImbalance'
         - alert: MpiStraggler
           expr: finding:mpi_finding_open:held{kind="straggler"}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStraggler'
         - alert: MpiStall
           expr: finding:mpi_finding_open:held{kind="stall"}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiStall'
         - alert: MpiCpuContention
           expr: finding:mpi_finding_open:held{kind="cpu_contention"}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiCpuContention'
         - alert: MpiSlowLaunch
           expr: finding:mpi_finding_open:held{kind="slow_launch"}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowLaunch'
         - alert: MpiSlowInit
           expr: finding:mpi_finding_open:held{kind="slow_init"}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowInit'
         - alert: MpiSlowTransfer
           expr: finding:mpi_finding_open:held{kind="slow_transfer", run_id!=""}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowTransfer'
         - alert: MpiPolling
           expr: finding:mpi_finding_open:held{kind="polling"}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiPolling'
         - alert: MpiSlowIo
           expr: finding:mpi_finding_open:held{kind="slow_io", run_id!=""}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowIo'
         - alert: MpiSerialSection
           expr: finding:mpi_finding_open:held{kind="serial_section"}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSerialSection'
         - alert: MpiSlowTransport
           expr: finding:mpi_finding_open:held{kind="slow_transport"}
-          labels: {service: laggard, scope: job}
+          labels: {service: laggard, scope: job, namespace: 'laggard{{ if eq $labels.severity "critical" }}-critical{{ end }}'}
           annotations:
             <<: *text
             runbook_url: '{{ with query "laggard_server_info" }}{{ . | first | label "url" }}{{ end }}/runbooks/MpiSlowTransport'

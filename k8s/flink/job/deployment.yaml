@@ -7,6 +7,8 @@ spec:
   flinkVersion: v2_2
   serviceAccount: laggard-flink
   flinkConfiguration:
+    # A job that starts before Kafka answers fails before Flink's own restarts apply.
+    kubernetes.operator.job.restart.failed: 'true'
     taskmanager.numberOfTaskSlots: '2'
     # All state is on the heap.
     taskmanager.memory.managed.size: '0'

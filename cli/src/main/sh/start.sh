@@ -33,9 +33,11 @@ start_laggard() {
     echo "laggard needs Java 17 or newer, and there is no $java." >&2
     exit 1
   fi
-  case ${1:-} in
+  local role=${1:-}
+  [[ $role != up || " $* " != *" --site"[\ =]* ]] || role=site
+  case $role in
     up | demo) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms256m -XX:+ExitOnOutOfMemoryError) ;;
-    pipeline | server)
+    site | pipeline | server)
       read -ra options <<<"$(fleet_java_options) -XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError"
       ;;
     agent)

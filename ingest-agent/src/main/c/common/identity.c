@@ -71,23 +71,43 @@ static void read_srun(struct identity *identity) {
            variable("SLURM_STEP_ID"), number("SLURM_RESTART_COUNT", 0));
 }
 
-// Cray's PALS, Flux, any other PMIx server, or a program started with no launcher at all.
+// MVAPICH's mpirun_rsh gives each launch its own process id.
+static void read_mpirun_rsh(struct identity *identity) {
+  identity->rank = number("PMI_ID", -1);
+  identity->size = number("MPIRUN_NPROCS", 0);
+  identity->local_size =
+      number("MV2_COMM_WORLD_LOCAL_SIZE", number("MVP_COMM_WORLD_LOCAL_SIZE", 0));
+  name_world(identity, hash_text(HASH_START, variable("MPIRUN_ID")));
+}
+
+// An id is unique only within one instance of Flux, and every batch job is one.
+static void read_flux(struct identity *identity) {
+  identity->rank = number("FLUX_TASK_RANK", -1);
+  identity->size = number("FLUX_JOB_SIZE", 0);
+  name_world(identity,
+             hash_text(HASH_START, either(variable("FLUX_JOB_ID_PATH"), variable("FLUX_JOB_ID"))));
+}
+
+// Cray's PALS, any other PMIx server, or a program started with no launcher at all.
 static void read_other(struct identity *identity) {
   identity->rank = number("PALS_RANKID", number("PMIX_RANK", number("PMI_RANK", -1)));
   identity->size = number("PMI_SIZE", 0);
-  const char *mark =
-      either(variable("PALS_APID"), either(variable("FLUX_JOB_ID"), variable("PMIX_NAMESPACE")));
+  const char *mark = either(variable("PALS_APID"), variable("PMIX_NAMESPACE"));
   uint64_t alone = hash_number(hash_number(HASH_START, (uint64_t)getpid()), monotonic_ns());
   name_world(identity, mark ? hash_text(HASH_START, mark) : alone);
 }
 
 struct identity read_identity(void) {
   struct identity identity = {0};
-  // mpirun comes before srun: inside an allocation it starts its daemons as a step.
+  // srun comes last: inside an allocation, the others start their daemons as a step.
   if (variable("OMPI_COMM_WORLD_RANK")) {
     read_open_mpi(&identity);
   } else if (variable("MPI_LOCALNRANKS")) {
     read_hydra(&identity);
+  } else if (variable("MPIRUN_ID") && variable("PMI_ID")) {
+    read_mpirun_rsh(&identity);
+  } else if (variable("FLUX_JOB_ID")) {
+    read_flux(&identity);
   } else if (variable("SLURM_JOB_ID") && variable("SLURM_STEP_ID")) {
     read_srun(&identity);
   } else {

@@ -12,6 +12,7 @@
 #include "common/settings.h"
 #include "launch/environment.h"
 #include "launch/mark.h"
+#include "launch/srun_export.h"
 #include "launch/start_time.h"
 #include "launch/task.h"
 
@@ -90,7 +91,9 @@ static void mark_exit(int status, void *unused) {
 
 void mark_if_launcher(int argc, char **argv) {
   const char *kind = launcher_kind(argv[0]);
-  if (!kind || launches_nothing(argc, argv) || switched_off()) return;
+  if (!kind || launches_nothing(argc, argv)) return;
+  if (strcmp(kind, "srun") == 0) extend_srun_export(argc, argv);
+  if (switched_off()) return;
   if (!keeps_run()) begin_new_run();
   set_variable(STAGE, STAGE_LAUNCH);
   set_variable(COMMAND_MARK, NULL);

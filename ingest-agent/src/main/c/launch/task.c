@@ -57,13 +57,20 @@ static void mark_task(const struct identity *identity) {
   publish_mark(&mark, true);
 }
 
+// srun leaves the context of its own prolog in the environment that it gives the tasks.
+static bool is_other_slurm_script(void) {
+  if (!getenv("SLURM_SCRIPT_CONTEXT") || variable_is("SLURM_SCRIPT_CONTEXT", "prolog_task"))
+    return false;
+  bool launched =
+      getenv("OMPI_COMM_WORLD_RANK") || getenv("MPI_LOCALNRANKS") || is_child_of_stepd();
+  return !(variable_is("SLURM_SCRIPT_CONTEXT", "prolog_srun") && launched);
+}
+
 void mark_if_task(void) {
   if (!getenv("OMPI_COMM_WORLD_RANK") && !getenv("MPI_LOCALNRANKS") && !getenv("SLURM_STEP_ID")) {
     return;
   }
-  bool other_slurm_script =
-      getenv("SLURM_SCRIPT_CONTEXT") && !variable_is("SLURM_SCRIPT_CONTEXT", "prolog_task");
-  if (other_slurm_script || switched_off()) return;
+  if (is_other_slurm_script() || switched_off()) return;
   struct identity identity = read_identity();
   if (identity.rank < 0) return;
   set_variable(STAGE, STAGE_TASK);

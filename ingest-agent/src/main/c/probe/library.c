@@ -13,12 +13,15 @@ static const struct abi MPICH_ABI = {
     .handle_mask = UINT32_MAX,
     .handle_bytes = 4,
     .status_bytes = 20,
+    .source_field = 2,
+    .size_field = 0,
     .status_ignore = 1,
     .in_place = (word)-1,
     .proc_null = -1,
     .any_source = -2,
     .cartesian = 2,
     .graph = 1,
+    .thread_multiple = 3,
     .comm_world = 0x44000000,
     .comm_null = 0x04000000,
     .request_null = 0x2c000000,
@@ -31,17 +34,43 @@ static const struct abi OPEN_MPI_ABI = {
     .handle_mask = UINTPTR_MAX,
     .handle_bytes = 8,
     .status_bytes = 24,
+    .source_field = 0,
+    .size_field = 4,
     .status_ignore = 0,
     .in_place = 1,
     .proc_null = -2,
     .any_source = -1,
     .cartesian = 1,
     .graph = 2,
+    .thread_multiple = 3,
     .comm_world = 0,
     .comm_null = 2,
     .request_null = 0,
     .byte_type = 1,
 };
+
+// That of MPI 5.0, chapter 20. It leaves the place of a status's size to each library.
+static const struct abi STANDARD_ABI = {
+    .handle_mask = UINTPTR_MAX,
+    .handle_bytes = 8,
+    .status_bytes = 32,
+    .source_field = 0,
+    .size_field = 3,
+    .status_ignore = 0,
+    .in_place = 1,
+    .proc_null = -3,
+    .any_source = -1,
+    .cartesian = 211,
+    .graph = 212,
+    .thread_multiple = 4096,
+    .comm_world = 0x101,
+    .comm_null = 0x100,
+    .request_null = 0x180,
+    .byte_type = 0x247,
+};
+enum { STANDARD_PREDEFINED_HANDLES = 4096 };
+
+static const struct abi *identified;
 
 // Another major version may have changed what the probe relies on: in Open MPI 6, asking for the
 // envelope of a large type is a fatal error.
@@ -82,14 +111,29 @@ static bool translates_abi(const char *path) {
   return name && (strstr(name, "mpi_abi") || strstr(name, "wi4mpi"));
 }
 
+// A library that is built for its own ABI answers -1.
+static bool speaks_standard_abi(mpi_function describe) {
+  mpi_function version = find_next("PMPI_Abi_get_version");
+  int major = -1, minor = -1;
+  return version && position_of(version) == position_of(describe) && version(&major, &minor) == 0 &&
+         major == 1;
+}
+
+// A layer that translates to another ABI relays the description of the MPI behind it. So the
+// library must be the very one that defines a symbol which the family's own mpi.h names.
+static const struct abi *abi_of(enum mpi_family family, mpi_function describe, int *library) {
+  mpi_function own = find_next(is_open_mpi(family) ? "ompi_mpi_comm_world" : "MPIR_Dup_fn");
+  *library = position_of(own ? own : describe);
+  if (speaks_standard_abi(describe)) {
+    return !is_open_mpi(family) && *library == position_of(describe) ? &STANDARD_ABI : NULL;
+  }
+  if (!own || translates_abi(library_of(own)) || translates_abi(library_of(describe))) return NULL;
+  return is_open_mpi(family) ? &OPEN_MPI_ABI : &MPICH_ABI;
+}
+
 #define FIND(name) (position_of(pmpi.name = find_next("PMPI_" #name)) == library)
 
-// A layer that translates to another ABI relays the description of the MPI behind it. So every
-// query must come from the very library that defines a symbol which the family's mpi.h names.
-static bool find_queries(enum mpi_family family) {
-  mpi_function own = find_next(is_open_mpi(family) ? "ompi_mpi_comm_world" : "MPIR_Dup_fn");
-  if (!own || translates_abi(library_of(own))) return false;
-  int library = position_of(own);
+static bool find_queries(int library) {
   // A tool that wraps what the probe wraps may come first for this one.
   pmpi.Initialized = find_next("PMPI_Initialized");
   return pmpi.Initialized && FIND(Cart_shift) && FIND(Cartdim_get) && FIND(Comm_get_parent) &&
@@ -109,8 +153,9 @@ enum mpi_family identify_library(char version[VERSION_BYTES]) {
   describe(description, &length);
   snprintf(version, VERSION_BYTES, "%.*s", (int)strcspn(description, "\n"), description);
   enum mpi_family family = family_of(version);
-  if (family == FAMILY_UNKNOWN || translates_abi(library_of(describe))) return FAMILY_UNKNOWN;
-  return find_queries(family) ? family : FAMILY_UNKNOWN;
+  int library = -1;
+  identified = family == FAMILY_UNKNOWN ? NULL : abi_of(family, describe, &library);
+  return identified && find_queries(library) ? family : FAMILY_UNKNOWN;
 }
 
 bool library_has_started(void) {
@@ -140,12 +185,13 @@ static bool status_layout_holds(void) {
 
 bool adopt_library(enum mpi_family family) {
   if (family == FAMILY_UNKNOWN) return false;
-  abi = is_open_mpi(family) ? OPEN_MPI_ABI : MPICH_ABI;
+  abi = *identified;
   return (!abi.open_mpi || find_open_mpi_handles()) && status_layout_holds();
 }
 
 static bool is_predefined(word type) {
-  if (!abi.open_mpi) return type >> 30 == 1;
+  if (identified == &STANDARD_ABI) return type < STANDARD_PREDEFINED_HANDLES;
+  if (identified == &MPICH_ABI) return type >> 30 == 1;
   int integers, addresses, types, combiner = -1;
   pmpi.Type_get_envelope(type, &integers, &addresses, &types, &combiner);
   return combiner == 0;  // MPI_COMBINER_NAMED

@@ -8,24 +8,27 @@
 #include "common/rank_file.h"
 #include "probe/base.h"
 
-enum { VERSION_BYTES = 256, THREAD_MULTIPLE = 3, TYPE_CACHE_BITS = 6 };
+enum { VERSION_BYTES = 256, TYPE_CACHE_BITS = 6 };
 
-// Room for a status of either ABI.
+// Room for a status of any ABI.
 struct status {
-  uint64_t words[3];
+  uint64_t words[4];
 };
 
 struct abi {
-  bool open_mpi;  // else that of MPICH
+  bool open_mpi;  // else MPICH, with its own ABI or the standard one
   word handle_mask;
   size_t handle_bytes;
   size_t status_bytes;
+  size_t source_field;  // of a status, in 32 bits
+  size_t size_field;
   word status_ignore;
   word in_place;
   int proc_null;
   int any_source;
   int cartesian;  // as MPI_Topo_test answers
   int graph;
+  int thread_multiple;
   word comm_world;
   word comm_null;
   word request_null;
@@ -65,7 +68,8 @@ INLINE int ask(mpi_function query, word handle) {
 }
 
 INLINE word handle_at(const void *handles, size_t index) {
-  return abi.open_mpi ? ((const word *)handles)[index] : ((const uint32_t *)handles)[index];
+  return abi.handle_bytes == sizeof(word) ? ((const word *)handles)[index]
+                                          : ((const uint32_t *)handles)[index];
 }
 
 // MPI need not have checked the type of an empty message, so it is not looked at.
@@ -76,26 +80,25 @@ INLINE uint64_t bytes_of(int64_t count, word type) {
   return (uint64_t)count * (likely(size - 1 < 0xff) ? size : ask_type_size(type));
 }
 
-// Both ABIs fix the layout of a status, and reading it costs a tenth of MPI_Get_elements_x.
+// Each library fixes the layout of a status, and reading it costs a tenth of MPI_Get_elements_x.
 //   Open MPI  source, tag, error, cancelled, 64 bits of bytes
 //   MPICH     low 32 bits of bytes, high bits << 1 | cancelled, source, tag, error
+//   standard  source, tag, error, and in MPICH then its own first two
 INLINE uint32_t status_field(const void *status, size_t index) {
   uint32_t field;
   memcpy(&field, (const char *)status + index * sizeof field, sizeof field);
   return field;
 }
 
-INLINE int status_source(const void *status) {
-  return (int)status_field(status, abi.open_mpi ? 0 : 2);
-}
+INLINE int status_source(const void *status) { return (int)status_field(status, abi.source_field); }
 
 INLINE bool status_cancelled(const void *status) {
-  return abi.open_mpi ? status_field(status, 3) != 0 : status_field(status, 1) & 1;
+  return abi.open_mpi ? status_field(status, 3) != 0 : status_field(status, abi.size_field + 1) & 1;
 }
 
 INLINE uint64_t status_size(const void *status) {
-  return abi.open_mpi ? (uint64_t)status_field(status, 5) << 32 | status_field(status, 4)
-                      : (uint64_t)(status_field(status, 1) >> 1) << 32 | status_field(status, 0);
+  uint64_t high = status_field(status, abi.size_field + 1);
+  return (abi.open_mpi ? high : high >> 1) << 32 | status_field(status, abi.size_field);
 }
 
 #endif

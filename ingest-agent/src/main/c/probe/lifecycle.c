@@ -111,7 +111,7 @@ static void start_recording(void) {
   add_listener_fact(&own_facts);
   int thread_level = 0;
   pmpi.Query_thread(&thread_level);
-  if (thread_level == THREAD_MULTIPLE) recorder.threaded = true;
+  if (thread_level == abi.thread_multiple) recorder.threaded = true;
   adopt_world(header->world_size);
   prepare_threads();
   prepare_sites();

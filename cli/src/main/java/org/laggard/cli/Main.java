@@ -16,7 +16,9 @@ import org.laggard.cli.report.SummaryCommand;
 import org.laggard.cli.server.BackupCommand;
 import org.laggard.cli.server.MonitoringCommand;
 import org.laggard.cli.server.ServerCommand;
+import org.laggard.cli.stack.MoveCommand;
 import org.laggard.cli.stack.PipelineCommand;
+import org.laggard.cli.stack.SetupCommand;
 import org.laggard.cli.stack.UpCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,6 +31,7 @@ public final class Main {
       List.of(
           DemoCommand.class,
           UpCommand.class,
+          SetupCommand.class,
           RunCommand.class,
           JobsCommand.class,
           ReportCommand.class,
@@ -43,6 +46,7 @@ public final class Main {
           PipelineCommand.class,
           ServerCommand.class,
           BackupCommand.class,
+          MoveCommand.class,
           MonitoringCommand.class,
           CompletionCommand.class);
 

@@ -17,7 +17,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.alerts.monitoring.MonitoringFiles;
@@ -30,22 +30,27 @@ import picocli.CommandLine;
 /** What units, Compose and manifests say must be what the code accepts. */
 class ManifestsIT {
   @ParameterizedTest
-  @ValueSource(strings = {"agent", "pipeline", "server"})
-  void aUnitsCommandParsesWithEveryOptionOfTheExample(String part) throws IOException {
+  @CsvSource({
+    "laggard, up",
+    "laggard-agent, agent",
+    "laggard-pipeline, pipeline",
+    "laggard-server, server"
+  })
+  void aUnitsCommandParsesWithEveryOptionOfTheExample(String unit, String part) throws IOException {
     var variables = new Properties();
     String example = Files.readString(Checkout.path("deploy/systemd/laggard.env"));
     variables.load(new StringReader(example.replaceAll("(?m)^#(\\w+=)", "$1")));
     String line =
-        Files.readAllLines(Checkout.path("deploy/systemd/laggard-" + part + ".service")).stream()
+        Files.readAllLines(Checkout.path("deploy/systemd/" + unit + ".service")).stream()
             .filter(setting -> setting.startsWith("ExecStart="))
             .findFirst()
             .orElseThrow();
     for (String name : variables.stringPropertyNames()) {
       line = line.replaceAll("\\$\\{?" + name + "\\b}?", variables.getProperty(name));
     }
-    List<String> words = List.of(line.split(" ", -1));
+    List<String> words = List.of(line.replaceFirst(".*?laggard ", "").split(" ", -1));
 
-    assertThat(commandOf(words.subList(1, words.size()))).isEqualTo(part);
+    assertThat(commandOf(words)).isEqualTo(part);
   }
 
   @Test

@@ -41,15 +41,15 @@ class NodePackageIT {
                 "sh",
                 "-ec",
                 unpack,
-                Release.artifact("*.deb"),
-                Release.artifact("*.rpm"),
+                Release.artifact("laggard-node_*.deb"),
+                Release.artifact("laggard-node-*.rpm"),
                 Release.artifact("laggard-node-*.tar.gz"))
             .in(folder)
             .run()
             .orThrow();
 
     assertThat(result.out()).hasLineCount(5);
-    assertThat(Files.size(Release.artifact("*.deb"))).isLessThan(25 << 20);
+    assertThat(Files.size(Release.artifact("laggard-node_*.deb"))).isLessThan(25 << 20);
   }
 
   @Test
@@ -169,8 +169,6 @@ class NodePackageIT {
   void systemdAcceptsTheUnits() {
     try (var node = new ScratchNode(layers)) {
       node.install();
-      // The central units start the full archive.
-      node.run("sh", "-ec", "mount -t tmpfs opt /opt; ln -s /usr /opt/laggard");
 
       String verify = "systemd-analyze verify /usr/share/laggard/deploy/systemd/*.service 2>&1";
       assertThat(node.run("sh", "-c", verify)).isEmpty();
@@ -184,7 +182,9 @@ class NodePackageIT {
       assertThat(node.run(PROLOG)).isEqualTo(PRELOAD);
       assertThat(node.run("env", "LD_PRELOAD=libm.so.6", PROLOG))
           .isEqualTo(PRELOAD.replace("=", "=libm.so.6:"));
-      assertThat(node.run("env", "LAGGARD_OFF=1", PROLOG)).isEmpty();
+      assertThat(node.run("env", "LAGGARD_OFF=1", PROLOG))
+          .isEqualTo("export SLURM_LAGGARD_OFF=1\n");
+      assertThat(node.run("env", "SLURM_LAGGARD_OFF=1", PROLOG)).doesNotContain("LD_PRELOAD");
 
       node.run(
           "sh", "-ec", "mkdir -p /etc/laggard; printf 'debug \\r\\ngpu' >/etc/laggard/partitions");

@@ -40,7 +40,7 @@ final class ScratchNode implements AutoCloseable {
   }
 
   void install() {
-    run("dpkg", "--no-triggers", "--install", Release.artifact("*.deb"));
+    run("dpkg", "--no-triggers", "--install", Release.artifact("laggard-node_*.deb"));
   }
 
   @Override

@@ -38,13 +38,29 @@ public final class KafkaSettings implements Serializable {
   public static KafkaSettings load(String bootstrap, @Nullable Path configFile) {
     var settings = new KafkaSettings(bootstrap);
     if (configFile != null) {
-      try {
-        settings.client.load(new StringReader(UserFiles.read(configFile)));
-      } catch (IOException | IllegalArgumentException e) {
-        throw UserError.usage("Cannot read " + configFile + ": " + UserError.causeOf(e) + ".");
-      }
+      settings.client.putAll(read(configFile));
     }
     return settings;
+  }
+
+  /** From a file that names the brokers too. */
+  public static KafkaSettings load(Path configFile) {
+    String bootstrap = read(configFile).getProperty("bootstrap.servers");
+    if (bootstrap == null) {
+      throw UserError.usage(
+          configFile + " has no bootstrap.servers; add it, or give --kafka HOST:PORT.");
+    }
+    return load(bootstrap.strip(), configFile);
+  }
+
+  private static Properties read(Path file) {
+    var properties = new Properties();
+    try {
+      properties.load(new StringReader(UserFiles.read(file)));
+    } catch (IOException | IllegalArgumentException e) {
+      throw UserError.usage("Cannot read " + file + ": " + UserError.causeOf(e) + ".");
+    }
+    return properties;
   }
 
   public String bootstrap() {

@@ -1,25 +1,24 @@
 package org.laggard.server;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 import org.laggard.server.http.HttpSettings;
 import org.laggard.server.ledger.LateRecords;
+import org.laggard.server.ledger.Retention;
 import org.laggard.server.warn.Channel;
 
 /**
  * All that a server needs to start.
  *
  * @param kafka client properties, {@code bootstrap.servers} among them
- * @param retention how long a run is kept after its end
  * @param expectAgent whether an agent starts with the server, so that an empty cluster is not ready
  */
 public record ServerSettings(
     Properties kafka,
     Path dataDir,
     HttpSettings http,
-    Duration retention,
+    Retention retention,
     boolean expectAgent,
     LateRecords lateRecords,
     Centre centre) {

@@ -93,6 +93,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'laggard_server_info{url="http://head1:9470"}', values: 1 1 stale _x10 1x5}
+      - {series: 'up{job="laggard"}', values: 1 1 0x10 1x5}
       - {series: 'mpi_finding_open{kind="stall", severity="critical", run_id="r1", host="n2", job_id="812"}', values: 1 1 stale}
       - {series: 'mpi_finding_explained{kind="stall", severity="critical", run_id="r1", host="n2"}', values: 1 1 stale}
       - {series: 'mpi_finding_open{kind="bad_node", severity="critical", host="n2"}', values: 1 1 stale}
@@ -104,5 +105,18 @@ tests:
           - {labels: '{alertname="MpiStall"}', value: 1}
           - {labels: '{alertname="MpiFindingExplained"}', value: 1}
       - {eval_time: 15m, expr: ALERTS}
+
+  - name: findings under a cluster label that is no longer used resolve
+    interval: 1m
+    input_series:
+      - {series: 'up{job="laggard", cluster="old"}', values: 1 1 stale}
+      - {series: 'laggard_server_info{cluster="old"}', values: 1 1 stale}
+      - {series: 'mpi_finding_open{cluster="old", kind="stall", severity="critical", run_id="r1"}', values: 1 1 stale}
+      - {series: 'mpi_finding_explained{cluster="old", kind="stall", run_id="r1"}', values: 1 1 stale}
+      - {series: 'up{job="laggard", cluster="new"}', values: _ _ 1x15}
+      - {series: 'laggard_server_info{cluster="new"}', values: _ _ 1x15}
+    promql_expr_test:
+      - {eval_time: 5m, expr: count(ALERTS), exp_samples: [{labels: '{}', value: 2}]}
+      - {eval_time: 13m, expr: ALERTS}
 
   # RulesIT adds a test for each kind of finding about a job.

@@ -7,7 +7,6 @@ import java.util.List;
 import org.laggard.analysis.model.Packed;
 import org.laggard.analysis.model.Threshold;
 import org.laggard.analysis.model.Thresholds;
-import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RunSample;
@@ -81,8 +80,10 @@ public final class NodeMeter {
     signals.setCrowding(crowdingMeter(before, run, seconds, crowdedShare).measure(running));
     signals.setThermalThrottles(
         orZero(run.getNode().getThermalThrottles()) - before.getThermalThrottles());
-    signals.setSentBytesPerSecond(
-        (float) (Math.max(0, sentBytes(run.getNode()) - before.getSentBytes()) / seconds));
+    if (Fabrics.countsAllTraffic(run.getNode())) {
+      signals.setSentBytesPerSecond(
+          (float) (Math.max(0, sentBytes(run.getNode()) - before.getSentBytes()) / seconds));
+    }
     return signals;
   }
 
@@ -124,10 +125,6 @@ public final class NodeMeter {
   }
 
   private static long sentBytes(NodeFacts node) {
-    long bytes = orZero(node.getIpSentBytes());
-    for (FabricPort port : node.getPorts()) {
-      bytes += port.getSentBytes();
-    }
-    return bytes;
+    return orZero(node.getIpSentBytes()) + Fabrics.sentBytes(node);
   }
 }

@@ -36,6 +36,7 @@ public final class SimulatedNode {
   public List<TcpPath> paths = List.of();
   public double gigabitsPerSecond;
   public long portErrors;
+  public List<FabricPort> morePorts = List.of();
   public long thermalThrottles;
   public long sentBytes;
   public long quotaThrottledNanos;
@@ -85,11 +86,12 @@ public final class SimulatedNode {
   }
 
   public NodeFacts facts(int cores) {
-    List<FabricPort> ports =
-        gigabitsPerSecond == 0
-            ? List.of()
-            : List.of(
-                new FabricPort("mlx5_0/1", true, gigabitsPerSecond, portErrors, portSentBytes));
+    var ports = new ArrayList<>(morePorts);
+    if (gigabitsPerSecond > 0) {
+      ports.add(
+          new FabricPort(
+              "mlx5_0:1", true, gigabitsPerSecond, portErrors, portSentBytes, false, false));
+    }
     return NodeFacts.newBuilder()
         .setCores(cores)
         .setThermalThrottles(thermalThrottles)

@@ -213,7 +213,7 @@ final class Samples {
 
   private static NodeFacts facts(Fleet.Node node, int interval) {
     long upMillis = node.bootedMillisAgo() + sinceStart(node, interval);
-    var port = new FabricPort("mlx5_0/1", true, 200.0, 0L, upMillis * 1_000_000);
+    var port = new FabricPort("mlx5_0/1", true, 200.0, 0L, upMillis * 1_000_000, false, false);
     return new NodeFacts(
         RANKS_PER_NODE, upMillis * 1_000_000 * RANKS_PER_NODE, 0L, 0L, upMillis, List.of(port));
   }

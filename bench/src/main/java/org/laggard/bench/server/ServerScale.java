@@ -134,6 +134,7 @@ public final class ServerScale implements Callable<Integer> {
                   "/capacity")
               .forEach(this::time);
         }
+        authorization = null;
         System.out.printf("Lag at the end: %.1f s%n", metric("laggard_pipeline_lag_seconds"));
         playing.cancel(true);
       }

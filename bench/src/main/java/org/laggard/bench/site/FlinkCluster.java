@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -34,12 +35,11 @@ public final class FlinkCluster implements AutoCloseable {
       taskmanager.bind-host: 127.0.0.1
       rest.address: 127.0.0.1
       rest.bind-address: 127.0.0.1
-      rest.port: %2$d
       io.tmp.dirs: %1$s/tmp
       web.tmpdir: %1$s/tmp
       high-availability.type: zookeeper
       high-availability.storageDir: file://%1$s/ha
-      high-availability.zookeeper.quorum: 127.0.0.1:%3$d
+      high-availability.zookeeper.quorum: 127.0.0.1:%2$d
       high-availability.zookeeper.client.session-timeout: 8s
       high-availability.zookeeper.client.connection-timeout: 8s
       high-availability.zookeeper.client.retry-wait: 1s
@@ -65,17 +65,16 @@ public final class FlinkCluster implements AutoCloseable {
       """;
 
   private final Path folder;
-  private final int restPort = Ports.free().getPort();
   private final Service zooKeeper;
-  private final Service jobManager;
+  private final List<Service> jobManagers = new ArrayList<>();
+  private final List<Integer> restPorts = new ArrayList<>();
   private final List<Service> taskManagers;
 
   public FlinkCluster(Path folder) throws IOException {
     this.folder = folder;
     Files.createDirectories(folder.resolve("tmp"));
     int zooKeeperPort = Ports.free().getPort();
-    Files.writeString(
-        folder.resolve("config.yaml"), SETTINGS.formatted(folder, restPort, zooKeeperPort));
+    Files.writeString(folder.resolve("config.yaml"), SETTINGS.formatted(folder, zooKeeperPort));
     Path zooKeeperSettings =
         Files.writeString(
             folder.resolve("zoo.cfg"),
@@ -85,17 +84,30 @@ public final class FlinkCluster implements AutoCloseable {
         new Service(
             flink("runtime.zookeeper.FlinkZooKeeperQuorumPeer")
                 .args("--zkConfigFile", zooKeeperSettings, "--peerId", 1));
-    jobManager = daemon("runtime.entrypoint.StandaloneSessionClusterEntrypoint");
+    addJobManager();
     String taskManager = "runtime.taskexecutor.TaskManagerRunner";
-    taskManagers = List.of(daemon(taskManager), daemon(taskManager));
+    taskManagers = List.of(new Service(daemon(taskManager)), new Service(daemon(taskManager)));
   }
 
   public static boolean isInstalled() {
     return Files.isDirectory(LIB);
   }
 
+  /** One that is added while another leads stands by. */
+  public Service addJobManager() {
+    int port = Ports.free().getPort();
+    var added =
+        new Service(
+            daemon("runtime.entrypoint.StandaloneSessionClusterEntrypoint")
+                .args("-Drest.port=" + port));
+    restPorts.add(port);
+    jobManagers.add(added);
+    return added;
+  }
+
+  /** The first. */
   public Service jobManager() {
-    return jobManager;
+    return jobManagers.get(0);
   }
 
   public Service taskManager() {
@@ -104,7 +116,7 @@ public final class FlinkCluster implements AutoCloseable {
 
   public void requireAlive() {
     zooKeeper.requireAlive();
-    jobManager.requireAlive();
+    jobManagers.forEach(Service::requireAlive);
     taskManagers.forEach(Service::requireAlive);
   }
 
@@ -146,7 +158,7 @@ public final class FlinkCluster implements AutoCloseable {
   @Override
   public void close() {
     taskManagers.forEach(Service::close);
-    jobManager.close();
+    jobManagers.forEach(Service::close);
     zooKeeper.close();
   }
 
@@ -161,13 +173,15 @@ public final class FlinkCluster implements AutoCloseable {
   }
 
   private JsonNode ask(String path) {
-    return Stack.fetch(URI.create("http://127.0.0.1:" + restPort + path))
+    return restPorts.stream()
+        .flatMap(port -> Stack.fetch(URI.create("http://127.0.0.1:" + port + path)).stream())
+        .findFirst()
         .map(Stack::parse)
         .orElse(MissingNode.getInstance());
   }
 
-  private Service daemon(String mainClass) {
-    return new Service(flink(mainClass).args("--configDir", folder));
+  private Command daemon(String mainClass) {
+    return flink(mainClass).args("--configDir", folder);
   }
 
   private Command client(String... arguments) {

@@ -7,6 +7,7 @@ import org.laggard.agent.support.Command;
 public final class Service implements AutoCloseable {
   private Command command;
   private Command.Running running;
+  private boolean killed;
 
   public Service(Command command) {
     this.command = command;
@@ -18,8 +19,15 @@ public final class Service implements AutoCloseable {
     replaceWith(command);
   }
 
+  /** Until it is restarted, it may be missing. */
+  public void kill() {
+    running.close();
+    killed = true;
+  }
+
   public void replaceWith(Command other) {
     running.close();
+    killed = false;
     command = other;
     running = other.start();
   }
@@ -39,7 +47,7 @@ public final class Service implements AutoCloseable {
 
   /** Throws, with all that it printed, if it has ended. */
   public void requireAlive() {
-    if (!running.process().isAlive()) {
+    if (!killed && !running.process().isAlive()) {
       throw new IllegalStateException("A service has ended: " + running.await(Duration.ZERO));
     }
   }

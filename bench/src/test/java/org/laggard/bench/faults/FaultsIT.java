@@ -39,12 +39,12 @@ class FaultsIT {
       List.of(
           new Fault("kill an agent", site -> site.agent.killAndRestart()),
           new Fault("kill the server", site -> site.server.killAndRestart()),
-          new Fault("kill the broker", site -> site.broker.killAndRestart()),
+          new Fault("kill the broker", site -> site.brokers.get(0).killAndRestart()),
           new Fault("kill a TaskManager", site -> site.flink.taskManager().killAndRestart()),
           new Fault("kill the JobManager", site -> site.flink.jobManager().killAndRestart()),
           new Fault("freeze an agent", site -> site.agent.freezeFor(OUTAGE)),
           new Fault("freeze the server", site -> site.server.freezeFor(OUTAGE)),
-          new Fault("freeze the broker", site -> site.broker.freezeFor(OUTAGE)),
+          new Fault("freeze the broker", site -> site.brokers.get(0).freezeFor(OUTAGE)),
           new Fault("freeze a TaskManager", site -> site.flink.taskManager().freezeFor(OUTAGE)),
           new Fault("freeze the JobManager", site -> site.flink.jobManager().freezeFor(OUTAGE)),
           new Fault("cut a node off", FaultsIT::cutOff),
@@ -55,7 +55,7 @@ class FaultsIT {
   @Test
   void aJobIsUnharmedAndReportedExactlyWhateverFails(@TempDir Path folder) throws Exception {
     assumeTrue(TestCluster.isPossible() && FlinkCluster.isInstalled(), "needs root and flink-dist");
-    try (var site = new Site(folder)) {
+    try (var site = new Site(folder, 1)) {
       site.submitJobs(2);
       Command launcher = TestCluster.mpirun(Mpi.OPEN_MPI_4, site.nodes.nodes(), 2);
       try (var job = new SteadyJob(folder, site.nodes.job(SteadyJob.NAME, "n1", launcher))) {

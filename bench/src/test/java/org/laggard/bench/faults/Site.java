@@ -13,9 +13,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.Admin;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.bench.cluster.TestCluster;
+import org.laggard.bench.site.BrokerCluster;
 import org.laggard.bench.site.BrokerMain;
 import org.laggard.bench.site.FlinkCluster;
 import org.laggard.bench.site.Service;
@@ -24,17 +26,16 @@ import org.laggard.cli.local.Ports;
 import org.laggard.flink.PipelineJob;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.schemas.KafkaSettings;
-import org.laggard.schemas.UserError;
 
-/** Laggard as a site runs it, every part a process: two nodes, a broker, Flink and the server. */
+/** Laggard as a site runs it, every part a process: two nodes, Kafka, Flink and the server. */
 final class Site implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(4);
   private static final Duration PAUSE = Duration.ofMillis(500);
-  private static final int PARTITIONS = 4;
+  private static final int PARTITIONS_PER_BROKER = 4;
 
   final TestCluster nodes = TestCluster.start(2);
   final String kafka;
-  final Service broker;
+  final List<Service> brokers;
   final FlinkCluster flink;
   final Service server;
   final Service firstAgent;
@@ -47,18 +48,27 @@ final class Site implements AutoCloseable {
 
   private final String listen = Ports.text(Ports.free());
 
-  Site(Path folder) throws IOException {
-    var address = new InetSocketAddress(nodes.bridgeAddress(), Ports.free().getPort());
-    kafka = Ports.text(address);
+  Site(Path folder, int brokerCount) throws IOException {
+    if (brokerCount == 1) {
+      var address = new InetSocketAddress(nodes.bridgeAddress(), Ports.free().getPort());
+      kafka = Ports.text(address);
+      brokers = List.of(new Service(BrokerMain.command(folder.resolve("kafka"), address)));
+    } else {
+      var cluster = new BrokerCluster(folder.resolve("kafka"), nodes.bridgeAddress(), brokerCount);
+      kafka = cluster.bootstrap();
+      brokers = cluster.brokers;
+    }
     onSecondNode("mkdir", "-p", agentDisk);
     onSecondNode("mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", agentDisk);
     flink = new FlinkCluster(folder.resolve("flink"));
-    broker = new Service(BrokerMain.command(folder.resolve("kafka"), address));
-    await()
-        .atMost(PATIENCE)
-        .failFast(broker::requireAlive)
-        .ignoreException(UserError.class)
-        .untilAsserted(() -> TopicSetup.ensure(KafkaSettings.plain(kafka), PARTITIONS));
+    try (Admin admin = Admin.create(KafkaSettings.plain(kafka).properties())) {
+      await()
+          .atMost(PATIENCE)
+          .failFast(() -> brokers.forEach(Service::requireAlive))
+          .ignoreExceptions()
+          .until(() -> admin.describeCluster().nodes().get().size() == brokerCount);
+    }
+    TopicSetup.ensure(KafkaSettings.plain(kafka), PARTITIONS_PER_BROKER * brokerCount);
     server =
         new Service(
             Checkout.laggard("server", "--kafka", kafka, "--listen", listen)
@@ -101,7 +111,8 @@ final class Site implements AutoCloseable {
 
   @Override
   public void close() {
-    List.of(firstAgent, agent, server, broker).forEach(Service::close);
+    List.of(firstAgent, agent, server).forEach(Service::close);
+    brokers.forEach(Service::close);
     flink.close();
     nodes.close();
   }
@@ -112,7 +123,8 @@ final class Site implements AutoCloseable {
         .pollInterval(PAUSE)
         .until(
             () -> {
-              List.of(firstAgent, agent, server, broker).forEach(Service::requireAlive);
+              List.of(firstAgent, agent, server).forEach(Service::requireAlive);
+              brokers.forEach(Service::requireAlive);
               flink.requireAlive();
               return condition.call();
             });

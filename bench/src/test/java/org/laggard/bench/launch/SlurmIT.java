@@ -38,7 +38,7 @@ class SlurmIT {
     Path source = Checkout.path("bench/src/test/c/launch/late_rank.c");
     program = Mpi.OPEN_MPI_4.compile(source, folder.resolve("solver"));
     cluster = TestCluster.start(3);
-    slurm = new Slurm(cluster, folder.resolve("slurm"), "").start();
+    slurm = new Slurm(cluster, folder.resolve("slurm"), "SrunProlog=/bin/true\n").start();
     stack = Stack.startOn(cluster.bridgeAddress(), folder);
     cluster.startAgents(stack);
   }
@@ -110,6 +110,68 @@ class SlurmIT {
 
   @ParameterizedTest
   @CsvSource({
+    "none, ALL, --export=NONE",
+    "listed, ALL, -n 3 --export KEPT",
+    "inherited, NONE, --ntasks=3"
+  })
+  void recordsAStepThatExportsLittleAndExportsNoMoreOfTheUsers(
+      String name, String inherited, String options) {
+    Command srun =
+        Command.of("srun", "--mpi=pmix", "--nodes=3")
+            .args((Object[]) options.split(" "))
+            .args("/bin/sh", "-c", "echo $KEPT$DROPPED $1; exec $0", program, "--export=own");
+    Command job =
+        Checkout.laggard("run", "--job", name, "--")
+            .wrapping(srun)
+            .env("SLURM_EXPORT_ENV", inherited)
+            .env("KEPT", "kept")
+            .env("DROPPED", "dropped");
+
+    assertThat(slurm.on("n1", job).run().orThrow().out().lines())
+        .containsOnly(name.equals("listed") ? "kept --export=own" : "--export=own");
+    JsonNode report = stack.awaitCompleteReport(name);
+    assertThat(report.path("perRank")).hasSize(3);
+    assertThat(report.path("otherRuns")).isEmpty();
+  }
+
+  @Test
+  void theSpankPluginPreloadsOnlyWhereTheTaskCanLoadIt() throws IOException {
+    Path library = Checkout.path("ingest-agent/target/native/liblaggard.so").toRealPath();
+    var plugins = new StringBuilder();
+    for (String source :
+        List.of("bench/src/test/c/launch/container_plugin.c", "deploy/slurm/spank.c")) {
+      Path plugin = folder.resolve(Path.of(source).getFileName() + ".so");
+      Command.of("cc", "-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o", plugin)
+          .args(
+              "-DLIBRARY=\"" + library + "\"",
+              "-DDIRECTORY=\"" + folder + "\"",
+              Checkout.path(source))
+          .run()
+          .orThrow();
+      plugins.append("required ").append(plugin).append('\n');
+    }
+    Path stackFile = Files.writeString(folder.resolve("slurm/plugstack.conf"), plugins);
+    try {
+      assertThat(preloadOfATask("A=1", "NONE")).isEqualTo(library + "\n");
+      assertThat(preloadOfATask("LAGGARD_OFF=1", "NONE")).isBlank();
+      assertThat(preloadOfATask("HIDDEN=" + library.getParent(), "ALL,LD_PRELOAD=" + library))
+          .isBlank();
+    } finally {
+      Files.delete(stackFile);
+    }
+  }
+
+  /** With whatever the loader has to say. */
+  private static String preloadOfATask(String variable, String export) {
+    Command srun =
+        Command.of(
+            "env", variable, "srun", "--export=" + export, "/bin/sh", "-c", "echo $LD_PRELOAD");
+    Command.Result result = slurm.on("n1", srun).run().orThrow();
+    return result.out() + result.err();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
     "812.pbs01, 812, , PBS_JOBID=812.pbs01 PBS_QUEUE=short PBS_ACCOUNT=physics",
     "813, 813, , LSB_JOBID=813 LSB_JOBINDEX=0 LSB_QUEUE=short LSB_PROJECT_NAME=physics",
     "814, 814_3, 3, LSB_JOBID=814 LSB_JOBINDEX=3 LSB_QUEUE=short LSB_PROJECT_NAME=physics",
@@ -118,7 +180,8 @@ class SlurmIT {
   })
   void knowsOtherSchedulersJobsByTheirVariables(
       String id, String alias, String task, String variables) {
-    Command launcher = Mpi.OPEN_MPI_4.mpirun(1).args("hostname");
+    // Open MPI 4 crashes on FLUX_JOB_ID where there is no Flux.
+    Command launcher = Mpi.MPICH.mpirun(1).args("hostname");
     Command.of("env")
         .args((Object[]) variables.split(" "))
         .wrapping(stack.job("other", launcher))

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
@@ -32,6 +31,9 @@ import org.laggard.bench.support.Stack;
 
 /** Real launchers across twenty nodes, through the whole pipeline, with the default thresholds. */
 class StartupIT {
+  static final List<Mpi> LAUNCHERS =
+      List.of(Mpi.OPEN_MPI_4, Mpi.OPEN_MPI_5, Mpi.MPICH, Mpi.INTEL_MPI);
+
   private static final String SKEWED = "n2";
   private static final Map<Mpi, Path> PROGRAMS = new EnumMap<>(Mpi.class);
 
@@ -42,8 +44,8 @@ class StartupIT {
   @BeforeAll
   static void start() {
     assumeTrue(TestCluster.isPossible(), "needs root");
-    assumeTrue(Arrays.stream(Mpi.values()).allMatch(Mpi::isInstalled), "needs micromamba");
-    for (Mpi mpi : Mpi.values()) {
+    assumeTrue(LAUNCHERS.stream().allMatch(Mpi::isInstalled), "needs micromamba");
+    for (Mpi mpi : LAUNCHERS) {
       Path source = Checkout.path("bench/src/test/c/launch/late_rank.c");
       PROGRAMS.put(mpi, mpi.compile(source, folder.resolve("late-" + mpi)));
     }
@@ -100,7 +102,7 @@ class StartupIT {
   void namesALeafWhoseHopIsSlow() {
     cluster.apply("slow-ssh", "n4", 6);
     try {
-      Arrays.stream(Mpi.values())
+      LAUNCHERS.stream()
           .map(mpi -> start("hop-" + mpi, onThreeNodes(mpi).args("hostname")))
           .toList()
           .forEach(StartupIT::finish);
@@ -108,7 +110,7 @@ class StartupIT {
       cluster.apply("mend", "n4");
     }
 
-    for (Mpi mpi : Mpi.values()) {
+    for (Mpi mpi : LAUNCHERS) {
       assertThat(texts(onlyFinding(report("hop-" + mpi), "slow_launch").path("hosts")))
           .containsExactly("n4");
     }
@@ -120,10 +122,10 @@ class StartupIT {
     cluster.apply("cut", "n4");
     try {
       launches =
-          Arrays.stream(Mpi.values())
+          LAUNCHERS.stream()
               .map(mpi -> start("stuck-" + mpi, onThreeNodes(mpi).args("hostname")))
               .toList();
-      for (Mpi mpi : Mpi.values()) {
+      for (Mpi mpi : LAUNCHERS) {
         JsonNode report =
             stack.awaitJson(
                 "/api/jobs/stuck-" + mpi,
@@ -165,14 +167,14 @@ class StartupIT {
         .run()
         .orThrow();
     List<Command.Running> launches = new ArrayList<>();
-    for (Mpi mpi : Mpi.values()) {
+    for (Mpi mpi : LAUNCHERS) {
       launches.add(start("static-" + mpi, onThreeNodes(mpi).args(program, 6)));
       launches.add(start("static-alone-" + mpi, mpi.mpirun(2).args(program, 6)));
       stack.awaitJson("/api/jobs/static-" + mpi, job -> !job.at("/startup/launchSeconds").isNull());
     }
     launches.forEach(StartupIT::finish);
 
-    for (Mpi mpi : Mpi.values()) {
+    for (Mpi mpi : LAUNCHERS) {
       for (JsonNode report : List.of(report("static-" + mpi), report("static-alone-" + mpi))) {
         assertThat(startupFindings(report)).as("%s", report).isEmpty();
         assertThat(report.path("unrecorded").toString())
@@ -204,7 +206,7 @@ class StartupIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Mpi.class)
+  @FieldSource("LAUNCHERS")
   void namesAHostThatALaunchFailedToReach(Mpi mpi) {
     cluster.apply("refuse-ssh", "n4");
     // MPICH's launcher may wait for the host for ever, so the finding is awaited and not the end.
@@ -218,7 +220,7 @@ class StartupIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Mpi.class)
+  @FieldSource("LAUNCHERS")
   void namesTheLastRankIntoInitAndNotThoseThatWait(Mpi mpi) {
     run("late-" + mpi, onThreeNodes(mpi).args(PROGRAMS.get(mpi), 1, 4));
 
@@ -242,7 +244,7 @@ class StartupIT {
   @Test
   void staysQuietOnTwentyHealthyLaunchesWithOneClockTenMinutesOff() {
     int[] sizes = {1, 2, 3, 8, 20};
-    for (Mpi mpi : Mpi.values()) {
+    for (Mpi mpi : LAUNCHERS) {
       for (int hosts : sizes) {
         // More ranks than this would spend their start-up waiting for this machine's cores.
         Object program = hosts <= 3 ? PROGRAMS.get(mpi) : "hostname";
@@ -252,7 +254,7 @@ class StartupIT {
       }
     }
 
-    for (Mpi mpi : Mpi.values()) {
+    for (Mpi mpi : LAUNCHERS) {
       for (int hosts : sizes) {
         JsonNode report = report("healthy-" + mpi + hosts);
         assertThat(startupFindings(report)).isEmpty();

@@ -37,6 +37,7 @@ import org.laggard.server.Server;
 import org.laggard.server.ServerSettings;
 import org.laggard.server.client.ServerClient;
 import org.laggard.server.http.HttpSettings;
+import org.laggard.server.ledger.Retention;
 
 /** The server against a real broker, with this test in the place of the Flink jobs. */
 class ServerIT {
@@ -140,7 +141,7 @@ class ServerIT {
             client,
             folder.resolve("server"),
             HttpSettings.loopback(0),
-            Duration.ofDays(1),
+            new Retention(Duration.ofDays(1)),
             expectAgent,
             ServerOptions.LATE_RECORDS,
             new ServerSettings.Centre(false, List.of(), 0, 0)));

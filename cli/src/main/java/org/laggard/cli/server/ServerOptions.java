@@ -17,6 +17,7 @@ import org.laggard.server.Server;
 import org.laggard.server.ServerSettings;
 import org.laggard.server.http.HttpSettings;
 import org.laggard.server.ledger.LateRecords;
+import org.laggard.server.ledger.Retention;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -24,13 +25,14 @@ import picocli.CommandLine.Option;
 public final class ServerOptions {
   public static final LateRecords LATE_RECORDS = new LateRecords(Recount::supersedes, Recount::of);
 
+  private static final String LOOPBACK = "127.0.0.1:9470";
   private static final Pattern DAYS = Pattern.compile("([1-9]\\d{0,4})d?");
 
   @Option(
       names = "--listen",
       paramLabel = "HOST:PORT",
-      description = "Where pages, JSON and metrics are served (default: ${DEFAULT-VALUE}).")
-  private String listen = "127.0.0.1:9470";
+      description = "Where pages, JSON and metrics are served (default: " + LOOPBACK + ").")
+  private @Nullable String listen;
 
   @Option(
       names = "--url",
@@ -78,8 +80,25 @@ public final class ServerOptions {
 
   @Mixin private CentreOptions centre = new CentreOptions();
 
+  private long ledgerBytes = Long.MAX_VALUE;
+
+  /** For the options that were not given. The file holds a certificate and its key. */
+  public void defaultTo(String address, String hostName, Path pem) {
+    listen = listen != null ? listen : address;
+    url =
+        url != null ? url : "https://" + hostName + ":" + Ports.parse("--listen", listen).getPort();
+    if (certificate == null && key == null) {
+      certificate = pem;
+      key = pem;
+    }
+  }
+
+  public void limitLedgerTo(long bytes) {
+    ledgerBytes = bytes;
+  }
+
   public ServerSettings settings(Properties kafka, Path dataDir, boolean embedded) {
-    InetSocketAddress address = Ports.parse("--listen", listen);
+    InetSocketAddress address = Ports.parse("--listen", listen != null ? listen : LOOPBACK);
     var http =
         new HttpSettings(
             address,
@@ -89,7 +108,13 @@ public final class ServerOptions {
             tlsFiles(),
             new HttpSettings.People(staff, proxySecretFile));
     return new ServerSettings(
-        kafka, dataDir, http, retention(), embedded, LATE_RECORDS, centre.settings());
+        kafka,
+        dataDir,
+        http,
+        new Retention(retention(), ledgerBytes),
+        embedded,
+        LATE_RECORDS,
+        centre.settings());
   }
 
   /** The token that guards the server's data at an address, or null if it needs none there. */

@@ -10,8 +10,8 @@ import org.laggard.schemas.UserError;
 
 /** Where the stack will listen, tried before anything starts so that a refusal comes at once. */
 record Addresses(InetSocketAddress kafka, InetSocketAddress prometheus) {
-  private static final int SERVER_PORT = 9470;
-  private static final int KAFKA_PORT = 9092;
+  static final int SERVER_PORT = 9470;
+  static final int KAFKA_PORT = 9092;
   private static final int PROMETHEUS_PORT = 9090;
 
   static Addresses of(UpOptions options) {

@@ -37,7 +37,17 @@ public record EmbeddedBroker(KafkaRaftServer server, String address, String loca
   /** As above, with broker settings that replace the defaults, such as {@link GuardedBroker}'s. */
   public static EmbeddedBroker start(
       Path directory, InetSocketAddress listen, Map<String, String> overrides) throws IOException {
-    String advertised = Ports.text(Ports.advertised(listen));
+    return start(directory, listen, Ports.advertised(listen), overrides);
+  }
+
+  /** As above, for clients that know it under another address. */
+  static EmbeddedBroker start(
+      Path directory,
+      InetSocketAddress listen,
+      InetSocketAddress knownAs,
+      Map<String, String> overrides)
+      throws IOException {
+    String advertised = Ports.text(knownAs);
     String local = Ports.text(Ports.free());
     String controller = Ports.text(Ports.free());
     Map<String, String> settings = new HashMap<>(oneNodeSettings());

@@ -18,6 +18,7 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.auth.KafkaPrincipal;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.metadata.authorizer.StandardAuthorizer;
+import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.KafkaSettings;
 import org.laggard.schemas.PrivateFiles;
 import org.laggard.schemas.Topics;
@@ -25,14 +26,12 @@ import org.laggard.server.http.Tokens;
 
 /**
  * The broker of {@code laggard up}. Every user of a login node can reach its loopback, so each
- * listener takes a password, but for the one that was asked for on behalf of plain agents.
+ * listener takes a password, but for one that was asked for on behalf of plain agents.
  */
 final class GuardedBroker implements AutoCloseable {
   private static final String OWNER = "laggard";
 
-  // This may be someone's home directory, and the server has the history.
-  private static final Map<String, String> SMALL_LOGS =
-      Map.of("log.retention.bytes", "" + (1L << 30), "log.segment.bytes", "" + (128 << 20));
+  static final String CLIENT_FILE_NAME = "kafka.properties";
 
   private static final String CLIENT_FILE =
       """
@@ -45,37 +44,49 @@ final class GuardedBroker implements AutoCloseable {
 
   private final EmbeddedBroker broker;
   private final Path clientFile;
-  private final boolean plainAgents;
   private final String login;
 
-  GuardedBroker(Path data, InetSocketAddress listen, boolean plainAgents) throws IOException {
-    this.clientFile = data.resolve("kafka.properties");
-    this.plainAgents = plainAgents;
+  /** Who may write samples from other hosts, if anyone may. */
+  private final @Nullable String agents;
+
+  GuardedBroker(Path data, InetSocketAddress listen, UpOptions options) throws IOException {
+    this.clientFile = data.resolve(CLIENT_FILE_NAME);
+    SiteFiles site = options.site();
+    this.agents =
+        site != null
+            ? SiteFiles.NODE_USER
+            : options.kafkaListen != null ? KafkaPrincipal.ANONYMOUS.getName() : null;
     // Never an earlier one: while the stack was down, anyone could listen where clients send it.
     String password = Tokens.random();
     this.login =
         "%s required username=\"%s\" password=\"%s\""
             .formatted(PlainLoginModule.class.getName(), OWNER, password);
+    Map<String, String> settings =
+        guarded(
+            password, site != null ? "SASL_SSL" : agents != null ? "PLAINTEXT" : "SASL_PLAINTEXT");
+    settings.putAll(options.disk().brokerSettings());
     this.broker =
-        EmbeddedBroker.start(
-            PrivateFiles.folder(data.resolve("kafka")), listen, settings(password));
+        site == null
+            ? EmbeddedBroker.start(PrivateFiles.folder(data.resolve("kafka")), listen, settings)
+            : EmbeddedBroker.start(
+                PrivateFiles.folder(data.resolve("kafka")),
+                listen,
+                site.broker(),
+                forNodes(site, settings));
   }
 
   /** Gives out the rights, and returns the settings for the stack's own parts. */
   KafkaSettings admitClients() throws IOException, ExecutionException, InterruptedException {
-    String address = plainAgents ? broker.localAddress() : broker.address();
+    String address = agents != null ? broker.localAddress() : broker.address();
     PrivateFiles.write(clientFile, CLIENT_FILE.formatted(address, login));
     KafkaSettings owner = KafkaSettings.load(broker.localAddress(), clientFile);
-    if (plainAgents) {
+    if (agents != null) {
       // The right to write includes the right to describe.
       var write =
           new AclBinding(
               new ResourcePattern(ResourceType.TOPIC, Topics.SAMPLES, PatternType.LITERAL),
               new AccessControlEntry(
-                  KafkaPrincipal.ANONYMOUS.toString(),
-                  "*",
-                  AclOperation.WRITE,
-                  AclPermissionType.ALLOW));
+                  "User:" + agents, "*", AclOperation.WRITE, AclPermissionType.ALLOW));
       try (Admin admin = Admin.create(owner.properties())) {
         admin.createAcls(List.of(write)).all().get();
       }
@@ -85,7 +96,7 @@ final class GuardedBroker implements AutoCloseable {
 
   /** Where it listens, and for whom. */
   String status() {
-    return plainAgents
+    return agents != null
         ? "%s for agents; other clients need %s".formatted(broker.address(), clientFile)
         : "%s for clients that have %s".formatted(broker.address(), clientFile);
   }
@@ -95,12 +106,24 @@ final class GuardedBroker implements AutoCloseable {
     broker.close();
   }
 
-  private Map<String, String> settings(String password) {
-    Map<String, String> settings = new HashMap<>(SMALL_LOGS);
+  private static Map<String, String> forNodes(SiteFiles site, Map<String, String> settings) {
+    String listener = "listener.name.clients.";
+    settings.put(
+        listener + "plain.sasl.jaas.config",
+        "%s required user_%s=\"%s\";"
+            .formatted(PlainLoginModule.class.getName(), SiteFiles.NODE_USER, site.nodePassword()));
+    settings.put(listener + "ssl.keystore.type", "PEM");
+    settings.put(listener + "ssl.keystore.location", site.key().toString());
+    // All nodes connect at once after a restart.
+    settings.put("socket.listen.backlog.size", "1024");
+    return settings;
+  }
+
+  private Map<String, String> guarded(String password, String clientsProtocol) {
+    Map<String, String> settings = new HashMap<>();
     settings.put(
         "listener.security.protocol.map",
-        "LOCAL:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT,CLIENTS:"
-            + (plainAgents ? "PLAINTEXT" : "SASL_PLAINTEXT"));
+        "LOCAL:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT,CLIENTS:" + clientsProtocol);
     for (String listener : List.of("local", "controller", "clients")) {
       settings.put(
           "listener.name." + listener + ".plain.sasl.jaas.config",

@@ -22,6 +22,7 @@ import org.laggard.agent.Parts;
 import org.laggard.agent.doctor.InstalledPrograms;
 import org.laggard.analysis.model.Settings;
 import org.laggard.cli.server.ServerOptions;
+import org.laggard.flink.PipelineJob;
 import org.laggard.flink.kafka.TopicSetup;
 import org.laggard.flink.local.LocalPipeline;
 import org.laggard.schemas.KafkaSettings;
@@ -34,10 +35,12 @@ import org.laggard.server.ServerSettings;
 public final class LocalStack implements AutoCloseable {
   private static final Duration SAMPLE_INTERVAL = Duration.ofSeconds(1);
   private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
+  private static final Duration SITE_INTERVAL = Duration.ofSeconds(10);
   private static final long READY_POLL_MILLIS = 50;
 
   private final Parts parts;
-  private final Path log;
+  private final Path data;
+  private final @Nullable Path log;
   private final GuardedBroker broker;
   private final LocalPipeline pipeline;
   private final Server server;
@@ -49,9 +52,15 @@ public final class LocalStack implements AutoCloseable {
       throws IOException, InterruptedException, ExecutionException {
     this.parts = parts;
     Settings settings = options.config.load();
-    Path data = DataDirectory.claim(options.data, parts);
+    SiteFiles site = options.site();
+    if (site != null) {
+      options.applySite(site);
+    }
+    options.server.limitLedgerTo(options.disk().ledgerBytes());
+    data = DataDirectory.claim(options.data, parts);
     var addresses = Addresses.of(options);
-    log = logTo(data, console);
+    log = site == null ? logTo(data) : null;
+    haltWithASentence(console, log);
     console.accept("Starting laggard, with its data in " + data + " ...");
 
     PrivateFiles.restrict(data.resolve("prometheus.log"));
@@ -60,7 +69,7 @@ public final class LocalStack implements AutoCloseable {
     }
     var flink = new FutureTask<>(() -> LocalPipeline.start(data.resolve("flink"), 1));
     new Thread(flink, "start-flink").start();
-    broker = parts.add(new GuardedBroker(data, addresses.kafka(), options.kafkaListen != null));
+    broker = parts.add(new GuardedBroker(data, addresses.kafka(), options));
     KafkaSettings kafka = broker.admitClients();
     TopicSetup.ensure(kafka);
     Path serverData = data.resolve("server");
@@ -75,7 +84,7 @@ public final class LocalStack implements AutoCloseable {
             ? tokenFile
             : options.server.tokenFileFor(addresses.prometheus(), serverData);
     var web = new Prometheus.Web(addresses.prometheus(), guard, serving.http().tls());
-    prometheus = prometheusWanted ? startPrometheus(data, web) : null;
+    prometheus = prometheusWanted ? startPrometheus(web) : null;
     pipeline = parts.add(flink.get());
     parts.add(
         Agent.start(
@@ -84,10 +93,11 @@ public final class LocalStack implements AutoCloseable {
                 options.cluster,
                 probes,
                 data.resolve("agent"),
-                SAMPLE_INTERVAL,
+                site == null ? SAMPLE_INTERVAL : SITE_INTERVAL,
                 AgentSettings.DEFAULT_SPOOL_MIB,
                 null)));
-    pipeline.run(kafka, settings, CHECKPOINT_INTERVAL);
+    pipeline.run(
+        kafka, settings, site == null ? CHECKPOINT_INTERVAL : PipelineJob.CHECKPOINT_INTERVAL);
   }
 
   /**
@@ -122,7 +132,7 @@ public final class LocalStack implements AutoCloseable {
           Watching    %s
           Log         %s
         """
-            .formatted(url(), broker.status(), prometheusStatus(), probes, log)
+            .formatted(url(), broker.status(), prometheusStatus(), probes, place(log))
         + (tokenFile == null ? "" : ServerOptions.tokenAdvice(tokenFile) + "\n");
   }
 
@@ -139,7 +149,7 @@ public final class LocalStack implements AutoCloseable {
     return prometheus
         .url()
         .map(url -> url + " with laggard's alert rules" + prometheus.loginAdvice())
-        .orElse("stopped; see " + log.resolveSibling("prometheus.log"));
+        .orElse("stopped; see " + data.resolve("prometheus.log"));
   }
 
   /** Waits for as long as the stack works, and then says what stopped it. */
@@ -161,7 +171,7 @@ public final class LocalStack implements AutoCloseable {
     }
   }
 
-  private @Nullable Prometheus startPrometheus(Path data, Prometheus.Web web) throws IOException {
+  private @Nullable Prometheus startPrometheus(Prometheus.Web web) throws IOException {
     Optional<Path> program = new InstalledPrograms(System.getenv()).find("prometheus");
     if (program.isEmpty()) {
       return null;
@@ -172,7 +182,7 @@ public final class LocalStack implements AutoCloseable {
             program.get(), config, web, PrivateFiles.file(data.resolve("prometheus.log"))));
   }
 
-  private static Path logTo(Path data, Consumer<String> console) throws IOException {
+  private static Path logTo(Path data) throws IOException {
     Path log = data.resolve("laggard.log");
     if (Files.exists(log)) {
       Files.move(
@@ -183,12 +193,19 @@ public final class LocalStack implements AutoCloseable {
     System.setErr(
         new PrintStream(
             Files.newOutputStream(PrivateFiles.file(log)), true, StandardCharsets.UTF_8));
+    return log;
+  }
+
+  private static void haltWithASentence(Consumer<String> console, @Nullable Path log) {
     Exit.setHaltProcedure(
         (status, message) -> {
           console.accept(
-              "The broker gave up, as it does on a full disk; " + log + " has the cause.");
+              "The broker gave up, as it does on a full disk; " + place(log) + " has the cause.");
           Runtime.getRuntime().halt(1);
         });
-    return log;
+  }
+
+  private static String place(@Nullable Path log) {
+    return log == null ? "standard error" : log.toString();
   }
 }

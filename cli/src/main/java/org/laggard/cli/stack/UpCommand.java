@@ -19,7 +19,9 @@ public final class UpCommand implements Callable<Integer> {
     var probes = ProbeDirectory.locate();
     try (var stack = LocalStack.start(options, probes, console::println)) {
       console.print(stack.summary(probes));
-      console.println("Watch a job with: laggard run -- mpirun ...\nStop with Ctrl-C.");
+      if (options.site() == null) {
+        console.println("Watch a job with: laggard run -- mpirun ...\nStop with Ctrl-C.");
+      }
       throw UserError.failed(stack.awaitFailure());
     }
   }

@@ -22,11 +22,27 @@ public final class UpOptions {
   @Mixin ServerOptions server = new ServerOptions();
 
   @Option(
+      names = "--site",
+      paramLabel = "DIR",
+      description =
+          "Serve a cluster over TLS, with the files that 'laggard setup' made there. It starts no Prometheus, and logs to standard error.")
+  private @Nullable Path siteFolder;
+
+  @Option(
+      names = "--disk-gib",
+      paramLabel = "N",
+      description =
+          "The most that --data holds; the oldest records and reports go first (default with --site: "
+              + DiskBudget.SITE_GIB
+              + ").")
+  private @Nullable Integer diskGib;
+
+  @Option(
       names = "--kafka-listen",
       paramLabel = "HOST:PORT",
       description =
-          "Where other agents may send samples, with no password. Without it the broker takes"
-              + " only this stack's own parts.")
+          "Where other agents may send samples: with no password, unless --site is given."
+              + " Without either, the broker takes only this stack's own parts.")
   @Nullable String kafkaListen;
 
   @Option(
@@ -46,6 +62,24 @@ public final class UpOptions {
   String cluster = AgentSettings.DEFAULT_CLUSTER;
 
   @Mixin SettingsOption config = new SettingsOption();
+
+  @Nullable SiteFiles site() {
+    return siteFolder == null ? null : new SiteFiles(siteFolder);
+  }
+
+  DiskBudget disk() {
+    if (diskGib != null) {
+      return DiskBudget.ofGib(diskGib);
+    }
+    return siteFolder == null ? DiskBudget.TRIAL : DiskBudget.ofGib(DiskBudget.SITE_GIB);
+  }
+
+  /** Fills in what a site's service needs and was not given. */
+  void applySite(SiteFiles site) {
+    noPrometheus = true;
+    kafkaListen = kafkaListen != null ? kafkaListen : "0.0.0.0:" + site.broker().getPort();
+    server.defaultTo("0.0.0.0:" + Addresses.SERVER_PORT, site.broker().getHostString(), site.key());
+  }
 
   /** From arguments as {@code laggard up} takes them. */
   public static UpOptions parse(String... arguments) {

@@ -60,8 +60,7 @@ final class Draft {
   /** A file has no clock, so its findings have no cost, and are never opened or resolved. */
   Finding raise(
       FindingKind kind, Severity severity, String summary, Evidence evidence, String advice) {
-    String id = FindingIds.of(name + "\n" + findings.size(), kind, List.of(), List.of());
-    var finding = Finding.newBuilder().setId(id).setKind(kind).setSeverity(severity);
+    var finding = Finding.newBuilder().setId("").setKind(kind).setSeverity(severity);
     findings.add(
         finding.setSummary(summary).setEvidence(List.of(evidence)).setAdvice(advice).build());
     return findings.get(findings.size() - 1);
@@ -81,6 +80,10 @@ final class Draft {
   }
 
   Explanation finish(Format format, Measurements measurements) {
+    for (int i = 0; i < findings.size(); i++) {
+      Finding one = findings.get(i);
+      one.setId(FindingIds.of(name + "\n" + i, one.getKind(), one.getHosts(), one.getRanks()));
+    }
     var all = new ArrayList<>(notes);
     return new Explanation(
         name, format, ranks, mpiPercent, efficiency, measurements, launch, all, findings);

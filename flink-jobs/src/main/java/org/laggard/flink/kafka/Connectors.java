@@ -48,12 +48,12 @@ public final class Connectors {
    * and transactions would delay each finding until the next checkpoint.
    */
   public static void write(DataStream<Message> messages, KafkaSettings kafka, String name) {
-    Properties producer = kafka.properties();
-    producer.putIfAbsent("compression.type", "lz4");
-    producer.putIfAbsent("linger.ms", "100");
-    producer.putIfAbsent("batch.size", Integer.toString(256 << 10));
-    producer.putIfAbsent("max.request.size", Integer.toString(TopicSetup.MAX_MESSAGE_BYTES));
-    producer.put("register.producer.metrics", "false");
+    Properties producer = producer(kafka);
+    producer.put("partitioner.class", WritablePartitioner.class.getName());
+    // What was on its way to a partition that went offline fails the job, which then writes
+    // elsewhere.
+    producer.putIfAbsent("request.timeout.ms", "15000");
+    producer.putIfAbsent("delivery.timeout.ms", "30000");
     KafkaSink<Message> sink =
         KafkaSink.<Message>builder()
             .setKafkaProducerConfig(producer)
@@ -61,6 +61,41 @@ public final class Connectors {
             .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
             .build();
     messages.sinkTo(sink).uid(name).name(name).setParallelism(messages.getParallelism());
+  }
+
+  /** Writes the heartbeats among the messages without waiting for them, and returns the rest. */
+  public static DataStream<Message> writeHeartbeats(
+      DataStream<Message> messages, KafkaSettings kafka) {
+    Properties producer = producer(kafka);
+    // They expire before they can fill the buffer, which would block.
+    producer.put("request.timeout.ms", "15000");
+    producer.put("delivery.timeout.ms", "30000");
+    producer.put("buffer.memory", Integer.toString(128 << 20));
+    messages
+        .filter(Connectors::isHeartbeat)
+        .uid("heartbeats")
+        .name("heartbeats")
+        .sinkTo(new UnawaitedSink(producer))
+        .uid("heartbeat-records")
+        .name("heartbeat-records");
+    return messages
+        .filter(message -> !isHeartbeat(message))
+        .uid("not-heartbeats")
+        .name("not-heartbeats");
+  }
+
+  private static boolean isHeartbeat(Message message) {
+    return message.problem() == null && message.topic().equals(Topics.NODES);
+  }
+
+  private static Properties producer(KafkaSettings kafka) {
+    Properties producer = kafka.properties();
+    producer.putIfAbsent("compression.type", "lz4");
+    producer.putIfAbsent("linger.ms", "100");
+    producer.putIfAbsent("batch.size", Integer.toString(256 << 10));
+    producer.putIfAbsent("max.request.size", Integer.toString(TopicSetup.MAX_MESSAGE_BYTES));
+    producer.put("register.producer.metrics", "false");
+    return producer;
   }
 
   private static KafkaSourceBuilder<Message> source(KafkaSettings kafka, String topic) {
@@ -98,7 +133,7 @@ public final class Connectors {
     }
   }
 
-  private static ProducerRecord<byte[], byte[]> toRecord(Message message) {
+  static ProducerRecord<byte[], byte[]> toRecord(Message message) {
     byte[] key = bounded(message.key()).getBytes(UTF_8);
     byte[] value = message.value();
     if (message.problem() == null) {

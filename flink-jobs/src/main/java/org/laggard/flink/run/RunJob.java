@@ -31,7 +31,10 @@ public final class RunJob {
             .process(new NodeFunction(settings), Records.type(NodeDigest.class))
             .uid("nodes")
             .name("nodes");
-    Connectors.write(digests.getSideOutput(NodeFunction.MESSAGES), kafka, "node-records");
+    Connectors.write(
+        Connectors.writeHeartbeats(digests.getSideOutput(NodeFunction.MESSAGES), kafka),
+        kafka,
+        "node-records");
 
     BroadcastStream<Message> baselines =
         flink

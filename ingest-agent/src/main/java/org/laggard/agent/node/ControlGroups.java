@@ -1,12 +1,24 @@
 package org.laggard.agent.node;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a process's control groups, v1 or v2, do to it. */
-public record ControlGroups(KernelFiles kernel) {
+public final class ControlGroups {
   private static final String MOUNTS = "/sys/fs/cgroup";
+
+  private final KernelFiles kernel;
+
+  /** Where the agent's cgroup namespace begins in the v2 mount, once that has been needed. */
+  private @Nullable String namespaceRoot;
+
+  public ControlGroups(KernelFiles kernel) {
+    this.kernel = kernel;
+  }
 
   /** The files that tell whether the process is frozen. Each answers for the groups above too. */
   public List<String> freezerFiles(int pid) {
@@ -41,15 +53,39 @@ public record ControlGroups(KernelFiles kernel) {
   }
 
   /** In v2 the controller is the empty string. */
-  private static @Nullable String groupOf(String groups, String controller) {
+  private @Nullable String groupOf(String groups, String controller) {
     for (String line : groups.lines().toList()) {
       String[] fields = line.split(":", 3);
       if (fields.length == 3 && List.of(fields[1].split(",", -1)).contains(controller)) {
-        // A group outside the agent's cgroup namespace is spelled with "..", and is not mounted.
-        return fields[2].contains("/..") ? null : fields[2];
+        return !fields[2].startsWith("/..")
+            ? fields[2]
+            : controller.isEmpty() ? outsideNamespace(fields[2]) : null;
       }
     }
     return null;
+  }
+
+  /**
+   * In a pod, other pods' groups are spelled from the agent's own, with "..". They can be followed
+   * where the host's hierarchy is mounted, in which the agent's group is not the top.
+   */
+  private @Nullable String outsideNamespace(String group) {
+    if (namespaceRoot == null) {
+      String pid = String.valueOf(kernel.number("/proc/self/stat"));
+      namespaceRoot = groupHolding(pid, "").orElse("");
+    }
+    return namespaceRoot.isEmpty() ? null : Path.of(namespaceRoot + group).normalize().toString();
+  }
+
+  private Optional<String> groupHolding(String pid, String group) {
+    if (kernel.text(MOUNTS + group + "/cgroup.procs").lines().anyMatch(pid::equals)) {
+      return Optional.of(group);
+    }
+    return kernel.list(MOUNTS + group).stream()
+        .map(name -> group + "/" + name)
+        .filter(below -> Files.isDirectory(kernel.path(MOUNTS + below)))
+        .flatMap(below -> groupHolding(pid, below).stream())
+        .findFirst();
   }
 
   private @Nullable Long mostThrottled(String mount, String group, String label, int unitNanos) {

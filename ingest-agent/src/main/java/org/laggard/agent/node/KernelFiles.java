@@ -7,6 +7,8 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +50,11 @@ public final class KernelFiles {
 
   Path path(String path) {
     return Path.of(root, path);
+  }
+
+  /** Null when none is known. */
+  static @Nullable Long sum(Stream<@Nullable Long> values) {
+    return values.filter(Objects::nonNull).reduce(Long::sum).orElse(null);
   }
 
   /** The number that follows the first occurrence of a label, such as {@code "wchar:"}. */

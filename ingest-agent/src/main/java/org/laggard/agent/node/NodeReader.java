@@ -1,5 +1,7 @@
 package org.laggard.agent.node;
 
+import static org.laggard.agent.node.KernelFiles.sum;
+
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -7,11 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.NodeFacts;
 
 /** Reads what the kernel knows about the node as a whole. */
@@ -20,13 +20,7 @@ public final class NodeReader {
   static final long NANOS_PER_TICK = 10_000_000;
 
   static final String CPUS = "/sys/devices/system/cpu/";
-  private static final String ADAPTERS = "/sys/class/infiniband/";
-  private static final Pattern RATE = Pattern.compile("(\\d+(\\.\\d+)?) Gb/sec");
   private static final Pattern BLANKS = Pattern.compile(" +");
-  private static final List<String> PORT_ERRORS =
-      List.of("symbol_error", "link_error_recovery", "link_downed", "port_rcv_errors");
-  private static final int BYTES_PER_PORT_WORD = 4;
-  private static final long PORT_ACTIVE = 4;
 
   private final KernelFiles kernel;
   private final List<String> throttleCounters;
@@ -66,7 +60,7 @@ public final class NodeReader {
     facts.setStolenCpuNanos(cpuNanos(times, 8));
     facts.setThermalThrottles(sum(throttleCounters.stream().map(kernel::number)));
     facts.setIpSentBytes(ipSentBytes());
-    facts.setPorts(ports());
+    facts.setPorts(new FabricPorts(kernel).read());
     return facts;
   }
 
@@ -104,35 +98,6 @@ public final class NodeReader {
             .map(counters -> KernelFiles.word(BLANKS.matcher(counters).replaceAll(" "), 8)));
   }
 
-  private List<FabricPort> ports() {
-    var ports = new ArrayList<FabricPort>();
-    for (String adapter : kernel.list(ADAPTERS).stream().sorted().toList()) {
-      String folder = ADAPTERS + adapter + "/ports/";
-      for (String port : kernel.list(folder).stream().sorted().toList()) {
-        ports.add(port(adapter + ":" + port, folder + port + "/"));
-      }
-    }
-    return ports;
-  }
-
-  static String folderOf(FabricPort port) {
-    int colon = port.getName().lastIndexOf(':');
-    String adapter = port.getName().substring(0, colon);
-    return ADAPTERS + adapter + "/ports/" + port.getName().substring(colon + 1) + "/";
-  }
-
-  private FabricPort port(String name, String folder) {
-    Matcher rate = RATE.matcher(kernel.text(folder + "rate"));
-    Long errors = sum(PORT_ERRORS.stream().map(kind -> kernel.number(folder + "counters/" + kind)));
-    Long words = kernel.number(folder + "counters/port_xmit_data");
-    return new FabricPort(
-        name,
-        Objects.equals(kernel.number(folder + "state"), PORT_ACTIVE),
-        rate.lookingAt() ? Double.parseDouble(rate.group(1)) : 0,
-        errors == null ? 0 : errors,
-        words == null ? 0 : words * BYTES_PER_PORT_WORD);
-  }
-
   /** Threads of a core share its counter, and cores their package's, so each is read once. */
   private static List<String> findThrottleCounters(KernelFiles kernel) {
     var counters = new ArrayList<String>();
@@ -153,10 +118,5 @@ public final class NodeReader {
   private static boolean isFirstOf(KernelFiles kernel, String cpu, String group) {
     Long first = kernel.number(CPUS + cpu + "/topology/" + group);
     return first == null || cpu.equals("cpu" + first);
-  }
-
-  /** Null when none is known. */
-  private static @Nullable Long sum(Stream<@Nullable Long> values) {
-    return values.filter(Objects::nonNull).reduce(Long::sum).orElse(null);
   }
 }

@@ -9,13 +9,13 @@ import org.laggard.agent.code.StackReaders;
 import org.laggard.agent.files.RankFile;
 import org.laggard.agent.files.UserFile;
 import org.laggard.agent.node.ControlGroups;
+import org.laggard.agent.node.FabricPorts;
 import org.laggard.agent.node.KernelFiles;
 import org.laggard.agent.node.Locks;
 import org.laggard.agent.node.NodeClock;
 import org.laggard.agent.node.NodeReader;
 import org.laggard.agent.node.ProcessReader;
 import org.laggard.agent.node.Processes;
-import org.laggard.agent.node.RdmaPorts;
 import org.laggard.agent.node.RoundTrips;
 import org.laggard.agent.node.TcpTraffic;
 import org.laggard.agent.node.Topology;
@@ -34,7 +34,7 @@ public final class Readers {
   final StackReaders stackReaders;
   final RoundTrips roundTrips;
   final TcpTraffic tcpTraffic;
-  final RdmaPorts rdmaPorts;
+  final FabricPorts fabricPorts;
   final UserNames userNames;
   final RankFile rankFile = new RankFile();
   private final Map<String, Boolean> frozenByFile = new HashMap<>();
@@ -53,7 +53,7 @@ public final class Readers {
     this.stackReaders =
         new StackReaders(StackReaders.installedProgram(), StackReaders.installedSocket(), threads);
     this.tcpTraffic = new TcpTraffic(kernel);
-    this.rdmaPorts = new RdmaPorts(kernel);
+    this.fabricPorts = new FabricPorts(kernel);
     this.userNames = new UserNames(threads);
   }
 

@@ -31,7 +31,7 @@ final class TransportWatch {
 
   /** Null while there is neither TCP within the node nor a port for RDMA to tell of. */
   @Nullable TransportTotals read(Readers readers, List<Rank> ranks, long uid, boolean spansNodes) {
-    Rdma rdma = spansNodes ? readers.rdmaPorts.state(readers.node().getPorts()) : Rdma.NONE;
+    Rdma rdma = spansNodes ? readers.fabricPorts.state(readers.node().getPorts()) : Rdma.NONE;
     Packets now = readers.tcpTraffic.packets();
     if (listedAt == null) {
       listedAt = now;

@@ -88,6 +88,9 @@ public final class KafkaBroker implements Broker, AutoCloseable {
       producer.partitionsFor(Topics.SAMPLES);
       return producer;
     } catch (KafkaException e) {
+      if (!(e instanceof TimeoutException)) {
+        close(); // Only a new client reads a renewed certificate.
+      }
       throw unavailable(e);
     }
   }

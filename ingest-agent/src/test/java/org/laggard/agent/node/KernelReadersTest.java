@@ -51,7 +51,7 @@ class KernelReadersTest {
                 .setStolenCpuNanos(50_000_000L)
                 .setThermalThrottles(16L)
                 .setIpSentBytes(5070L)
-                .setPorts(List.of(new FabricPort("mlx5_0:1", true, 2.5, 8L, 1000L)))
+                .setPorts(List.of(new FabricPort("mlx5_0:1", true, 2.5, 8L, 1000L, false, false)))
                 .build());
   }
 
@@ -113,6 +113,19 @@ class KernelReadersTest {
 
     assertThat(new ControlGroups(kernel()).quotaThrottledNanos(7)).isEqualTo(40_000);
     assertThat(new ControlGroups(kernel()).quotaThrottledNanos(8)).isEqualTo(77);
+  }
+
+  @Test
+  void findsAnotherPodsQuotaOnlyWhereTheHostsGroupsAreMounted() throws IOException {
+    write("proc/self/stat", "5 (java) S\n");
+    write("proc/7/cgroup", "0::/../../job-pod/ranks\n");
+    write("sys/fs/cgroup/cgroup.procs", "5\n");
+    write("sys/fs/cgroup/pods/job-pod/cpu.stat", "usage_usec 9\nthrottled_usec 40\n");
+    assertThat(new ControlGroups(kernel()).quotaThrottledNanos(7)).isNull();
+
+    write("sys/fs/cgroup/cgroup.procs", "2\n");
+    write("sys/fs/cgroup/pods/agent-pod/agent/cgroup.procs", "5\n");
+    assertThat(new ControlGroups(kernel()).quotaThrottledNanos(7)).isEqualTo(40_000);
   }
 
   @Test

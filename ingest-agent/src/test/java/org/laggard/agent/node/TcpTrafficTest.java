@@ -78,7 +78,7 @@ class TcpTrafficTest {
     tree.write(port + "hw_counters/rx_read_requests", requests + "\n");
     var kernel = new KernelFiles(root);
 
-    assertThat(new RdmaPorts(kernel).state(new NodeReader(kernel).read().getPorts()))
+    assertThat(new FabricPorts(kernel).state(new NodeReader(kernel).read().getPorts()))
         .isEqualTo(expected);
   }
 }

@@ -36,7 +36,8 @@ class MatrixIT {
   void countsMessages(Mpi mpi) throws IOException {
     RunSample sample = runExactly(mpi, 2, build(mpi, "messages.c"));
 
-    assertThat(sample.getSoftware().getFamily().name()).isEqualTo(mpi.name());
+    assertThat(sample.getSoftware().getFamily().name())
+        .isEqualTo(mpi.name().replace("_STANDARD_ABI", ""));
     assertThat(sample.getWithinNodeBytes())
         .isEqualTo(sample.getRanks().stream().mapToLong(RankSample::getSentBytes).sum())
         .isPositive();
@@ -68,6 +69,7 @@ class MatrixIT {
     "MPICH, messages.c, 2",
     "MPICH, collectives.c, 3",
     "MPICH, access.c, 2",
+    "MPICH_STANDARD_ABI, messages.c, 2",
     "INTEL_MPI, messages.c, 2"
   })
   void countsLargeCountForms(Mpi mpi, String program, int ranks) throws IOException {

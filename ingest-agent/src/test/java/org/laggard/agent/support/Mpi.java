@@ -3,12 +3,14 @@ package org.laggard.agent.support;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The MPI libraries that the test command installs: Debian's two, and two from conda-forge. */
+/** The MPI libraries that the test command installs: Debian's two, and three from conda-forge. */
 public enum Mpi {
   OPEN_MPI_4,
   OPEN_MPI_5,
   MPICH,
-  INTEL_MPI;
+  INTEL_MPI,
+  /** MPICH 5, built for the standard ABI of MPI 5. */
+  MPICH_STANDARD_ABI;
 
   /** Where the test command puts what it takes from conda-forge. */
   public static final Path CONDA = Path.of(System.getProperty("user.home"), ".cache", "laggard");
@@ -18,6 +20,7 @@ public enum Mpi {
       case OPEN_MPI_4, MPICH -> Path.of("/usr");
       case OPEN_MPI_5 -> CONDA.resolve("openmpi5");
       case INTEL_MPI -> CONDA.resolve("intelmpi");
+      case MPICH_STANDARD_ABI -> CONDA.resolve("mpich5");
     };
   }
 
@@ -26,7 +29,7 @@ public enum Mpi {
       case OPEN_MPI_4 -> prefix().resolve("bin/mpirun.openmpi");
       case MPICH -> prefix().resolve("bin/mpirun.mpich");
       case OPEN_MPI_5 -> prefix().resolve("bin/mpirun");
-      case INTEL_MPI -> prefix().resolve("bin/mpiexec.hydra");
+      case INTEL_MPI, MPICH_STANDARD_ABI -> prefix().resolve("bin/mpiexec.hydra");
     };
   }
 
@@ -42,6 +45,12 @@ public enum Mpi {
           case MPICH -> Command.of("mpicc.mpich", source);
           case OPEN_MPI_5 ->
               Command.of(prefix().resolve("bin/mpicc"), source).env("OMPI_CC", "gcc");
+          case MPICH_STANDARD_ABI ->
+              Command.of(
+                      prefix().resolve("bin/mpicc_abi"),
+                      source,
+                      "-Wl,-rpath," + prefix().resolve("lib"))
+                  .env("MPICH_CC", "gcc");
           // Intel's runtime package has no header; MPICH's describes the same ABI.
           case INTEL_MPI ->
               Command.of(
@@ -68,7 +77,7 @@ public enum Mpi {
               .args("--oversubscribe", "--bind-to", "none", "--mca", "mpi_yield_when_idle", "1")
               .env("OMPI_ALLOW_RUN_AS_ROOT", 1)
               .env("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", 1);
-      case MPICH -> command;
+      case MPICH, MPICH_STANDARD_ABI -> command;
       case INTEL_MPI ->
           command
               .env("I_MPI_ROOT", prefix())

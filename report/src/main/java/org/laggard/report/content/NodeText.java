@@ -180,11 +180,15 @@ public final class NodeText {
   private static Table ports(NodeHistory history) {
     Table table = new Table().text("Fabric port", "State").number("Rate", "Errors since boot");
     for (FabricPort port : history.facts().getPorts()) {
+      Double rate = port.getRateGigabitsPerSecond();
+      Long errors = port.getErrors();
       table.row(
           port.getName(),
           port.getActive() ? "active" : "down",
-          Units.number(port.getRateGigabitsPerSecond()) + " Gbit/s",
-          Units.count(port.getErrors()));
+          rate == null ? "unknown" : Units.number(rate) + " Gbit/s",
+          errors == null
+              ? "unknown"
+              : Units.count(errors) + (port.getErrorCounterFull() ? " or more" : ""));
     }
     return table;
   }

@@ -17,11 +17,11 @@ public final class Housekeeping {
 
   private final Ledger ledger;
   private final FeedStatus status;
-  private final Duration retention;
+  private final Retention retention;
   private final Clock clock;
   private Instant flowingSince;
 
-  public Housekeeping(Ledger ledger, FeedStatus status, Duration retention, Clock clock) {
+  public Housekeeping(Ledger ledger, FeedStatus status, Retention retention, Clock clock) {
     this.ledger = ledger;
     this.status = status;
     this.retention = retention;
@@ -32,7 +32,7 @@ public final class Housekeeping {
   public void run() {
     try {
       closeOrphans();
-      while (Retention.step(ledger, retention)) {
+      while (retention.step(ledger)) {
         Thread.sleep(PAUSE_MILLIS); // Lets the feed have the ledger.
       }
     } catch (InterruptedException closing) {

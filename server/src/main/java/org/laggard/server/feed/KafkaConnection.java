@@ -21,6 +21,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.Topics;
 import org.laggard.schemas.UserError;
 import org.laggard.schemas.codec.Codec;
@@ -32,29 +33,20 @@ public final class KafkaConnection implements AutoCloseable {
   private static final String PATIENCE_MILLIS = "15000";
 
   private final Properties site;
-  private final Admin admin;
+
+  /** Made anew after a failure, as only a new client reads a renewed certificate. */
+  private @Nullable Admin admin;
 
   private KafkaConnection(Properties site) {
     this.site = site;
-    this.admin =
-        Admin.create(
-            with(
-                Map.of(
-                    "default.api.timeout.ms", PATIENCE_MILLIS,
-                    "request.timeout.ms", PATIENCE_MILLIS)));
   }
 
   /** Fails with one sentence unless Kafka answers. The topics need not exist yet. */
   public static KafkaConnection connect(Properties site) {
     try {
       var broker = new KafkaConnection(site);
-      try {
-        broker.topicIds();
-        return broker;
-      } catch (KafkaException e) {
-        broker.close();
-        throw e;
-      }
+      broker.topicIds();
+      return broker;
     } catch (KafkaException e) {
       throw UserError.failed(explain(site, e));
     }
@@ -92,7 +84,26 @@ public final class KafkaConnection implements AutoCloseable {
   }
 
   /** The partitions that exist, each with the id of its topic. */
-  Map<TopicPartition, String> topicIds() {
+  synchronized Map<TopicPartition, String> topicIds() {
+    if (admin == null) {
+      admin =
+          Admin.create(
+              with(
+                  Map.of(
+                      "default.api.timeout.ms",
+                      PATIENCE_MILLIS,
+                      "request.timeout.ms",
+                      PATIENCE_MILLIS)));
+    }
+    try {
+      return topicIds(admin);
+    } catch (KafkaException e) {
+      close();
+      throw e;
+    }
+  }
+
+  private static Map<TopicPartition, String> topicIds(Admin admin) {
     Map<TopicPartition, String> existing = new HashMap<>();
     for (var described : admin.describeTopics(TOPICS).topicNameValues().values()) {
       try {
@@ -150,7 +161,10 @@ public final class KafkaConnection implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    admin.close(Duration.ZERO);
+  public synchronized void close() {
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+      admin = null;
+    }
   }
 }

@@ -1,6 +1,8 @@
 package org.laggard.server.ledger;
 
+import java.io.IOException;
 import java.lang.reflect.Type;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -34,6 +36,11 @@ final class Connections {
   private Connections() {}
 
   static Handle open(Path file, boolean readOnly) {
+    // The driver unpacks its native library there, and sites mount /tmp noexec.
+    if (!mayExecuteIn(Path.of(System.getProperty("java.io.tmpdir")))) {
+      System.getProperties()
+          .putIfAbsent("org.sqlite.tmpdir", file.toAbsolutePath().resolveSibling(".").toString());
+    }
     var config = new SQLiteConfig();
     config.setReadOnly(readOnly);
     config.enforceForeignKeys(true);
@@ -51,6 +58,17 @@ final class Connections {
             (ArgumentFactory.Preparable) (type, unused) -> Optional.of(Connections::argument))
         .registerColumnMapper((ColumnMapperFactory) (type, unused) -> recordMapper(type))
         .open();
+  }
+
+  private static boolean mayExecuteIn(Path folder) {
+    try {
+      Path trial = Files.createTempFile(folder, "laggard", null);
+      boolean executable = trial.toFile().setExecutable(true) && Files.isExecutable(trial);
+      Files.delete(trial);
+      return executable;
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /**

@@ -20,8 +20,10 @@ final class JobSearch {
   /** SQLite knows the letter case of ASCII alone. */
   private static final String SEARCH =
       """
-      (instr(lower(job), lower(trim(:search))) OR substr(run_id, 1, length(trim(:search))) = lower(trim(:search))
-      AND length(trim(:search)) >= %d OR id IN (SELECT run FROM aliases WHERE alias = trim(:search)))
+      (instr(lower(job), lower(trim(:search))) OR id IN (
+        SELECT run FROM aliases WHERE alias = trim(:search) UNION ALL
+        SELECT id FROM runs WHERE length(trim(:search)) >= %d
+        AND run_id >= lower(trim(:search)) AND run_id < lower(trim(:search)) || char(1114111)))
       """
           .formatted(JobReader.SHORTEST_PREFIX);
 
@@ -43,7 +45,7 @@ final class JobSearch {
     require("account = :account", filter.account(), "INDEXED BY runs_account");
     require("application = :application", filter.application(), "INDEXED BY runs_application");
     require("partition_name = :partition", filter.partition(), "INDEXED BY runs_partition");
-    // No index holds names. One pass through the table beats a look-up for each row.
+    // Over all users, one pass through the table beats a look-up for each row.
     require(SEARCH, filter.search(), filter.since() == null ? "NOT INDEXED" : null);
     require("finding_kinds & :kindBit", filter.finding(), null);
     require("updated_at >= :since", filter.since(), null);

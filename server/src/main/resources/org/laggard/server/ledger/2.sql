@@ -29,6 +29,14 @@ CREATE TABLE node_changes (
 );
 CREATE INDEX node_changes_host ON node_changes (host);
 
+-- So that a search within a user's share reads no rows.
+DROP INDEX runs_user;
+CREATE INDEX runs_user
+  ON runs (user, badness, updated_at, started_at, finding_kinds, application, account, job) WHERE active = 0;
+DROP INDEX runs_account;
+CREATE INDEX runs_account
+  ON runs (account, badness, updated_at, started_at, finding_kinds, job) WHERE active = 0;
+
 CREATE INDEX daily_user ON daily (user, day);
 
 -- Null for a run of release 0.1.0.

@@ -81,7 +81,7 @@ class LateRecordsTest extends WithLedger {
     clock.advance(Duration.ofDays(3));
     add(Results.fleet(clock.instant()));
 
-    Retention.step(ledger, Duration.ofDays(1));
+    new Retention(Duration.ofDays(1)).step(ledger);
 
     assertThat(digestsKept()).isZero();
   }

@@ -23,10 +23,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.report.api.Share;
+import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.UserError;
@@ -78,7 +80,7 @@ class StorageTest extends WithLedger {
     clock.advance(MONTH.plusDays(1));
     add(fleet(clock.instant()));
 
-    assertThat(Retention.step(ledger, MONTH)).isFalse();
+    assertThat(new Retention(MONTH).step(ledger)).isFalse();
     add(old);
 
     assertThat(runIds(Map.of())).containsExactly("long");
@@ -93,11 +95,29 @@ class StorageTest extends WithLedger {
   }
 
   @Test
+  void aLedgerOverItsSizeLosesItsOldRunsButNotThoseOfTheLastHour() {
+    add(snapshot(1, finished("old")));
+    clock.advance(Duration.ofDays(2));
+    JobReport recent = finished("recent");
+    recent.setUpdatedAt(clock.instant());
+    add(snapshot(1, recent), fleet(clock.instant()));
+
+    assertThat(new Retention(MONTH, 100 << 20).step(ledger)).isFalse();
+    assertThat(runIds(Map.of())).hasSize(2);
+    var tight = new Retention(MONTH, 1);
+    assertThat(Stream.generate(() -> tight.step(ledger)).limit(1000).anyMatch(more -> !more))
+        .isTrue();
+
+    assertThat(runIds(Map.of())).containsExactly("recent");
+    assertThat(capacity(Map.of()).total().coreHours().getUsed()).isPositive();
+  }
+
+  @Test
   void aServersClockThatJumpsAheadDeletesNothing() {
     add(snapshot(1, finished("a")), fleet(NOON));
     clock.advance(Duration.ofDays(3650));
 
-    Retention.step(ledger, MONTH);
+    new Retention(MONTH).step(ledger);
 
     assertThat(runIds(Map.of())).containsExactly("a");
   }

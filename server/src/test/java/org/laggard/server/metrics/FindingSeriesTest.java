@@ -27,6 +27,7 @@ import org.laggard.schemas.RunState;
 import org.laggard.schemas.Severity;
 import org.laggard.server.feed.Housekeeping;
 import org.laggard.server.fixtures.WithLedger;
+import org.laggard.server.ledger.Retention;
 
 class FindingSeriesTest extends WithLedger {
   private static final String OPEN = "mpi_finding_open";
@@ -128,7 +129,7 @@ class FindingSeriesTest extends WithLedger {
   @Test
   void aRunThatThePipelineForgotIsClosedOnlyAfterAllElseHasFlowedForLong() {
     add(snapshot(1, with(running("a"), straggler)));
-    var housekeeping = new Housekeeping(ledger, status, Duration.ofDays(90), clock);
+    var housekeeping = new Housekeeping(ledger, status, new Retention(Duration.ofDays(90)), clock);
     clock.advance(Duration.ofHours(5));
     housekeeping.run();
 

@@ -3,16 +3,21 @@
 groups:
   - name: laggard-findings
     rules:
-      # Keeps its last state while the server cannot be scraped, so a restart neither resolves
-      # an alert nor pages again.
+      # A target that Prometheus has dropped or relabelled counts for as long as a pod takes to return.
+      - record: cluster:laggard_server:away
+        expr: |
+          group by (cluster) (present_over_time(up{job="laggard"}[10m]))
+          unless on (cluster) laggard_server_info
+      # Keeps its last state while the server is away, so a restart neither resolves an alert nor
+      # pages again.
       - record: finding:mpi_finding_open:held
         expr: |
           max by (cluster, kind, severity, run_id, job_id, host) (mpi_finding_open)
-          or (finding:mpi_finding_open:held unless on (cluster) laggard_server_info)
+          or (finding:mpi_finding_open:held and on (cluster) cluster:laggard_server:away)
       - record: host:laggard_node_out_of_service:held
         expr: |
           max by (cluster, host) (laggard_node_out_of_service)
-          or (host:laggard_node_out_of_service:held unless on (cluster) laggard_server_info)
+          or (host:laggard_node_out_of_service:held and on (cluster) cluster:laggard_server:away)
 
       # Never notifies. It tells Alertmanager which job alerts a bad node, the fabric or a file
       # system accounts for.
@@ -21,7 +26,7 @@ groups:
           max by (cluster, kind, run_id, host) (mpi_finding_explained)
           or (
             max by (cluster, kind, run_id, host) (ALERTS{alertname="MpiFindingExplained"})
-            unless on (cluster) laggard_server_info
+            and on (cluster) cluster:laggard_server:away
           )
         labels: {service: laggard, severity: none}
         annotations:

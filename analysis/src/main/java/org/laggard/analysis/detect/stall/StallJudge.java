@@ -153,7 +153,7 @@ final class StallJudge extends Judge {
     // Its collective may be one that not all members have to wait in, with a long transfer after
     // it.
     return members.isDeadlocked(team)
-            && seconds >= (isDataMoving() ? suspectedSeconds : provenSeconds)
+            && seconds >= (mayDataBeMoving() ? suspectedSeconds : provenSeconds)
             && !members.anyInFiles()
         ? mismatch(members, seconds)
         : Optional.empty();
@@ -185,7 +185,7 @@ final class StallJudge extends Judge {
             && !call.startsWith("MPI_Test")
             && cycle.stream().allMatch(waiter -> waiter.waits().getNothingElsePending());
     double seconds = Math.min(WaitGraph.togetherSeconds(cycle), sinceSuspension());
-    if (seconds < provenSeconds || (!noMatchPossible && isDataMoving())) {
+    if (seconds < provenSeconds || (!noMatchPossible && mayDataBeMoving())) {
       return Optional.empty();
     }
     Culprits culprits = culprits(cycle);
@@ -271,7 +271,7 @@ final class StallJudge extends Judge {
           ? Optional.empty()
           : stall(new Culprits(), summary, seconds, StallAdvice.fileSystem("the job's hosts"));
     }
-    if (isDataMoving() && seconds < suspectedSeconds) {
+    if (mayDataBeMoving() && seconds < suspectedSeconds) {
       return Optional.empty();
     }
     return mismatch(graph, seconds).or(() -> noCulprit(graph, seconds));
@@ -376,10 +376,11 @@ final class StallJudge extends Judge {
     return (moment.view.nowMillis() - memory.getSuspendedMillis()) / 1000.0;
   }
 
-  private boolean isDataMoving() {
+  private boolean mayDataBeMoving() {
     return moment.nodes.size() > 1
         && moment.nodes.stream()
-            .anyMatch(node -> node.getSignals().getSentBytesPerSecond() > MOVING_BYTES_PER_SECOND);
+            .map(node -> node.getSignals().getSentBytesPerSecond())
+            .anyMatch(sent -> sent == null || sent > MOVING_BYTES_PER_SECOND);
   }
 
   private Culprits culprits(Function<Standstill, List<Integer>> ranks) {

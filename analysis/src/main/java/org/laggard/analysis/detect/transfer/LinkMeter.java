@@ -1,7 +1,10 @@
 package org.laggard.analysis.detect.transfer;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.measure.Fabrics;
 import org.laggard.analysis.measure.NodeInterval;
 import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.TcpPath;
@@ -17,16 +20,26 @@ final class LinkMeter {
   private LinkMeter() {}
 
   static Link measure(NodeInterval node, TransferMeterMemory memory) {
-    long errors = node.run().getNode().getPorts().stream().mapToLong(FabricPort::getErrors).sum();
+    List<FabricPort> ports = Fabrics.portsOf(node.run().getNode());
+    Long errors =
+        ports.stream()
+            .map(FabricPort::getErrors)
+            .filter(Objects::nonNull)
+            .reduce(Long::sum)
+            .orElse(null);
     if (!node.isFirst()) {
       Link before = memory.getLink();
       var link = new Link();
       noteRoundTrip(link, before, node.run().getLowestRoundTripNanos(), node.seconds());
       notePaths(link, before, node.run().getPaths());
-      noteRate(link, before, node.run().getNode().getPorts());
+      link.setPorts(rates(ports, before.getPorts()));
+      link.setErrorCounterFull(
+          ports.stream().anyMatch(port -> port.getActive() && port.getErrorCounterFull()));
       double faded =
           before.getRecentErrors() * Math.pow(0.5, node.seconds() / ERROR_HALF_LIFE_SECONDS);
-      link.setRecentErrors((float) (faded + Math.max(0, errors - memory.getPortErrors())));
+      Long earlier = memory.getPortErrors();
+      long fresh = errors == null || earlier == null ? 0 : Math.max(0, errors - earlier);
+      link.setRecentErrors((float) (faded + fresh));
       memory.setLink(link);
     }
     memory.setPortErrors(errors);
@@ -55,15 +68,19 @@ final class LinkMeter {
     link.setBestRoundTripSeconds(best == null || (latest != null && latest < best) ? latest : best);
   }
 
-  private static void noteRate(Link link, Link before, List<FabricPort> ports) {
-    float rate = 0;
+  private static List<PortRate> rates(List<FabricPort> ports, List<PortRate> before) {
+    var rates = new ArrayList<PortRate>();
     for (FabricPort port : ports) {
-      rate += port.getActive() ? (float) port.getRateGigabitsPerSecond() : 0;
+      Double rate = port.getActive() ? port.getRateGigabitsPerSecond() : Double.valueOf(0);
+      double best =
+          before.stream()
+              .filter(earlier -> earlier.getName().equals(port.getName()))
+              .mapToDouble(PortRate::getBestGigabitsPerSecond)
+              .sum();
+      if (rate != null && Math.max(rate, best) > 0) {
+        rates.add(new PortRate(port.getName(), rate.floatValue(), (float) Math.max(rate, best)));
+      }
     }
-    Float best = before.getBestGigabitsPerSecond();
-    if (rate > 0 || best != null) {
-      link.setGigabitsPerSecond(rate);
-      link.setBestGigabitsPerSecond(best == null ? rate : Math.max(best, rate));
-    }
+    return rates;
   }
 }

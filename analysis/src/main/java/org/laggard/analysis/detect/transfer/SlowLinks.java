@@ -3,7 +3,9 @@ package org.laggard.analysis.detect.transfer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -61,10 +63,9 @@ final class SlowLinks {
         Arrays.asList(memory.getLastSuspect(), memory.getEarlierSuspect());
     memory.setEarlierSuspect(memory.getLastSuspect());
     memory.setLastSuspect(slow.map(SlowLinks::inWords).orElse(null));
-    List<Float> rates = sorted(Link::getGigabitsPerSecond);
-    double usualRate = rates.isEmpty() ? 0 : rates.get(rates.size() / 2);
+    Map<String, Float> usualRates = usualRates();
     List<SlowLink> degraded =
-        nodes.stream().flatMap(host -> degradedPort(host, usualRate).stream()).toList();
+        nodes.stream().flatMap(host -> degradedPort(host, usualRates).stream()).toList();
     return sharedLeaf(degraded)
         .or(() -> degraded.stream().findFirst())
         .or(() -> slow.filter(link -> before.contains(inWords(link))));
@@ -142,15 +143,37 @@ final class SlowLinks {
     return !peers.isEmpty() && peers.stream().allMatch(peer -> ranks.contains(peer.rank()));
   }
 
-  private static Optional<SlowLink> degradedPort(Measured<NodeTransfers> host, double usualRate) {
+  /**
+   * By the port's name: hosts differ in how many ports they have, and ports in what they are for.
+   */
+  private Map<String, Float> usualRates() {
+    Map<String, List<Float>> rates = new HashMap<>();
+    for (Measured<NodeTransfers> host : nodes) {
+      for (PortRate port : host.signal().getLink().getPorts()) {
+        rates
+            .computeIfAbsent(port.getName(), name -> new ArrayList<>())
+            .add(port.getGigabitsPerSecond());
+      }
+    }
+    Map<String, Float> medians = new HashMap<>();
+    rates.forEach(
+        (name, all) -> medians.put(name, all.stream().sorted().toList().get(all.size() / 2)));
+    return medians;
+  }
+
+  private static Optional<SlowLink> degradedPort(
+      Measured<NodeTransfers> host, Map<String, Float> usualRates) {
     Link link = host.signal().getLink();
-    Float rate = link.getGigabitsPerSecond();
-    Float best = link.getBestGigabitsPerSecond();
-    if (rate != null && best != null && rate < Math.max(best, usualRate)) {
-      String where = best >= usualRate ? "before" : ON_THE_OTHERS;
-      var evidence =
-          new Evidence("link rate", (double) rate, Math.max(best, usualRate), "Gbit/s", where);
-      return Optional.of(ofHost(host, evidence, true));
+    for (PortRate port : link.getPorts()) {
+      double rate = port.getGigabitsPerSecond();
+      double best = port.getBestGigabitsPerSecond();
+      double usual = usualRates.getOrDefault(port.getName(), 0f);
+      if (rate < Math.max(best, usual)) {
+        String where = best >= usual ? "before" : ON_THE_OTHERS;
+        var evidence =
+            new Evidence("rate of " + port.getName(), rate, Math.max(best, usual), "Gbit/s", where);
+        return Optional.of(ofHost(host, evidence, true));
+      }
     }
     if (link.getRecentErrors() >= MANY_ERRORS) {
       var evidence =

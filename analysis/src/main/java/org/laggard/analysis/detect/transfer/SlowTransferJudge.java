@@ -249,6 +249,12 @@ final class SlowTransferJudge extends Judge {
         new Evidence(
             "time per transfer", slow.getMeanSeconds(), usual.getMeanSeconds(), "s", when));
     evidence.add(new Evidence("quickest transfers", quickest(slow), quickest(usual), "s", when));
+    // Those errors may be years old, so they never open a finding.
+    List<String> uncounted =
+        moment.measured(FindingKind.SLOW_TRANSFER, NodeTransfers.class).stream()
+            .filter(host -> host.signal().getLink().getErrorCounterFull())
+            .map(host -> host.node().getHost())
+            .toList();
     var culprits = new Culprits();
     String cause = "no node's counters show which link is at fault";
     String advice =
@@ -260,6 +266,12 @@ final class SlowTransferJudge extends Judge {
       evidence.add(link.getEvidence());
       cause = SlowLinks.inWords(link) + " is at fault";
       advice = TransferAdvice.of(link);
+    } else if (uncounted.size() == 1) {
+      culprits.addHost(uncounted.get(0));
+      cause =
+          "the link of %s is suspect, as it has had more errors than it can count"
+              .formatted(uncounted.get(0));
+      advice = TransferAdvice.FULL_COUNTER;
     }
     String summary =
         "%s take %s each, against %s %s; %s."
@@ -277,7 +289,7 @@ final class SlowTransferJudge extends Judge {
             evidence,
             advice,
             coreHoursLost)
-        .againstHosts(!culprits.isEmpty())
+        .againstHosts(link != null && !culprits.isEmpty())
         .atSwitches(link == null ? List.of() : link.getSwitches());
   }
 }

@@ -6,6 +6,9 @@ import org.laggard.schemas.MpiFamily;
 
 /** What to try when transfers are slow. */
 public final class TransferAdvice {
+  static final String FULL_COUNTER =
+      "Have an operator reset that host's port counters (`perfquery -R`), and see whether they rise again.";
+
   private TransferAdvice() {}
 
   public static String eagerThreshold(MpiFamily family) {

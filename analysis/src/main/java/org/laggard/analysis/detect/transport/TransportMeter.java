@@ -2,8 +2,8 @@ package org.laggard.analysis.detect.transport;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.measure.Fabrics;
 import org.laggard.analysis.measure.NodeInterval;
-import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.NodeFacts;
 import org.laggard.schemas.RankPhase;
 import org.laggard.schemas.RankSample;
@@ -36,7 +36,7 @@ final class TransportMeter {
           new NodeTransport(
               route(transport.getWithinNode(), run.getWithinNodeBytes(), seconds),
               route(transport.getBetweenNodes(), run.getBetweenNodesBytes(), seconds),
-              transport.getRdma() != Rdma.NONE,
+              transport.getRdma() != Rdma.NONE && Fabrics.countsAllTraffic(run.getNode()),
               transport.getRdma() == Rdma.DOWN,
               (float) rdmaBytesPerSecond(run.getNode(), node.nowNanos(), memory),
               (float) leastMpiShare));
@@ -53,7 +53,7 @@ final class TransportMeter {
 
   /** IP over InfiniBand, and TCP through a RoCE card, move the port's counter too. */
   private static double rdmaBytesPerSecond(NodeFacts node, long nowNanos, TransportMemory memory) {
-    long portBytes = node.getPorts().stream().mapToLong(FabricPort::getSentBytes).sum();
+    long portBytes = Fabrics.sentBytes(node);
     long ipBytes = Objects.requireNonNullElse(node.getIpSentBytes(), 0L);
     Long firstNanos = memory.getFirstNanos();
     if (firstNanos == null || nowNanos <= firstNanos) {

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.analysis.simulation.SimulatedJob;
 import org.laggard.analysis.simulation.SimulatedRank;
+import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.ProcessState;
 import org.laggard.schemas.RankPhase;
@@ -336,6 +337,16 @@ class StallTest {
   void staysQuietWhenTheRanksThatCouldExplainItAreOnASilentNode() {
     job.nodes.get(1).silent = true;
     job.standStill(100);
+    none(job);
+  }
+
+  @Test
+  void staysQuietWhereAPortWithNoCounterMayCarryALongTransfer() {
+    job.nodes.get(0).morePorts =
+        List.of(new FabricPort("cxi0", true, null, null, null, false, false));
+    job.rank(0).waitsFor("MPI_Send", 2);
+    job.rank(2).waitsFor("MPI_Recv", 0);
+    job.standStill(40);
     none(job);
   }
 

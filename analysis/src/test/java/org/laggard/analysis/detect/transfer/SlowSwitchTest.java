@@ -64,6 +64,7 @@ class SlowSwitchTest {
   @Test
   void namesTheSwitchOnWhichSeveralPortsCountErrors() {
     job.nodes.forEach(node -> node.gigabitsPerSecond = 200);
+    job.run(2);
     job.nodes.subList(4, 6).forEach(node -> node.portErrors = 500);
 
     assertThat(findingWith((from, to) -> false).getSwitches()).containsExactly("s2");

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.simulation.SimulatedJob;
 import org.laggard.schemas.Evidence;
+import org.laggard.schemas.FabricPort;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.Severity;
 
@@ -99,12 +100,51 @@ class SlowTransferTest {
   @Test
   void isCriticalWhenAPortCountsErrors() {
     job.nodes.forEach(node -> node.gigabitsPerSecond = 200);
+    job.run(2);
     job.nodes.get(1).portErrors = 500;
     job.transferSeconds = 0.03;
     job.run(12);
     Finding finding = only(job, SLOW_TRANSFER);
     assertThat(finding.getHosts()).containsExactly("n1");
     assertThat(finding.getSeverity()).isEqualTo(Severity.CRITICAL);
+  }
+
+  @Test
+  void namesTheHostWithASlowPortThoughItsPortsAddUpToTheMost() {
+    job.nodes.forEach(node -> node.gigabitsPerSecond = 200);
+    job.nodes.get(1).gigabitsPerSecond = 50;
+    job.nodes.get(1).morePorts =
+        List.of(new FabricPort("mlx5_1:1", true, 400.0, 0L, 0L, false, false));
+    job.transferSeconds = 0.03;
+    job.run(12);
+    assertThat(only(job, SLOW_TRANSFER).getHosts()).containsExactly("n1");
+  }
+
+  @Test
+  void blamesNoHostForFewerPortsOrForItsEthernetCard() {
+    for (int i = 0; i < job.nodes.size(); i++) {
+      job.nodes.get(i).gigabitsPerSecond = 200;
+      job.nodes.get(i).morePorts =
+          List.of(
+              new FabricPort("mlx5_1:1", i > 0, 200.0, 0L, 0L, false, false),
+              new FabricPort("mlx5_2:1", true, i == 1 ? 25.0 : 100.0, 0L, 0L, true, false));
+    }
+    job.transferSeconds = 0.03;
+    job.run(12);
+    assertThat(only(job, SLOW_TRANSFER).getHosts()).isEmpty();
+  }
+
+  @Test
+  void suspectsTheOneHostWhoseErrorCounterIsFullButOnlyOnceTransfersAreSlow() {
+    job.nodes.get(1).morePorts =
+        List.of(new FabricPort("mlx5_1:1", true, 200.0, 255L, 0L, false, true));
+    job.run(20);
+    assertThat(job.findings()).isEmpty();
+    job.transferSeconds = 0.03;
+    job.run(12);
+    Finding finding = only(job, SLOW_TRANSFER);
+    assertThat(finding.getHosts()).containsExactly("n1");
+    assertThat(finding.getSeverity()).isEqualTo(Severity.WARNING);
   }
 
   @Test
