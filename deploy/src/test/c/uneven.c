@@ -6,7 +6,9 @@
 /* Open MPI calls this while it waits: nap, and leave the cores to the parts under test. */
 int sched_yield(void) { return usleep(500); }
 
-__attribute__((noinline)) static int refine_mesh(void) { return usleep(66000) + 1; }
+__attribute__((noinline)) static void refine_mesh(void) {
+  if (usleep(66000) != 0) abort();
+}
 
 int main(int argc, char **argv) {
   int rank, steps = argc > 1 ? atoi(argv[1]) : 400;

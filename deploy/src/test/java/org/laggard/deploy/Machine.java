@@ -20,7 +20,6 @@ final class Machine implements AutoCloseable {
   private static final String BOOT =
       """
       mount -t tmpfs run /run
-      mount -t sysfs sys /sys
       mount -t cgroup2 groups /sys/fs/cgroup
       mkdir -p "/sys/fs/cgroup/$2"
       echo $$ >"/sys/fs/cgroup/$2/cgroup.procs"
