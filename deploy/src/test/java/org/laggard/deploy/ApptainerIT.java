@@ -14,15 +14,23 @@ import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.agent.support.Mpi;
 
-/** A job in real Apptainer is either recorded or wholly unchanged. */
+/** A job in real Apptainer or SingularityCE is either recorded or wholly unchanged. */
 class ApptainerIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"false,false,0", "false,true,0", "true,true,0", "true,false,2"})
-  void printsWhatItWouldWithoutLaggard(boolean bound, boolean cleanEnvironment, int recordedRanks)
+  @CsvSource({
+    "apptainer, , false, 0",
+    "apptainer, , true, 0",
+    "apptainer, APPTAINER_BINDPATH, true, 0",
+    "apptainer, APPTAINER_BINDPATH, false, 2",
+    "singularity, APPTAINER_BINDPATH, false, 0",
+    "singularity, SINGULARITY_BINDPATH, false, 2"
+  })
+  void printsWhatItWouldWithoutLaggard(
+      String runtime, String binding, boolean cleanEnvironment, int recordedRanks)
       throws IOException {
-    Path apptainer = Release.condaTool("apptainer", "apptainer");
+    Path apptainer = Release.condaTool(runtime, runtime);
     Path probes = Files.createDirectory(folder.resolve("probes"));
     Path work = Files.createDirectory(folder.resolve("work"));
     Command container =
@@ -48,10 +56,8 @@ class ApptainerIT {
     Command.Result alone = job.run().orThrow();
 
     Command watched = Checkout.laggard("run", "--").wrapping(job).env("LAGGARD_DIR", probes);
-    if (bound) {
-      watched.env(
-          "APPTAINER_BINDPATH",
-          Checkout.path("ingest-agent/target/native").toRealPath() + "," + probes);
+    if (binding != null) {
+      watched.env(binding, Checkout.path("ingest-agent/target/native").toRealPath() + "," + probes);
     }
     Command.Result result = watched.run().orThrow();
 

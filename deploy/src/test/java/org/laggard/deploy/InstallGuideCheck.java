@@ -152,6 +152,19 @@ class InstallGuideCheck {
     }
   }
 
+  @Test
+  @Order(5)
+  void noUnitHasFailedOrBeenRefusedAnythingByItsHardening() {
+    for (Machine machine : MACHINES) {
+      String journal = machine.run("journalctl --no-pager --unit 'laggard*'");
+      System.out.println(journal);
+      assertThat(journal)
+          .contains("Started")
+          .doesNotContain(
+              "Failed with result", "not permitted", "Permission denied", "Read-only", "\tat ");
+    }
+  }
+
   /** The lines of each block of commands under a heading. */
   private static List<List<String>> commandsUnder(String heading) throws IOException {
     String section = Files.readString(Checkout.path("docs/install.md")).split("# " + heading, 2)[1];

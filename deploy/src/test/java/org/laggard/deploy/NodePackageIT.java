@@ -166,6 +166,28 @@ class NodePackageIT {
   }
 
   @Test
+  void theFullRpmInstallsRunsAndIsRemoved() {
+    try (var node = new ScratchNode(layers)) {
+      node.run(
+          "rpm",
+          "--dbpath",
+          "/var/rpm",
+          "--nodeps",
+          "--force-debian",
+          "--install",
+          Release.artifact("laggard-[0-9]*.rpm"));
+      assertThat(node.run("laggard", "setup", "head1")).contains("https://head1:9470");
+      assertThat(node.run("stat", "-c", "%U %a", "/etc/laggard/site.key", "/run/laggard"))
+          .isEqualTo("laggard 600\nlaggard 3777\n");
+      assertThat(node.run(PROLOG)).isEqualTo(PRELOAD);
+
+      node.run("rpm", "--dbpath", "/var/rpm", "--nodeps", "--force-debian", "--erase", "laggard");
+      assertThat(node.run("find", "/usr/bin", "/run", "-maxdepth", "1", "-name", "laggard"))
+          .isEmpty();
+    }
+  }
+
+  @Test
   void systemdAcceptsTheUnits() {
     try (var node = new ScratchNode(layers)) {
       node.install();

@@ -89,7 +89,7 @@ public final class TestCluster implements AutoCloseable {
       case OPEN_MPI_4, OPEN_MPI_5 ->
           launcher.args(
               "-H", hosts.stream().map(h -> h + ":" + ranksPerHost).collect(joining(",")));
-      case MPICH, INTEL_MPI, MPICH_STANDARD_ABI ->
+      case MPICH, INTEL_MPI, MVAPICH, MPICH_STANDARD_ABI ->
           launcher.args("-hosts", String.join(",", hosts), "-ppn", ranksPerHost);
     };
   }

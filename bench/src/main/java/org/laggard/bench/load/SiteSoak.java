@@ -91,7 +91,7 @@ public final class SiteSoak implements Callable<Integer> {
       }
       System.out.println("minute  heap MiB  resident MiB  CPU s  Kafka MiB  ledger MiB  all MiB");
       play(kafka, service.process(), data);
-      String token = Files.readString(data.resolve("server/reader.token")).strip();
+      String token = Files.readString(data.resolve("server/operator.token")).strip();
       boolean right =
           judge(
               ServerClient.from(

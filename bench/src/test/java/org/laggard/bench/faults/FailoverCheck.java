@@ -12,10 +12,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
@@ -38,7 +43,7 @@ class FailoverCheck {
   /**
    * Past Kafka's own patience with a record, after which a job that only waits would fail again.
    */
-  private static final Duration OFFLINE = Duration.ofMinutes(3);
+  private static final Duration OFFLINE = Duration.ofSeconds(150);
 
   @Test
   void totalsAreExactAndTheFindingIsOneWhateverIsLost(@TempDir Path folder) throws Exception {
@@ -115,9 +120,27 @@ class FailoverCheck {
     System.out.println(
         "With partitions offline, reports were held up for these seconds: "
             + gaps.stream().filter(gap -> gap >= 5).toList());
-    assertThat(gaps).as("reports while the partitions were offline").hasSizeGreaterThan(10);
+    assertThat(gaps).as("reports while the partitions were offline").hasSizeGreaterThan(10).allMatch(gap -> gap < 90);
     site.brokers.get(0).killAndRestart();
+    awaitLeaders(site, moves.keySet());
     site.awaitRecovery();
+  }
+
+  /** Kafka does not trust a replica that was killed, even the only one, until it is told to. */
+  private static void awaitLeaders(Site site, Set<TopicPartition> partitions) {
+    Map<TopicPartition, OffsetSpec> ends =
+        partitions.stream().collect(Collectors.toMap(one -> one, one -> OffsetSpec.latest()));
+    try (Admin admin = Admin.create(KafkaSettings.plain(site.kafka).properties())) {
+      await()
+          .atMost(OFFLINE)
+          .pollInterval(Duration.ofSeconds(2))
+          .ignoreExceptions()
+          .untilAsserted(
+              () -> {
+                admin.electLeaders(ElectionType.UNCLEAN, partitions).partitions().get();
+                admin.listOffsets(ends).all().get(5, TimeUnit.SECONDS);
+              });
+    }
   }
 
   private static int partitionOf(String key) {

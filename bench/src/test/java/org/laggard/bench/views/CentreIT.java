@@ -240,6 +240,26 @@ class CentreIT {
     assertThat(afterHealthChecks()).containsExactly("n4 new memory");
   }
 
+  @Test
+  @Order(6)
+  void drainedNodesAreReportedFromAHiddenPartitionToo() throws IOException {
+    centre.run("scontrol", "update", "nodename=n4", "state=drain", "reason=new memory");
+    centre.run("scontrol", "update", "partition=small", "hidden=yes");
+    Command report =
+        Command.of(Checkout.path("deploy/slurm/report-drained"))
+            .env("LAGGARD", Checkout.path("laggard"))
+            .env("LAGGARD_BUILD", "never")
+            .env("LAGGARD_URL", stack.url())
+            .env("LAGGARD_TOKEN", Files.readString(stack.data().resolve("server/operator.token")));
+
+    centre.as("bin", report).run().orThrow();
+
+    assertThat(stack.json("/api/nodes"))
+        .filteredOn(node -> node.path("state").asText().equals("drained"))
+        .extracting(node -> node.path("host").asText())
+        .containsExactly("n4");
+  }
+
   private static List<String> afterHealthChecks() {
     for (String node : centre.cluster.nodes()) {
       centre.slurm.on(node, Command.of(folder.resolve("health-check"))).run().orThrow();

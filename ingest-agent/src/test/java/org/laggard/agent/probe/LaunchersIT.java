@@ -52,8 +52,6 @@ class LaunchersIT {
 
   @ParameterizedTest
   @CsvSource({
-    "singularity, APPTAINER_BINDPATH=HERE, exec, false",
-    "singularity, SINGULARITY_BINDPATH=HERE, exec, true",
     "singularity, A=1, --bind=HERE, true",
     "apptainer, SINGULARITY_BINDPATH=HERE, exec, true",
     "srun, A=1, --ntasks=2, true",

@@ -37,7 +37,7 @@ class MatrixIT {
     RunSample sample = runExactly(mpi, 2, build(mpi, "messages.c"));
 
     assertThat(sample.getSoftware().getFamily().name())
-        .isEqualTo(mpi.name().replace("_STANDARD_ABI", ""));
+        .isEqualTo(mpi.name().replaceFirst("MVAPICH|MPICH_.*", "MPICH"));
     assertThat(sample.getWithinNodeBytes())
         .isEqualTo(sample.getRanks().stream().mapToLong(RankSample::getSentBytes).sum())
         .isPositive();
@@ -99,6 +99,7 @@ class MatrixIT {
     "OPEN_MPI_4, MPIF_H", "OPEN_MPI_4, USE_MPI", "OPEN_MPI_4, USE_MPI_F08",
     "OPEN_MPI_5, MPIF_H", "OPEN_MPI_5, USE_MPI", "OPEN_MPI_5, USE_MPI_F08",
     "MPICH, MPIF_H", "MPICH, USE_MPI", "MPICH, USE_MPI_F08",
+    "MVAPICH, MPIF_H", "MVAPICH, USE_MPI", "MVAPICH, USE_MPI_F08",
     "INTEL_MPI, MPIF_H", "INTEL_MPI, USE_MPI"
   })
   void countsFortran(Mpi mpi, String binding) throws IOException {

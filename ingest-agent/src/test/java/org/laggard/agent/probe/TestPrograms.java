@@ -75,6 +75,9 @@ final class TestPrograms {
       case MPICH -> Command.of("mpifort.mpich", source);
       case OPEN_MPI_5 ->
           Command.of(mpi.prefix().resolve("bin/mpifort"), source).env("OMPI_FC", "gfortran");
+      case MVAPICH ->
+          Command.of(mpi.prefix().resolve("bin/mpifort"), source, "-Wl,-rpath," + libraries)
+              .env("MPICH_FC", "gfortran");
       case MPICH_STANDARD_ABI -> throw new IllegalArgumentException("It has no Fortran bindings.");
       case INTEL_MPI ->
           Command.of("gfortran", source, "-I" + MPICH_HEADERS, "-L" + libraries)

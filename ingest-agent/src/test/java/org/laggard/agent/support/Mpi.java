@@ -3,12 +3,13 @@ package org.laggard.agent.support;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The MPI libraries that the test command installs: Debian's two, and three from conda-forge. */
+/** The MPI libraries that the test command installs: Debian's two, and four from conda-forge. */
 public enum Mpi {
   OPEN_MPI_4,
   OPEN_MPI_5,
   MPICH,
   INTEL_MPI,
+  MVAPICH,
   /** MPICH 5, built for the standard ABI of MPI 5. */
   MPICH_STANDARD_ABI;
 
@@ -20,6 +21,7 @@ public enum Mpi {
       case OPEN_MPI_4, MPICH -> Path.of("/usr");
       case OPEN_MPI_5 -> CONDA.resolve("openmpi5");
       case INTEL_MPI -> CONDA.resolve("intelmpi");
+      case MVAPICH -> CONDA.resolve("mvapich");
       case MPICH_STANDARD_ABI -> CONDA.resolve("mpich5");
     };
   }
@@ -29,7 +31,7 @@ public enum Mpi {
       case OPEN_MPI_4 -> prefix().resolve("bin/mpirun.openmpi");
       case MPICH -> prefix().resolve("bin/mpirun.mpich");
       case OPEN_MPI_5 -> prefix().resolve("bin/mpirun");
-      case INTEL_MPI, MPICH_STANDARD_ABI -> prefix().resolve("bin/mpiexec.hydra");
+      case INTEL_MPI, MVAPICH, MPICH_STANDARD_ABI -> prefix().resolve("bin/mpiexec.hydra");
     };
   }
 
@@ -45,9 +47,9 @@ public enum Mpi {
           case MPICH -> Command.of("mpicc.mpich", source);
           case OPEN_MPI_5 ->
               Command.of(prefix().resolve("bin/mpicc"), source).env("OMPI_CC", "gcc");
-          case MPICH_STANDARD_ABI ->
+          case MVAPICH, MPICH_STANDARD_ABI ->
               Command.of(
-                      prefix().resolve("bin/mpicc_abi"),
+                      prefix().resolve(this == MVAPICH ? "bin/mpicc" : "bin/mpicc_abi"),
                       source,
                       "-Wl,-rpath," + prefix().resolve("lib"))
                   .env("MPICH_CC", "gcc");
@@ -78,6 +80,7 @@ public enum Mpi {
               .env("OMPI_ALLOW_RUN_AS_ROOT", 1)
               .env("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", 1);
       case MPICH, MPICH_STANDARD_ABI -> command;
+      case MVAPICH -> command.env("MVP_ENABLE_AFFINITY", 0);
       case INTEL_MPI ->
           command
               .env("I_MPI_ROOT", prefix())

@@ -16,3 +16,4 @@ scrape_configs:
     # For a server started with --token-file and --tls-cert:
     # authorization: {credentials_file: /etc/prometheus/laggard.token}
     # scheme: https
+    # tls_config: {ca_file: /etc/laggard/site.pem}
