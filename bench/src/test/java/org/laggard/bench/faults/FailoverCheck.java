@@ -120,7 +120,10 @@ class FailoverCheck {
     System.out.println(
         "With partitions offline, reports were held up for these seconds: "
             + gaps.stream().filter(gap -> gap >= 5).toList());
-    assertThat(gaps).as("reports while the partitions were offline").hasSizeGreaterThan(10).allMatch(gap -> gap < 90);
+    assertThat(gaps)
+        .as("reports while the partitions were offline")
+        .hasSizeGreaterThan(10)
+        .allMatch(gap -> gap < 90);
     site.brokers.get(0).killAndRestart();
     awaitLeaders(site, moves.keySet());
     site.awaitRecovery();

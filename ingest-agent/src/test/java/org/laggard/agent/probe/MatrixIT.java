@@ -43,8 +43,9 @@ class MatrixIT {
         .isPositive();
   }
 
+  /** MVAPICH 4.1 does not get through this program, with the probe or without. */
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MVAPICH")
   void countsCollectives(Mpi mpi) throws IOException {
     runExactly(mpi, 3, build(mpi, "collectives.c"));
   }
