@@ -42,8 +42,37 @@ public final class Cells {
 
   /** The value at an index into the cells. */
   public static double get(byte[] cells, int index) {
-    int code = cells[index] & 0xff;
-    return index % BYTES == OPERATIONS ? COUNTS[code] : SHARES[code];
+    return index % BYTES == OPERATIONS ? count(cells[index]) : share(cells[index]);
+  }
+
+  public static double share(byte code) {
+    return SHARES[code & 0xff];
+  }
+
+  public static double count(byte code) {
+    return COUNTS[code & 0xff];
+  }
+
+  /**
+   * Makes the cell at an index the mean of those at some places of the second that begins at {@code
+   * from}.
+   */
+  public static void setMean(byte[] cells, int index, byte[] source, int from, int[] places) {
+    double busy = 0;
+    double delayed = 0;
+    double dozed = 0;
+    double operations = 0;
+    for (int place : places) {
+      int at = from + place * BYTES;
+      busy += share(source[at + BUSY]);
+      delayed += share(source[at + DELAYED]);
+      dozed += share(source[at + DOZED]);
+      operations += count(source[at + OPERATIONS]);
+    }
+    set(cells, index + BUSY, busy / places.length);
+    set(cells, index + DELAYED, delayed / places.length);
+    set(cells, index + DOZED, dozed / places.length);
+    set(cells, index + OPERATIONS, operations / places.length);
   }
 
   /** What is out of range becomes the nearest value that is not. */

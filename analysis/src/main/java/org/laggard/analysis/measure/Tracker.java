@@ -2,6 +2,7 @@ package org.laggard.analysis.measure;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -84,7 +85,7 @@ final class Tracker {
       places.forEach(place -> add(ranks.get(place).rank(), crew, List.of(place)));
       return;
     }
-    List<Standing> all = places.stream().map(this::standing).toList();
+    List<Standing> all = standings(places);
     double busy = median(all, Standing::busy);
     double lately = median(all, Standing::busyLately);
     double cost = median(all, Standing::cost);
@@ -131,14 +132,18 @@ final class Tracker {
     members.add(places.stream().mapToInt(Integer::intValue).toArray());
   }
 
-  private Standing standing(int place) {
+  private List<Standing> standings(List<Integer> places) {
     int lately = Math.max(0, history.length() - LATELY_SECONDS);
-    double busyLately = busySeconds(place, lately, history.length());
-    return new Standing(
-        place,
-        busySeconds(place, 0, lately) + busyLately,
-        busyLately,
-        busyLately / operations(place, lately, history.length()));
+    double[] early = busySeconds(0, lately);
+    double[] late = busySeconds(lately, history.length());
+    double[] operations = operations(lately, history.length());
+    var standings = new ArrayList<Standing>(places.size());
+    for (int place : places) {
+      standings.add(
+          new Standing(
+              place, early[place] + late[place], late[place], late[place] / operations[place]));
+    }
+    return standings;
   }
 
   /**
@@ -159,25 +164,34 @@ final class Tracker {
     return growth;
   }
 
-  private double busySeconds(int place, int from, int to) {
-    double sum = 0;
+  /**
+   * By place. These loops go through the cells in their order, as they are much of a node's cost.
+   */
+  private double[] busySeconds(int from, int to) {
+    double[] sums = new double[ranks.size()];
     for (int index = from; index < to; index++) {
-      sum += history.seconds(index) * (History.LITTLE + get(index, place, Cells.BUSY));
+      double seconds = history.seconds(index);
+      for (int place = 0, at = index * history.width;
+          place < sums.length;
+          place++, at += Cells.BYTES) {
+        sums[place] += seconds * (History.LITTLE + Cells.share(history.cells[at + Cells.BUSY]));
+      }
     }
-    return sum;
+    return sums;
   }
 
   /** Never 0, as it is divided by. */
-  private double operations(int place, int from, int to) {
-    double sum = 1;
+  private double[] operations(int from, int to) {
+    double[] sums = new double[ranks.size()];
+    Arrays.fill(sums, 1);
     for (int index = from; index < to; index++) {
-      sum += get(index, place, Cells.OPERATIONS);
+      for (int place = 0, at = index * history.width;
+          place < sums.length;
+          place++, at += Cells.BYTES) {
+        sums[place] += Cells.count(history.cells[at + Cells.OPERATIONS]);
+      }
     }
-    return sum;
-  }
-
-  private double get(int index, int place, int field) {
-    return Cells.get(history.cells, index * history.width + place * Cells.BYTES + field);
+    return sums;
   }
 
   private RankSeconds means() {
@@ -185,13 +199,8 @@ final class Tracker {
     int at = 0;
     for (int index = 0; index < history.length(); index++) {
       for (int[] places : members) {
-        for (int field = 0; field < Cells.BYTES; field++) {
-          double sum = 0;
-          for (int place : places) {
-            sum += get(index, place, field);
-          }
-          Cells.set(cells, at++, sum / places.length);
-        }
+        Cells.setMean(cells, at, history.cells, index * history.width, places);
+        at += Cells.BYTES;
       }
     }
     return new RankSeconds(

@@ -42,7 +42,8 @@ final class Rig implements AutoCloseable {
     TopicSetup.ensure(kafka, PARTITIONS);
     pipeline = LocalPipeline.start(folder.resolve("flink"), parallelism);
     var options =
-        CommandLine.populateCommand(new ServerOptions(), "--listen", Ports.text(Ports.free()));
+        CommandLine.populateCommand(
+            new ServerOptions(), "--no-slurm", "--listen", Ports.text(Ports.free()));
     server = Server.start(options.settings(kafka.properties(), folder.resolve("server"), false));
     queries = new ServerClient(server.url(), null);
   }

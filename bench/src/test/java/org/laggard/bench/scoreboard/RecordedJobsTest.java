@@ -14,7 +14,7 @@ import org.laggard.agent.support.Checkout;
 /** Holds the detectors to their score on recorded real jobs. */
 class RecordedJobsTest {
   @ParameterizedTest
-  @CsvSource({"11, 61, 1, 1", "22, 30, 0.81, 0.9", "23, 74, 0.98, 1"})
+  @CsvSource({"11, 61, 1, 1", "22, 30, 0.81, 0.9", "23, 74, 0.98, 1", "31, 30, 0.9, 0.9"})
   void theRecordingsKeepTheirScore(int seed, int faults, double precision, double recall)
       throws IOException {
     var trials = new ArrayList<Trial>();
