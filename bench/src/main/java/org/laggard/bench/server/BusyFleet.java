@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.IntStream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -22,7 +23,6 @@ import org.laggard.schemas.codec.Codec;
 
 /** Publishes what the Flink jobs would for 10,000 full nodes that run 5,000 jobs. */
 final class BusyFleet implements AutoCloseable {
-  static final int JOBS = 5000;
   static final Duration INTERVAL = Duration.ofSeconds(10);
 
   /** The scheduler's ids of the jobs of 100,096 and of 10,112 ranks. */
@@ -38,10 +38,13 @@ final class BusyFleet implements AutoCloseable {
   private final KafkaProducer<String, byte[]> producer;
   private final List<List<String>> hostsByJob = new ArrayList<>();
   private final Instant start;
+  private final int size;
   private int interval;
   private long records;
 
-  BusyFleet(KafkaSettings kafka, Instant start) {
+  /** Of {@code size} nodes, with half as many jobs. */
+  BusyFleet(KafkaSettings kafka, Instant start, int size) {
+    this.size = size;
     Properties settings = kafka.properties();
     settings.setProperty("batch.size", Integer.toString(1 << 18));
     settings.setProperty("linger.ms", "50");
@@ -49,10 +52,11 @@ final class BusyFleet implements AutoCloseable {
         new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
     this.start = start;
     int used = 0;
-    for (int job = 0; job < JOBS; job++) {
+    int jobs = size / 2;
+    for (int job = 0; job < jobs; job++) {
       int wanted = job == 0 ? 782 : job == 1 ? 79 : job % 10 == 0 ? 10 : 1;
-      int nodes = Math.min(wanted, MadeUpRuns.NODES - used - (JOBS - 1 - job));
-      hostsByJob.add(MadeUpRuns.hosts(used, nodes));
+      int nodes = Math.min(wanted, size - used - (jobs - 1 - job));
+      hostsByJob.add(IntStream.range(used, used + nodes).mapToObj(MadeUpRuns::host).toList());
       used += nodes;
     }
   }
@@ -79,7 +83,7 @@ final class BusyFleet implements AutoCloseable {
   }
 
   private void publishSlice(int slice, Instant now) {
-    for (int job = slice; job < JOBS; job += SLICES) {
+    for (int job = slice; job < hostsByJob.size(); job += SLICES) {
       List<String> hosts = hostsByJob.get(job);
       JobReport report = MadeUpRuns.report(LARGEST_JOB + job, hosts, start, now, false);
       List<String> named = interval == 0 ? hosts : List.of();
@@ -93,7 +97,7 @@ final class BusyFleet implements AutoCloseable {
         }
       }
     }
-    for (int node = slice; node < MadeUpRuns.NODES; node += SLICES) {
+    for (int node = slice; node < size; node += SLICES) {
       send(Topics.NODES, MadeUpRuns.host(node), heard(MadeUpRuns.host(node), now));
     }
     send(

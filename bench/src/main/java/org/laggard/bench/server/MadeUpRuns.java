@@ -47,11 +47,13 @@ final class MadeUpRuns {
   private MadeUpRuns() {}
 
   static String host(int node) {
-    return "n" + (100_000 + node % NODES);
+    return "n" + (100_000 + node);
   }
 
   static List<String> hosts(int firstNode, int nodes) {
-    return IntStream.range(firstNode, firstNode + nodes).mapToObj(MadeUpRuns::host).toList();
+    return IntStream.range(firstNode, firstNode + nodes)
+        .mapToObj(node -> host(node % NODES))
+        .toList();
   }
 
   static JobReport report(

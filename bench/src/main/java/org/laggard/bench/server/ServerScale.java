@@ -36,8 +36,7 @@ import picocli.CommandLine.Option;
 @CommandLine.Command(
     name = "server-scale",
     mixinStandardHelpOptions = true,
-    description =
-        "Times a real 'laggard server' with a long history, under 10,000 nodes and 5,000 running jobs.")
+    description = "Times a real 'laggard server' with a long history, under a busy fleet.")
 public final class ServerScale implements Callable<Integer> {
   private static final int BACKLOG_INTERVALS = 12;
   private static final int TRIES = 7;
@@ -51,6 +50,11 @@ public final class ServerScale implements Callable<Integer> {
       paramLabel = "DIR",
       description = "Keeps the ledger for the next time (default: ${DEFAULT-VALUE}).")
   private Path data = Checkout.path("bench/target/server-scale");
+
+  @Option(
+      names = "--nodes",
+      description = "With half as many running jobs (default: ${DEFAULT-VALUE}).")
+  private int nodes = MadeUpRuns.NODES;
 
   @Option(names = "--fill-only", description = "Store the runs, and measure nothing.")
   private boolean fillOnly;
@@ -90,7 +94,7 @@ public final class ServerScale implements Callable<Integer> {
     TopicSetup.ensure(kafka, 12);
     Instant now = Instant.now();
     ExecutorService player = Executors.newSingleThreadExecutor();
-    try (var fleet = new BusyFleet(kafka, now.minus(Duration.ofHours(2)))) {
+    try (var fleet = new BusyFleet(kafka, now.minus(Duration.ofHours(2)), nodes)) {
       long records = 0;
       for (int ago = BACKLOG_INTERVALS; ago > 0; ago--) {
         records = fleet.publish(now.minus(BusyFleet.INTERVAL.multipliedBy(ago)));
