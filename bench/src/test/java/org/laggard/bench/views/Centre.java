@@ -41,7 +41,7 @@ final class Centre {
       """;
   private static final String MAILER =
       """
-      { printf 'Subject: %%s\\n\\n' "$2"; cat; } |
+      { printf 'To: %%s@centre.test\\nSubject: %%s\\n\\n' "$3" "$2"; cat; } |
         curl --silent --crlf --noproxy '*' smtp://%s --mail-from slurm@centre.test --mail-rcpt "$3@centre.test" --upload-file -
       """;
 
