@@ -1,5 +1,8 @@
 package org.laggard.schemas;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.stream.IntStream;
 
 /**
@@ -22,6 +25,8 @@ public final class Cells {
   public static final int OPERATIONS = 3;
 
   private static final double WHOLE = 250;
+  private static final VarHandle WHOLE_CELL =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
   // Counts go in quarters up to 16, for means over ranks, and then in steps of 7% up to 9 million.
   private static final int QUARTERS = 64;
@@ -58,20 +63,20 @@ public final class Cells {
    * from}.
    */
   public static void setMean(byte[] cells, int index, byte[] source, int from, int[] places) {
-    double busy = 0;
-    double delayed = 0;
-    double dozed = 0;
+    int busy = 0;
+    int delayed = 0;
+    int dozed = 0;
     double operations = 0;
     for (int place : places) {
-      int at = from + place * BYTES;
-      busy += share(source[at + BUSY]);
-      delayed += share(source[at + DELAYED]);
-      dozed += share(source[at + DOZED]);
-      operations += count(source[at + OPERATIONS]);
+      int cell = (int) WHOLE_CELL.get(source, from + place * BYTES);
+      busy += (cell >>> (Byte.SIZE * BUSY)) & 0xff;
+      delayed += (cell >>> (Byte.SIZE * DELAYED)) & 0xff;
+      dozed += (cell >>> (Byte.SIZE * DOZED)) & 0xff;
+      operations += COUNTS[cell >>> (Byte.SIZE * OPERATIONS)];
     }
-    set(cells, index + BUSY, busy / places.length);
-    set(cells, index + DELAYED, delayed / places.length);
-    set(cells, index + DOZED, dozed / places.length);
+    set(cells, index + BUSY, busy / WHOLE / places.length);
+    set(cells, index + DELAYED, delayed / WHOLE / places.length);
+    set(cells, index + DOZED, dozed / WHOLE / places.length);
     set(cells, index + OPERATIONS, operations / places.length);
   }
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.laggard.analysis.model.Copies;
 import org.laggard.schemas.HostLaunch;
 import org.laggard.schemas.InitEntry;
 import org.laggard.schemas.LaunchPart;
@@ -81,10 +82,8 @@ public final class LaunchReducer {
         .reduce(aliveNanos, Math::max);
   }
 
-  /** Not through a builder, which would copy every task first. */
   private static LaunchPart withoutTasks(LaunchPart part) {
-    var copy = new LaunchPart();
-    part.getSchema().getFields().forEach(field -> copy.put(field.pos(), part.get(field.pos())));
+    LaunchPart copy = Copies.shallow(part, LaunchPart::new);
     copy.setTasks(List.of());
     return copy;
   }

@@ -2,8 +2,8 @@ package org.laggard.analysis.measure;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.laggard.analysis.model.Packed;
 import org.laggard.schemas.Cells;
 import org.laggard.schemas.RankSeconds;
 import org.laggard.schemas.state.NodeWatchMemory;
@@ -106,7 +106,7 @@ public final class History {
     seconds.setEndedNanos(more.getEndedNanos());
     seconds.setMillis(millis);
     lengthsSeconds = millis.stream().mapToDouble(length -> length / 1000.0).toArray();
-    seconds.setCells(ByteBuffer.wrap(Arrays.copyOf(cells, millis.size() * width)));
+    seconds.setCells(Packed.replacing(seconds.getCells(), cells, millis.size() * width));
   }
 
   private boolean isQuiet(int index) {

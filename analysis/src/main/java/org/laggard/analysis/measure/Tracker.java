@@ -3,18 +3,16 @@ package org.laggard.analysis.measure;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.measure.RankInterval.Slot;
 import org.laggard.analysis.model.Medians;
 import org.laggard.schemas.Cells;
 import org.laggard.schemas.Crew;
 import org.laggard.schemas.RankRanges;
+import org.laggard.schemas.RankSample;
 import org.laggard.schemas.RankSeconds;
 import org.laggard.schemas.RunSample;
 import org.laggard.schemas.state.NodeTracks;
@@ -36,14 +34,12 @@ final class Tracker {
   /** Below the least difference that any rule acts on. */
   private static final double STANDS_OUT = 1.1;
 
-  private enum Band {
-    ORDINARY,
-    BUSY,
-    IDLE
-  }
-
-  /** A rank's place in the sample, and how it has done. */
-  private record Standing(int place, double busy, double busyLately, double cost) {}
+  // Bands of a crew's ranks. A track's id is made from its band, and is stored.
+  private static final int ORDINARY = 0;
+  private static final int BUSY = 1;
+  private static final int IDLE = 2;
+  private static final int BANDS = 3;
+  private static final int NO_BAND = -1;
 
   private final History history;
   private final List<RankInterval> ranks;
@@ -62,88 +58,102 @@ final class Tracker {
     }
     List<Crew> crews =
         run.getCrews().isEmpty() ? List.of(new Crew(List.of(0), List.of())) : run.getCrews();
-    Map<Integer, List<Integer>> placesByCrew = new TreeMap<>();
-    for (int place = 0; place < run.getRanks().size(); place++) {
-      int crew = Math.floorMod(run.getRanks().get(place).getCrew(), crews.size());
-      placesByCrew.computeIfAbsent(crew, key -> new ArrayList<>()).add(place);
+    int[] crewOf = new int[run.getRanks().size()];
+    var manned = new BitSet();
+    for (int place = 0; place < crewOf.length; place++) {
+      crewOf[place] = Math.floorMod(run.getRanks().get(place).getCrew(), crews.size());
+      manned.set(crewOf[place]);
     }
     var tracker = new Tracker(history, interval.ranks());
     var tracked = new ArrayList<Crew>();
-    placesByCrew.forEach(
-        (crew, places) -> {
-          if (tracker.tracks.size() < MOST_TRACKS) {
-            tracker.addCrew(tracked.size(), places);
-            tracked.add(crews.get(crew));
-          }
-        });
+    for (int crew = manned.nextSetBit(0);
+        crew >= 0 && tracker.tracks.size() < MOST_TRACKS;
+        crew = manned.nextSetBit(crew + 1)) {
+      tracker.addCrew(tracked.size(), placesOf(crewOf, crew));
+      tracked.add(crews.get(crew));
+    }
     return new NodeTracks(tracked, tracker.tracks, tracker.means());
   }
 
-  @SuppressWarnings("EnumOrdinal") // It only has to differ.
-  private void addCrew(int crew, List<Integer> places) {
-    if (places.size() <= MOST_ALONE) {
-      places.forEach(place -> add(ranks.get(place).rank(), crew, List.of(place)));
+  private void addCrew(int crew, int[] places) {
+    if (places.length <= MOST_ALONE) {
+      Arrays.stream(places).forEach(place -> addAlone(crew, place));
       return;
     }
-    List<Standing> all = standings(places);
-    double busy = median(all, Standing::busy);
-    double lately = median(all, Standing::busyLately);
-    double cost = median(all, Standing::cost);
-    double[] leads = new double[ranks.size()];
-    for (Standing one : all) {
-      double growth = costGrowth(ranks.get(one.place()), one.cost() / cost);
-      leads[one.place()] = Math.max(growth, Math.max(one.busy() / busy, one.busyLately() / lately));
-    }
-    ToDoubleFunction<Standing> lead = one -> leads[one.place()];
-    Map<Band, List<Standing>> bands = new EnumMap<>(Band.class);
-    for (Standing one : all) {
-      Band band =
-          one.busy() * STANDS_OUT < busy
-              ? Band.IDLE
-              : lead.applyAsDouble(one) >= STANDS_OUT ? Band.BUSY : Band.ORDINARY;
-      bands.computeIfAbsent(band, key -> new ArrayList<>()).add(one);
-    }
-    List<Standing> leading = bands.getOrDefault(Band.BUSY, new ArrayList<>());
-    leading.sort(Comparator.comparingDouble(lead).reversed());
-    // Where many lead alike, which of them are first is chance.
-    while (!leading.isEmpty()
-        && (leading.size() <= MOST_ALONE
-            || lead.applyAsDouble(leading.get(0))
-                >= STANDS_OUT * lead.applyAsDouble(leading.get(MOST_ALONE)))
-        && tracks.size() < MOST_TRACKS) {
-      int place = leading.remove(0).place();
-      add(ranks.get(place).rank(), crew, List.of(place));
-    }
-    bands.forEach(
-        (band, those) -> {
-          if (!those.isEmpty()) {
-            int id = -1 - crew * Band.values().length - band.ordinal();
-            add(id, crew, those.stream().map(Standing::place).sorted().toList());
-          }
-        });
-  }
-
-  private void add(int id, int crew, List<Integer> places) {
-    tracks.add(
-        new TrackedRanks(
-            id,
-            RankRanges.of(places.stream().map(place -> ranks.get(place).sample).toList()),
-            crew));
-    members.add(places.stream().mapToInt(Integer::intValue).toArray());
-  }
-
-  private List<Standing> standings(List<Integer> places) {
     int lately = Math.max(0, history.length() - LATELY_SECONDS);
-    double[] early = busySeconds(0, lately);
-    double[] late = busySeconds(lately, history.length());
-    double[] operations = operations(lately, history.length());
-    var standings = new ArrayList<Standing>(places.size());
+    double[] busy = busySeconds(0, lately);
+    double[] busyLately = busySeconds(lately, history.length());
+    double[] cost = operations(lately, history.length());
     for (int place : places) {
-      standings.add(
-          new Standing(
-              place, early[place] + late[place], late[place], late[place] / operations[place]));
+      busy[place] += busyLately[place];
+      cost[place] = busyLately[place] / cost[place];
     }
-    return standings;
+    double typicalBusy = median(busy, places);
+    double typicalLately = median(busyLately, places);
+    double typicalCost = median(cost, places);
+    double[] leads = new double[ranks.size()];
+    int[] bandOf = new int[ranks.size()];
+    Arrays.fill(bandOf, NO_BAND);
+    for (int place : places) {
+      leads[place] =
+          Math.max(
+              costGrowth(ranks.get(place), cost[place] / typicalCost),
+              Math.max(busy[place] / typicalBusy, busyLately[place] / typicalLately));
+      bandOf[place] =
+          busy[place] * STANDS_OUT < typicalBusy
+              ? IDLE
+              : leads[place] >= STANDS_OUT ? BUSY : ORDINARY;
+    }
+    addLeaders(crew, leads, bandOf);
+    for (int band = 0; band < BANDS; band++) {
+      int[] those = placesOf(bandOf, band);
+      if (those.length > 0) {
+        add(-1 - crew * BANDS - band, crew, those);
+      }
+    }
+  }
+
+  /** Takes them out of their band. */
+  private void addLeaders(int crew, double[] leads, int[] bandOf) {
+    List<Integer> leading =
+        Arrays.stream(placesOf(bandOf, BUSY))
+            .boxed()
+            .sorted(Comparator.comparingDouble(place -> -leads[place]))
+            .toList();
+    for (int i = 0; i < leading.size() && tracks.size() < MOST_TRACKS; i++) {
+      int place = leading.get(i);
+      // Where many lead alike, which of them are first is chance.
+      if (i + MOST_ALONE < leading.size()
+          && leads[place] < STANDS_OUT * leads[leading.get(i + MOST_ALONE)]) {
+        return;
+      }
+      addAlone(crew, place);
+      bandOf[place] = NO_BAND;
+    }
+  }
+
+  private void addAlone(int crew, int place) {
+    add(ranks.get(place).rank(), crew, new int[] {place});
+  }
+
+  private void add(int id, int crew, int[] places) {
+    var samples = new ArrayList<RankSample>(places.length);
+    for (int place : places) {
+      samples.add(ranks.get(place).sample);
+    }
+    tracks.add(new TrackedRanks(id, RankRanges.of(samples), crew));
+    members.add(places);
+  }
+
+  private static int[] placesOf(int[] byPlace, int wanted) {
+    int[] places = new int[byPlace.length];
+    int count = 0;
+    for (int place = 0; place < byPlace.length; place++) {
+      if (byPlace[place] == wanted) {
+        places[count++] = place;
+      }
+    }
+    return Arrays.copyOf(places, count);
   }
 
   /**
@@ -209,7 +219,11 @@ final class Tracker {
         ByteBuffer.wrap(cells));
   }
 
-  private static double median(List<Standing> all, ToDoubleFunction<Standing> figure) {
-    return Medians.lower(all.stream().mapToDouble(figure).toArray());
+  private static double median(double[] byPlace, int[] places) {
+    double[] figures = new double[places.length];
+    for (int i = 0; i < figures.length; i++) {
+      figures[i] = byPlace[places[i]];
+    }
+    return Medians.lower(figures);
   }
 }

@@ -29,6 +29,12 @@ public final class Packed {
     return old;
   }
 
+  /** Likewise, with the first {@code length} of these bytes. */
+  public static ByteBuffer replacing(ByteBuffer old, byte[] bytes, int length) {
+    ByteBuffer kept = old.remaining() == length ? old : ByteBuffer.allocate(length);
+    return kept.put(kept.position(), bytes, 0, length);
+  }
+
   public static ByteBuffer of(long[] numbers) {
     ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Long.BYTES);
     view(bytes).asLongBuffer().put(numbers);

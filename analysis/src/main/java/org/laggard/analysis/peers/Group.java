@@ -1,11 +1,11 @@
 package org.laggard.analysis.peers;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.laggard.analysis.model.Medians;
@@ -48,19 +48,24 @@ public final class Group {
 
   /** The lower median, of the ranks of which the time is known. */
   public double typical(Stretch time, ToDoubleBiFunction<Track, Stretch> figure) {
-    return Medians.lower(figures(sample, null, time, figure).toArray());
+    return Medians.lower(figures(sample, null, time, figure));
   }
 
   public double typicalBut(Track one, Stretch time, ToDoubleBiFunction<Track, Stretch> figure) {
-    return Medians.lower(figures(sample, one, time, figure).toArray());
+    return Medians.lower(figures(sample, one, time, figure));
   }
 
   public double meanBut(Track one, Stretch time, ToDoubleBiFunction<Track, Stretch> figure) {
-    return figures(sample, one, time, figure).average().orElse(0);
+    double[] figures = figures(sample, one, time, figure);
+    double sum = 0;
+    for (double each : figures) {
+      sum += each;
+    }
+    return sum / Math.max(1, figures.length);
   }
 
   public double highestBut(Track one, Stretch time, ToDoubleBiFunction<Track, Stretch> figure) {
-    return figures(sampleAndBusiest, one, time, figure).max().orElse(0);
+    return Arrays.stream(figures(sampleAndBusiest, one, time, figure)).max().orElse(0);
   }
 
   /** Whether any of the others is known of in this time. */
@@ -73,13 +78,24 @@ public final class Group {
     return false;
   }
 
-  private static DoubleStream figures(
+  /** A track that stands for several is in the list several times in a row, and is asked once. */
+  private static double[] figures(
       List<Track> tracks,
       @Nullable Track leftOut,
       Stretch time,
       ToDoubleBiFunction<Track, Stretch> figure) {
-    return tracks.stream()
-        .filter(track -> !track.equals(leftOut) && track.isKnownIn(time))
-        .mapToDouble(track -> figure.applyAsDouble(track, time));
+    double[] figures = new double[tracks.size()];
+    int count = 0;
+    Track asked = null;
+    for (Track track : tracks) {
+      if (track.equals(asked)) {
+        figures[count] = figures[count - 1];
+        count++;
+      } else if (!track.equals(leftOut) && track.isKnownIn(time)) {
+        figures[count++] = figure.applyAsDouble(track, time);
+        asked = track;
+      }
+    }
+    return count == figures.length ? figures : Arrays.copyOf(figures, count);
   }
 }

@@ -21,6 +21,7 @@ final class Census {
   private static final Duration LOST_AFTER = Duration.ofMinutes(2);
 
   private final List<NodeDigest> nodes;
+  private final long knownMillis;
   private final long quietMillis;
   private final List<String> silentHosts = new ArrayList<>();
   private @Nullable Integer worldSize;
@@ -37,8 +38,9 @@ final class Census {
   private long ranksWithoutFile;
   private @Nullable Awaited awaited;
 
-  Census(List<NodeDigest> nodes, long heardMillis, long nowMillis) {
+  Census(List<NodeDigest> nodes, long firstHeardMillis, long heardMillis, long nowMillis) {
     this.nodes = nodes;
+    knownMillis = nowMillis - firstHeardMillis;
     quietMillis = nowMillis - heardMillis;
     for (NodeDigest node : nodes) {
       countRanks(node);
@@ -114,8 +116,7 @@ final class Census {
     if (!hasEnded() || liveNodes > 0 || awaited().launchHost()) {
       return false;
     }
-    boolean allRanksSeen = worldSize != null && ranks >= worldSize;
-    return allRanksSeen || (isSettled() && unheardRanks() == 0 && !awaitsComputeNodes());
+    return hasAllRanks() || (isSettled() && unheardRanks() == 0 && !awaitsComputeNodes());
   }
 
   /** Once ranks have left MPI_Init their count tells. Short of that, only the launch does. */
@@ -156,9 +157,16 @@ final class Census {
     return texts.stream().map(text -> new Note(GapReason.UNHEARD_RANKS, text)).toList();
   }
 
-  /** Every agent has had its turn to send since the latest record. */
+  /**
+   * Every agent has had its turn to send since the latest record. With all ranks heard of, only a
+   * launch host can be missing, which has had its turns since the first.
+   */
   private boolean isSettled() {
-    return !Freshness.isFresh(quietMillis, intervalMillis);
+    return !Freshness.isFresh(hasAllRanks() ? knownMillis : quietMillis, intervalMillis);
+  }
+
+  private boolean hasAllRanks() {
+    return worldSize != null && ranks >= worldSize;
   }
 
   /** Ranks of a running or ended job that no agent has told of. */

@@ -8,16 +8,19 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.laggard.analysis.launch.TimedLaunch;
+import org.laggard.analysis.model.Copies;
 import org.laggard.analysis.model.RunView;
 import org.laggard.analysis.model.Switches;
 import org.laggard.analysis.model.Thresholds;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
+import org.laggard.schemas.NodeCode;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.RunStates;
 import org.laggard.schemas.Software;
 import org.laggard.schemas.state.NodeDigest;
+import org.laggard.schemas.state.NodeSignals;
 import org.laggard.schemas.state.StallAccount;
 
 /**
@@ -44,11 +47,15 @@ public final class Recount {
 
   /** Without the job's settings, which its report holds once, or its latest seconds. */
   static NodeDigest forKeeping(NodeDigest digest) {
-    NodeDigest copy = NodeDigest.newBuilder(digest).build();
+    NodeDigest copy = Copies.shallow(digest, NodeDigest::new);
+    copy.setSoftware(Copies.shallow(digest.getSoftware(), Software::new));
     copy.getSoftware().setSettings(Map.of());
+    copy.setSignals(Copies.shallow(digest.getSignals(), NodeSignals::new));
     copy.getSignals().setTracks(null);
-    if (copy.getCode() != null) {
-      copy.getCode().setProfiles(List.of());
+    if (digest.getCode() != null) {
+      NodeCode code = Copies.shallow(digest.getCode(), NodeCode::new);
+      code.setProfiles(List.of());
+      copy.setCode(code);
     }
     return copy;
   }
@@ -94,7 +101,7 @@ public final class Recount {
         digests.stream().sorted(Comparator.comparing(NodeDigest::getHost)).toList();
     long nowMillis = late.getUpdatedAt().toEpochMilli();
     // The run job has already waited for whatever was on its way.
-    var census = new Census(nodes, 0, nowMillis);
+    var census = new Census(nodes, 0, 0, nowMillis);
     Software software = Descriptions.software(nodes);
     Map<String, String> settings = late.getSoftware().getSettings();
     software

@@ -127,7 +127,8 @@ public final class RunAnalysis implements Serializable {
     }
     List<NodeDigest> nodes = new ArrayList<>(memory.getNodes().values());
     nodes.sort(Comparator.comparing(NodeDigest::getHost));
-    var census = new Census(nodes, memory.getHeardMillis(), nowMillis);
+    var census =
+        new Census(nodes, memory.getFirstHeardMillis(), memory.getHeardMillis(), nowMillis);
     Looks.taken(memory, nowMillis);
     boolean news = noteProgress(memory, census);
     if (!news && !RunStates.isLive(census.state())) {

@@ -152,6 +152,29 @@ class RunAnalysisTest {
   }
 
   @Test
+  void endsAtOnceWhereNoLauncherHasReportedAllAlong() {
+    for (int second = 1; second < 20; second++) {
+      send(second, withoutLauncher(N1.running(second)), N2.running(second));
+    }
+    send(20, withoutLauncher(N1.ended(20, RankPhase.EXITED)), N2.ended(20, RankPhase.EXITED));
+
+    assertThat(reportAt(21).getComplete()).isTrue();
+  }
+
+  @Test
+  void givesAShortJobsLauncherItsTurnToReport() {
+    send(1, withoutLauncher(N1.ended(1, RankPhase.EXITED)), N2.ended(1, RankPhase.EXITED));
+
+    assertThat(reportAt(3).getComplete()).isFalse();
+    assertThat(reportAt(9).getComplete()).isTrue();
+  }
+
+  private static Sample withoutLauncher(Sample sample) {
+    ScriptedNode.run(sample).setLaunch(null);
+    return sample;
+  }
+
+  @Test
   void namesSilentHostsThenCallsTheRunLostThenTakesItBack() {
     send(1, N1.running(1), N2.running(1));
     send(10, N1.running(10));

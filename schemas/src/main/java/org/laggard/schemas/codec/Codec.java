@@ -14,7 +14,6 @@ import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.BinaryEncoder;
-import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
@@ -61,14 +60,14 @@ public final class Codec {
   private static final short MARKER = 0x01C3;
   private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;
   private static final Map<Class<?>, Writer> WRITERS = new ConcurrentHashMap<>();
-  private static final Map<Long, DatumReader<SpecificRecord>> READERS = new HashMap<>();
+  private static final Map<Long, Rows.Reader<?>> READERS = new HashMap<>();
 
   private static final AtomicBoolean TRUSTED = new AtomicBoolean();
 
   static {
     trustRecords();
     for (Schema current : WIRE_SCHEMAS) {
-      READERS.put(fingerprint(current), reader(current, current));
+      READERS.put(fingerprint(current), TableReader.of(current, model(current)));
     }
   }
 
@@ -111,12 +110,12 @@ public final class Codec {
   }
 
   public static SpecificRecord decode(byte[] bytes) throws UndecodableException {
-    DatumReader<SpecificRecord> reader = readerFor(bytes);
+    Rows.Reader<?> reader = readerFor(bytes);
     // Over an array, Avro checks each length against the bytes left before it allocates.
     BinaryDecoder decoder =
         DecoderFactory.get().binaryDecoder(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES, null);
     try {
-      SpecificRecord record = reader.read(null, decoder);
+      var record = (SpecificRecord) reader.read(decoder);
       if (!decoder.isEnd()) {
         throw new UndecodableException("bytes are left after the record's end");
       }
@@ -136,7 +135,7 @@ public final class Codec {
     return type.cast(record);
   }
 
-  private static DatumReader<SpecificRecord> readerFor(byte[] bytes) throws UndecodableException {
+  private static Rows.Reader<?> readerFor(byte[] bytes) throws UndecodableException {
     if (bytes.length > MAX_RECORD_BYTES) {
       throw new UndecodableException("the record is larger than " + MAX_RECORD_BYTES + " bytes");
     }
@@ -145,7 +144,7 @@ public final class Codec {
       throw new UndecodableException("the record has no Avro single-object header");
     }
     long fingerprint = header.getLong();
-    DatumReader<SpecificRecord> reader = READERS.get(fingerprint);
+    Rows.Reader<?> reader = READERS.get(fingerprint);
     if (reader == null) {
       reader = Released.READERS.get(fingerprint);
     }
@@ -163,8 +162,9 @@ public final class Codec {
     return new Writer(header.array(), new SpecificDatumWriter<>(schema, model(schema)));
   }
 
-  private static DatumReader<SpecificRecord> reader(Schema written, Schema current) {
-    return new SpecificDatumReader<>(written, current, model(current));
+  private static Rows.Reader<?> reader(Schema written, Schema current) {
+    var avro = new SpecificDatumReader<SpecificRecord>(written, current, model(current));
+    return in -> avro.read(null, in);
   }
 
   private static SpecificData model(Schema schema) {
@@ -179,12 +179,12 @@ public final class Codec {
 
   /** Parsed on first use, as most processes never meet a record of another release. */
   static final class Released {
-    static final Map<Long, DatumReader<SpecificRecord>> READERS = load();
+    static final Map<Long, Rows.Reader<?>> READERS = load();
 
     private Released() {}
 
-    private static Map<Long, DatumReader<SpecificRecord>> load() {
-      var readers = new HashMap<Long, DatumReader<SpecificRecord>>();
+    private static Map<Long, Rows.Reader<?>> load() {
+      var readers = new HashMap<Long, Rows.Reader<?>>();
       for (String line : Resources.text("schemas/codec/released-schemas.jsonl").lines().toList()) {
         Schema written = new Schema.Parser().parse(line);
         WIRE_SCHEMAS.stream()
