@@ -61,8 +61,8 @@ static const struct pattern {
 } PATTERNS[] = {
     {"ping-pong", ping_pong, 2, 1.5},    {"Irecv, Send, Wait", exchange, 3, 1.5},
     {"halo with Waitall", halo, 5, 1.5}, {"Allreduce", allreduce, 1, 1.5},
-    {"failed Test", test, 1, 0.5},       {"failed Testany", test_any, 1, 0.5},
-    {"failed Iprobe", probe, 1, 0.5},
+    {"failed Test", test, 1, 0.4},       {"failed Testany", test_any, 1, 0.4},
+    {"failed Iprobe", probe, 1, 0.4},
 };
 
 static double ns_per_call(const struct pattern *pattern, const struct functions *mpi) {

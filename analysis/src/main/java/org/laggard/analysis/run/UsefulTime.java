@@ -19,17 +19,24 @@ final class UsefulTime {
   private UsefulTime() {}
 
   static double usefulSeconds(RankSample rank) {
-    return Math.max(0, elapsedSeconds(rank) - mpiSeconds(rank) - stoppedSeconds(rank));
+    return Math.max(0, rank.getElapsedNanos() - mpiNanos(rank) - stoppedNanos(rank)) / 1e9;
   }
 
-  /** Without the time for which the rank was stopped inside a call. */
   static double mpiSeconds(RankSample rank) {
-    return Math.max(0, rank.getMpiNanos() - rank.getStoppedInMpiNanos()) / 1e9;
+    return mpiNanos(rank) / 1e9;
   }
 
   static double stoppedSeconds(RankSample rank) {
-    return Math.max(
-        0, Math.min(elapsedSeconds(rank) - mpiSeconds(rank), rank.getStoppedNanos() / 1e9));
+    return stoppedNanos(rank) / 1e9;
+  }
+
+  /** Without the time for which the rank was stopped inside a call. */
+  private static long mpiNanos(RankSample rank) {
+    return Math.max(0, rank.getMpiNanos() - rank.getStoppedInMpiNanos());
+  }
+
+  private static long stoppedNanos(RankSample rank) {
+    return Math.max(0, Math.min(rank.getElapsedNanos() - mpiNanos(rank), rank.getStoppedNanos()));
   }
 
   static double elapsedSeconds(RankSample rank) {

@@ -40,6 +40,7 @@ import picocli.CommandLine.Option;
 public final class ServerScale implements Callable<Integer> {
   private static final int BACKLOG_INTERVALS = 12;
   private static final int TRIES = 7;
+  private static final int NODES_PER_GIB = 40_000;
   private static final String SECRET = "proxy-secret";
 
   @Option(names = "--runs", description = "Ended runs to store (default: ${DEFAULT-VALUE}).")
@@ -107,7 +108,7 @@ public final class ServerScale implements Callable<Integer> {
                   "--proxy-secret-file",
                   Files.writeString(scratch.resolve("secret"), SECRET))
               .env("PATH", standInForSlurm(scratch) + ":" + System.getenv("PATH"))
-              .env("LAGGARD_JAVA_OPTIONS", "-Xmx1g")
+              .env("LAGGARD_JAVA_OPTIONS", "-Xmx" + (1 + nodes / NODES_PER_GIB) + "g")
               .start()) {
         timeCatchingUp(server, records);
         Future<?> playing =
@@ -247,9 +248,10 @@ public final class ServerScale implements Callable<Integer> {
     return URI.create("http://" + listen + path);
   }
 
-  private static void await(Command.Running server, BooleanSupplier condition) {
+  /** A large fleet's metrics are costly, so they are asked for less often. */
+  private void await(Command.Running server, BooleanSupplier condition) {
     while (!condition.getAsBoolean()) {
-      if (server.hasEndedWithin(Duration.ofSeconds(1))) {
+      if (server.hasEndedWithin(Duration.ofSeconds(1 + nodes / 20_000))) {
         throw new IllegalStateException("The server ended: " + server.err());
       }
     }
