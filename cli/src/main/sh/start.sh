@@ -45,6 +45,10 @@ start_laggard() {
       # The JVM's own housekeeping would wake a compute node several times a second.
       options+=(-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions
         -XX:GuaranteedSafepointInterval=60000 -XX:AsyncDeflationInterval=60000)
+      # Memory on a compute node is the jobs'. These save a tenth of the agent's.
+      options+=(-Xmn3m -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30 -XX:CICompilerCount=1
+        -XX:ArchiveRelocationMode=0 -XX:MetaspaceReclaimPolicy=aggressive)
+      export MALLOC_ARENA_MAX=1
       ;;
     *) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1) ;;
   esac

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KernelFiles {
   private final String root;
+  private final OpenFiles open = new OpenFiles();
   private final byte[] buffer = new byte[128 << 10];
 
   /** The root is {@code /} outside tests. */
@@ -37,6 +38,11 @@ public final class KernelFiles {
     } catch (IOException e) {
       return "";
     }
+  }
+
+  /** The same, of one line about a process that is read again and again. */
+  String recurringLine(String path) {
+    return open.text(root + path);
   }
 
   @Nullable Long number(String path) {

@@ -91,7 +91,7 @@ public record ProcessReader(KernelFiles kernel) {
 
   /** How long the process's first thread has waited for a core; 0 if that is unknown. */
   public long runQueueNanos(int pid) {
-    Long waited = KernelFiles.word(kernel.text("/proc/" + pid + "/schedstat"), 1);
+    Long waited = KernelFiles.word(kernel.recurringLine("/proc/" + pid + "/schedstat"), 1);
     return waited == null ? 0 : waited;
   }
 
@@ -111,7 +111,7 @@ public record ProcessReader(KernelFiles kernel) {
   }
 
   private String statFromState(int pid) {
-    return Processes.fromState(kernel.text("/proc/" + pid + "/stat"));
+    return Processes.fromState(kernel.recurringLine("/proc/" + pid + "/stat"));
   }
 
   /**
