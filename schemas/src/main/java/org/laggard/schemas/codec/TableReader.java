@@ -8,21 +8,24 @@ import org.apache.avro.io.DatumReader;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecord;
 
-/** Reads a record of today's schema: its long tables through {@link Rows}, and the rest by Avro. */
+/**
+ * Reads a record of today's schema: its long tables through {@link SampleRows}, and the rest by
+ * Avro.
+ */
 final class TableReader {
   private TableReader() {}
 
-  static Rows.Reader<?> of(Schema schema, SpecificData model) {
+  static SampleRows.Reader<?> of(Schema schema, SpecificData model) {
     if (!holdsATable(schema)) {
       DatumReader<?> avro = model.createDatumReader(schema);
       return in -> avro.read(null, in);
     }
     if (schema.getType() == Schema.Type.ARRAY) {
-      Rows.Reader<?> row = requireNonNull(Rows.READERS.get(schema.getElementType()));
-      return in -> Rows.list(in, row);
+      SampleRows.Reader<?> row = requireNonNull(SampleRows.READERS.get(schema.getElementType()));
+      return in -> SampleRows.list(in, row);
     }
-    List<Rows.Reader<?>> readers =
-        parts(schema).stream().<Rows.Reader<?>>map(part -> of(part, model)).toList();
+    List<SampleRows.Reader<?>> readers =
+        parts(schema).stream().<SampleRows.Reader<?>>map(part -> of(part, model)).toList();
     if (schema.getType() == Schema.Type.UNION) {
       return in -> readers.get(in.readIndex()).read(in);
     }
@@ -37,7 +40,7 @@ final class TableReader {
 
   private static boolean holdsATable(Schema schema) {
     return schema.getType() == Schema.Type.ARRAY
-        ? Rows.READERS.containsKey(schema.getElementType())
+        ? SampleRows.READERS.containsKey(schema.getElementType())
         : parts(schema).stream().anyMatch(TableReader::holdsATable);
   }
 

@@ -25,7 +25,7 @@ import org.laggard.schemas.TransferTotal;
  * Reads the rows of a sample's long tables, field by field in the order of today's schema. Avro's
  * own reader makes three indirect calls for each field, and takes three times as long.
  */
-final class Rows {
+final class SampleRows {
   interface Reader<T> {
     T read(Decoder in) throws IOException;
   }
@@ -33,11 +33,11 @@ final class Rows {
   /** By the schema of one row. */
   static final Map<Schema, Reader<?>> READERS =
       Map.of(
-          RankSample.getClassSchema(), Rows::rank,
-          TaskStart.getClassSchema(), Rows::task,
-          CallTotal.getClassSchema(), Rows::call,
-          TransferTotal.getClassSchema(), Rows::transfer,
-          PeerTraffic.getClassSchema(), Rows::peer);
+          RankSample.getClassSchema(), SampleRows::rank,
+          TaskStart.getClassSchema(), SampleRows::task,
+          CallTotal.getClassSchema(), SampleRows::call,
+          TransferTotal.getClassSchema(), SampleRows::transfer,
+          PeerTraffic.getClassSchema(), SampleRows::peer);
 
   /** A damaged count must not allocate much. */
   private static final int MOST_ROOM = 256;
@@ -48,7 +48,7 @@ final class Rows {
   private static final Completion[] COMPLETIONS = Completion.values();
   private static final Locality[] LOCALITIES = Locality.values();
 
-  private Rows() {}
+  private SampleRows() {}
 
   static <T> List<T> list(Decoder in, Reader<T> item) throws IOException {
     long count = in.readArrayStart();
@@ -85,7 +85,7 @@ final class Rows {
     rank.setOrdinaryIo(isPresent(in) ? files(in) : null);
     rank.setInProgress(isPresent(in) ? inProgress(in) : null);
     rank.setCrew(in.readInt());
-    rank.setTeams(isPresent(in) ? list(in, Rows::team) : null);
+    rank.setTeams(isPresent(in) ? list(in, SampleRows::team) : null);
     rank.setProcessState(STATES[in.readEnum()]);
     rank.setCpuNanos(longOrNull(in));
     rank.setRunQueueNanos(longOrNull(in));
