@@ -198,7 +198,7 @@ public final class ServerScale implements Callable<Integer> {
         "/jobs?finding=slow_io",
         "/jobs?host=" + MadeUpRuns.host(42),
         "/jobs?since=" + longAgo,
-        "/jobs/201",
+        "/jobs/1",
         "/jobs/app-0-case-0",
         "/jobs/" + BusyFleet.LARGE_JOB,
         "/jobs/" + BusyFleet.LARGEST_JOB,
