@@ -95,10 +95,13 @@ final class LateHosts {
         launch.hosts.stream()
             .filter(host -> host.isMissing() && !Double.isNaN(pending(host.hopEnded())))
             .toList();
+    // On a busy host the ends can be noticed out of order, so what ssh said counts first.
+    boolean anyRefused = failed.stream().anyMatch(Host::isUnanswering);
     double first = least(failed, Host::hopEnded);
     for (Host host : failed) {
+      boolean endedTheLaunch = anyRefused ? host.isUnanswering() : host.hopEnded() <= first;
       boolean killed =
-          host.hopEnded() > Math.max(first, launch.launcherEnded() - TEAR_DOWN_SECONDS);
+          !endedTheLaunch && host.hopEnded() > launch.launcherEnded() - TEAR_DOWN_SECONDS;
       if (!killed) {
         double seconds = host.hopEnded() - host.hopStarted();
         delays.put(host, new Delay(Cause.FAILED_HOP, host, seconds, Double.NaN, Double.NaN));

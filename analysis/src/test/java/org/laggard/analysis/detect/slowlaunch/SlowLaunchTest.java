@@ -108,6 +108,19 @@ class SlowLaunchTest {
   }
 
   @Test
+  void blamesAHostThatRefusedEvenIfAKilledHopWasSeenToEndFirst() {
+    var found =
+        twoPromptHosts(OPEN_MPI_5, 4, NEVER)
+            .failedHop("killed", 0.3)
+            .failedHop("down", 0.31)
+            .unanswered()
+            .ended(0.4, 1)
+            .at(1);
+
+    assertThat(only(found).hosts()).containsExactly("down");
+  }
+
+  @Test
   void namesADaemonThatStartsNothing() {
     var launch = twoPromptHosts(MPICH_HYDRA, 3, 0.3).hop("root", "c", 0.1, 0.2);
 
