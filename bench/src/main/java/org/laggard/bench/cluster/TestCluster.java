@@ -44,7 +44,9 @@ public final class TestCluster implements AutoCloseable {
 
   /** Nodes n1, n2 and so on, with no agents yet. */
   public static TestCluster start(int nodeCount) {
-    return new TestCluster(nodeCount);
+    var cluster = new TestCluster(nodeCount);
+    cluster.nodes.forEach(Mpi::keepSessionFolder);
+    return cluster;
   }
 
   public List<String> nodes() {

@@ -193,8 +193,8 @@ class CentreIT {
     try (Command.Running job = launch("ring", folder.resolve("ring"), work)) {
       stack.awaitJson("/api/jobs/ring", report -> report.path("wallSeconds").asDouble() > 8);
       centre.cluster.apply("throttle-uplink", "s2", "40mbit");
-      stack.awaitFinding("ring", "slow_transfer");
-      JsonNode open = stack.json("/api/findings");
+      // The place takes two looks, so the finding may open before it has one.
+      JsonNode open = stack.awaitJson("/api/findings", seen -> !seen.at("/0/switches").isEmpty());
       centre.cluster.apply("throttle-uplink", "s2", "100gbit");
       Files.createFile(work.resolve("stop"));
       job.await(PATIENCE).orThrow();

@@ -1,7 +1,10 @@
 package org.laggard.agent.support;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.laggard.schemas.OwnUser;
 
 /** The MPI libraries that the test command installs: Debian's two, and four from conda-forge. */
 public enum Mpi {
@@ -15,6 +18,19 @@ public enum Mpi {
 
   /** Where the test command puts what it takes from conda-forge. */
   public static final Path CONDA = Path.of(System.getProperty("user.home"), ".cache", "laggard");
+
+  static {
+    keepSessionFolder(Command.of("hostname", "--short").run().orThrow().out().strip());
+  }
+
+  /** Launchers of Open MPI 4 that make or remove a host's folder at the same moment can fail. */
+  public static void keepSessionFolder(String host) {
+    try {
+      Files.createDirectories(Path.of("/tmp", "ompi.%s.%d".formatted(host, OwnUser.uid()), "kept"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   public Path prefix() {
     return switch (this) {
