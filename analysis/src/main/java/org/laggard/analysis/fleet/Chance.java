@@ -2,8 +2,10 @@ package org.laggard.analysis.fleet;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.function.ToLongFunction;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.state.FleetMemory;
 import org.laggard.schemas.state.HourOfEvents;
@@ -70,15 +72,27 @@ final class Chance {
       Collection<Testimony> unrelated, int healthyBetween, Collection<Testimony> suspected) {
     double trials = count(HOSTS_OF_SOUND_RUNS) + suspected.size();
     double perDay = trials * DAY_MILLIS / countedMillis();
-    int seen = 0;
-    for (Testimony strike : unrelated) {
-      double own =
-          Math.max(0, count(strikes(strike.getKind())) - counted(suspected, strike.getKind()));
+    double own = ownStrikesAsRareAs(unrelated, suspected);
+    for (int seen = 0; seen < unrelated.size(); seen++) {
       double orders = seen == 0 ? 1 : (double) (seen + healthyBetween) / seen;
       perDay *= orders * own / (own + trials + SOUND_RUNS_ASSUMED);
-      seen++;
     }
     return perDay > FALSE_PAGES_PER_DAY;
+  }
+
+  /**
+   * Of the commonest of these kinds and every rarer one. Any mix of those would be as surprising,
+   * and there are many mixes: each kind's own rate would understate chance tenfold.
+   */
+  private double ownStrikesAsRareAs(
+      Collection<Testimony> strikes, Collection<Testimony> suspected) {
+    ToLongFunction<FindingKind> own =
+        kind -> Math.max(0, count(strikes(kind)) - counted(suspected, kind));
+    long commonest = strikes.stream().map(Testimony::getKind).mapToLong(own).max().orElse(0);
+    return Arrays.stream(FindingKind.values())
+        .mapToLong(own)
+        .filter(count -> count <= commonest)
+        .sum();
   }
 
   /** Whether jobs that slow down independently would do so in this many places within a span. */

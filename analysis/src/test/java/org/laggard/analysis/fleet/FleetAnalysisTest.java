@@ -259,6 +259,10 @@ class FleetAnalysisTest {
       }
     }
     assertThat(hear(threeJobsBlamingN1(4)).getFindings()).isEmpty();
+    hear(resolved(faulty("a", 4, STRAGGLER, "n3")), resolved(faulty("b", 4, STRAGGLER, "n3")));
+    assertThat(hear(resolved(faulty("c", 4, FindingKind.IMBALANCE, "n3"))).getFindings())
+        .as("one of a rare kind does not make two common ones rare")
+        .isEmpty();
 
     for (String application : List.of("a", "b", "c")) {
       hear(resolved(faulty(application, 4, FindingKind.CPU_CONTENTION, "n2")));
