@@ -46,7 +46,7 @@ final class FileText {
                     Units.bytes(all.getWrittenBytes()),
                     Units.bytes(all.getReadBytes()),
                     Units.seconds(all.getSeconds()))
-            + " Formatting text is not in that time, and counts as computing.");
+            + " Formatting text is not in that time.");
     Table table = new Table().number("Rank").text("Host").number("Wrote", "Read", "Took");
     int users = 0;
     for (Job.Rank rank :

@@ -11,6 +11,7 @@ import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.JobReport;
 import org.laggard.schemas.RunState;
 import org.laggard.schemas.RunStates;
+import org.laggard.schemas.Severity;
 import org.laggard.schemas.Units;
 
 /**
@@ -40,7 +41,11 @@ public record Verdict(
     List<String> overheads = Overheads.clauses(report);
     Verdict verdict =
         trouble(report)
-            .map(found -> found.followedBy(overheads))
+            .map(
+                found ->
+                    found.finding != null && outputMattersMore(report, found.finding)
+                        ? heldBackByOutput(found.tone, overheads)
+                        : found.followedBy(overheads))
             .orElseGet(() -> faultless(report, overheads));
     return Output.ifHeavy(report).isEmpty()
         ? verdict
@@ -50,6 +55,22 @@ public record Verdict(
             verdict.reason,
             verdict.finding,
             Output.advice(report.getSoftware()));
+  }
+
+  /** A fault that still goes on has not cost all that it will. */
+  private static boolean outputMattersMore(JobReport report, Finding finding) {
+    Double costCoreHours = finding.getCoreHoursLost();
+    double outputShare = Objects.requireNonNullElse(report.getOutputShare(), 0.0);
+    return report.getEfficiency().getParallel() != null
+        && outputShare > Overheads.LARGE_SHARE
+        && (!FindingText.isOpen(finding) || finding.getSeverity() == Severity.INFO)
+        && costCoreHours != null
+        && costCoreHours < outputShare * report.getCoreHours().getUsed();
+  }
+
+  private static Verdict heldBackByOutput(Tone tone, List<String> overheads) {
+    return new Verdict(tone, "Held back", Wording.capitalised(overheads.get(0)) + ".", null)
+        .followedBy(overheads.subList(1, overheads.size()));
   }
 
   private static Optional<Verdict> trouble(JobReport report) {
@@ -138,11 +159,10 @@ public record Verdict(
     String now = report.getFindings().isEmpty() ? "" : " any more";
     String nothingBut = "Nothing is seen to be at fault" + now + ", but ";
     boolean partial = !report.getUnrecorded().isEmpty();
-    List<String> doubts = new ArrayList<>(overheads);
     if (Output.ifHeavy(report).filter(Output::holdsTheJobBack).isPresent()) {
-      return new Verdict(Tone.INFO, "Held back", Wording.capitalised(doubts.remove(0)) + ".", null)
-          .followedBy(doubts);
+      return heldBackByOutput(Tone.INFO, overheads);
     }
+    List<String> doubts = new ArrayList<>(overheads);
     if (doubts.isEmpty() && hours.getUseful() < POOR_EFFICIENCY * hours.getUsed()) {
       doubts.add("the ranks %s only %s".formatted(spend, computing));
     }

@@ -169,6 +169,22 @@ class VerdictTest {
   }
 
   @Test
+  void outputComesBeforeAFindingThatCostLessUnlessThatStillGoesOn() {
+    var job = healthy(2, 3600).setOutputShare(0.6);
+    var straggler = Finding.newBuilder(PAST_STRAGGLER);
+
+    job.setFindings(List.of(straggler.setCoreHoursLost(0.1).build()));
+    assertThat(sentence(job)).isEqualTo("Held back: Output took 60% of the job's time.");
+
+    job.setFindings(List.of(straggler.setCoreHoursLost(1.5).build()));
+    assertThat(sentence(job)).startsWith("Held back: Rank 2 was slow. Output took 60%");
+
+    job.setFindings(List.of(straggler.setCoreHoursLost(0.1).setResolvedAt(null).build()));
+    assertThat(sentence(job.setState(RunState.RUNNING)))
+        .startsWith("Held back: Rank 2 was slow. Output has taken 60%");
+  }
+
+  @Test
   void outputIsHeavyByItsRateAndNotItsSize() {
     var day = healthy(1000, 86_400).setWrittenBytes(50_000_000_000L);
 
