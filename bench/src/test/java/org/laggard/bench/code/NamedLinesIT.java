@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -67,9 +68,9 @@ class NamedLinesIT {
     JsonNode report =
         awaitNamed(
             job,
-            mpi.mpirun(2).args(Planted.build(mpi, suffix, folder.resolve(job), option), "uneven"));
+            mpi.mpirun(2).args(Planted.build(mpi, suffix, folder.resolve(job), option), "uneven"),
+            function);
 
-    assertThat(firstNamed(report).path("function").asText()).isEqualTo(function);
     assertThat(Planted.line(firstNamed(report))).isEqualTo(Planted.line(suffix, "planted"));
     assertThat(firstNamed(report).path("peerShare").asDouble()).isZero();
     assertThat(report.at("/callSites/0/call").asText()).isEqualTo("MPI_Allreduce");
@@ -89,7 +90,6 @@ class NamedLinesIT {
             : Mpi.OPEN_MPI_4.mpirun(2).args("/usr/bin/python3");
     JsonNode report = awaitNamed("python-" + onMpich, python.args(Planted.source("py"), "uneven"));
 
-    assertThat(firstNamed(report).path("function").asText()).isEqualTo("rebuild_grid");
     assertThat(Planted.line(firstNamed(report))).isEqualTo(Planted.line("py", "planted"));
     assertThat(report.at("/functions/0/function").asText()).isEqualTo("crunch");
   }
@@ -106,7 +106,9 @@ class NamedLinesIT {
         .isEqualTo(Planted.line("c", "planted"));
 
     Files.delete(debug);
-    JsonNode site = awaitNamed("bare", uneven(stripped)).at("/callSites/0/place");
+    JsonNode site =
+        awaitNamed("bare", uneven(stripped), first -> !first.isMissingNode())
+            .at("/callSites/0/place");
     assertThat(site.path("library").asText()).isEqualTo("stripped");
     assertThat(
             Command.of("addr2line", "-se", program, site.path("offset").asText())
@@ -136,7 +138,7 @@ class NamedLinesIT {
   }
 
   @Test
-  void aDebugFileThatHangsItsReaderCostsOnlyThatJobsNames() {
+  void aDebugFileThatHangsItsReaderCostsOnlyThatJobsNames() throws IOException {
     Path debug = folder.resolve("hanging.debug");
     Path hanging = folder.resolve("hanging");
     Command.of("objcopy", "--only-keep-debug", program, debug).run().orThrow();
@@ -148,8 +150,8 @@ class NamedLinesIT {
         stack
             .job("hanging", Mpi.OPEN_MPI_4.mpirun(1).args(hanging, "wait", UNTIL_STOPPED_SECONDS))
             .start()) {
-      assertThat(firstNamed(awaitNamed("beside", uneven(program))).path("function").asText())
-          .isEqualTo("rebuild_grid");
+      assertThat(Planted.line(firstNamed(awaitNamed("beside", uneven(program)))))
+          .isEqualTo(Planted.line("c", "planted"));
       JsonNode report =
           stack.awaitJson("/api/jobs/hanging", seen -> !seen.path("codeLacks").isEmpty());
       assertThat(report.path("codeLacks")).hasToString("[\"reader_failed\"]");
@@ -311,10 +313,19 @@ class NamedLinesIT {
     return Mpi.OPEN_MPI_4.mpirun(2).args(executable, "uneven");
   }
 
-  /** Runs the job until a finding names its code. */
   private static JsonNode awaitNamed(String job, Command launcher) {
+    return awaitNamed(job, launcher, "rebuild_grid");
+  }
+
+  /** The first dozen samples may show only the helper's excess, which is as large. */
+  private static JsonNode awaitNamed(String job, Command launcher, String function) {
+    return awaitNamed(job, launcher, first -> first.path("function").asText().equals(function));
+  }
+
+  /** Runs the job until a finding puts such code first. */
+  private static JsonNode awaitNamed(String job, Command launcher, Predicate<JsonNode> expected) {
     try (Command.Running unused = stack.job(job, launcher.args(UNTIL_STOPPED_SECONDS)).start()) {
-      return stack.awaitJson("/api/jobs/" + job, report -> !firstNamed(report).isMissingNode());
+      return stack.awaitJson("/api/jobs/" + job, report -> expected.test(firstNamed(report)));
     }
   }
 
