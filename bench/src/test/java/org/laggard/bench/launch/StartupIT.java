@@ -34,6 +34,9 @@ class StartupIT {
   static final List<Mpi> LAUNCHERS =
       List.of(Mpi.OPEN_MPI_4, Mpi.OPEN_MPI_5, Mpi.MPICH, Mpi.INTEL_MPI);
 
+  /** Open MPI 5 can miss the end of a process that ends at once, and then waits for ever. */
+  private static final Object[] BRIEF_PROGRAM = {"sleep", 0.2};
+
   private static final String SKEWED = "n2";
   private static final Map<Mpi, Path> PROGRAMS = new EnumMap<>(Mpi.class);
 
@@ -103,7 +106,7 @@ class StartupIT {
     cluster.apply("slow-ssh", "n4", 6);
     try {
       LAUNCHERS.stream()
-          .map(mpi -> start("hop-" + mpi, onThreeNodes(mpi).args("hostname")))
+          .map(mpi -> start("hop-" + mpi, onThreeNodes(mpi).args(BRIEF_PROGRAM)))
           .toList()
           .forEach(StartupIT::finish);
     } finally {
@@ -123,7 +126,7 @@ class StartupIT {
     try {
       launches =
           LAUNCHERS.stream()
-              .map(mpi -> start("stuck-" + mpi, onThreeNodes(mpi).args("hostname")))
+              .map(mpi -> start("stuck-" + mpi, onThreeNodes(mpi).args(BRIEF_PROGRAM)))
               .toList();
       for (Mpi mpi : LAUNCHERS) {
         JsonNode report =
@@ -210,7 +213,7 @@ class StartupIT {
   void namesAHostThatALaunchFailedToReach(Mpi mpi) {
     cluster.apply("refuse-ssh", "n4");
     // MPICH's launcher may wait for the host for ever, so the finding is awaited and not the end.
-    try (Command.Running launch = start("failed-" + mpi, onThreeNodes(mpi).args("hostname"))) {
+    try (Command.Running launch = start("failed-" + mpi, onThreeNodes(mpi).args(BRIEF_PROGRAM))) {
       JsonNode finding = stack.awaitFinding("failed-" + mpi, "slow_launch");
       assertThat(texts(finding.path("hosts"))).as(launch.err()).containsExactly("n4");
       assertThat(finding.path("summary").asText()).contains("never arrived");
@@ -247,7 +250,7 @@ class StartupIT {
     for (Mpi mpi : LAUNCHERS) {
       for (int hosts : sizes) {
         // More ranks than this would spend their start-up waiting for this machine's cores.
-        Object program = hosts <= 3 ? PROGRAMS.get(mpi) : "hostname";
+        Object[] program = hosts <= 3 ? new Object[] {PROGRAMS.get(mpi)} : BRIEF_PROGRAM;
         run(
             "healthy-" + mpi + hosts,
             TestCluster.mpirun(mpi, computeNodes(hosts), 1).args(program));
