@@ -140,6 +140,16 @@ static bool errors_travel_apart(void) {
          output.st_ino != errors.st_ino;
 }
 
+// Within the kernel's first table of 64. Open MPI 5 can miss the end of a very short task, and
+// does so ten times as often if that table was grown before its daemon started its threads.
+enum { DAEMON_DESCRIPTOR = 40 };
+
+static void begin_daemon_mark(struct mark *mark) {
+  begin_mark(mark, "daemon", program_started_ns(), NULL);
+  mark->lowest_fd = DAEMON_DESCRIPTOR;
+  add_process(mark, getpid());
+}
+
 static bool is_to_detach;
 
 static void end_detaching(void) { is_to_detach = false; }
@@ -151,8 +161,7 @@ static void mark_detached_daemon(void) {
   is_to_detach = false;
   int saved_errno = errno;
   struct mark mark;
-  begin_mark(&mark, "daemon", program_started_ns(), NULL);
-  add_process(&mark, getpid());
+  begin_daemon_mark(&mark);
   publish_mark(&mark, false);
   errno = saved_errno;
 }
@@ -163,8 +172,7 @@ void mark_daemon(int argc, char **argv) {
   if (!getenv("LAGGARD_RUN") || switched_off()) return;
   set_variable(STAGE, STAGE_LAUNCH);
   struct mark mark;
-  begin_mark(&mark, "daemon", program_started_ns(), NULL);
-  add_process(&mark, getpid());
+  begin_daemon_mark(&mark);
   if (hop_id) add_hop_id(&mark, hop_id);
   if (hop_id) add_fact(&mark.facts, "subtree", option_value(argc, argv, "--subtree-size"));
   if (add_slurm_step(&mark)) add_fact(&mark.facts, "step", getenv("SLURM_STEP_ID"));

@@ -19,6 +19,7 @@ void begin_mark(struct mark *mark, const char *role, uint64_t started_ns,
                 const struct identity *identity) {
   memset(mark->text, 0, sizeof mark->text);
   mark->facts = (struct facts){.text = mark->text, .capacity = sizeof mark->text};
+  mark->lowest_fd = LOWEST_DESCRIPTOR;
   mark->fd = -1;
   add_fact(&mark->facts, "laggard-launch", "1");
   add_fact(&mark->facts, "role", role);
@@ -64,7 +65,7 @@ static bool write_mark(struct mark *mark, const char *directory, bool across_exe
   int created = create_shared_file(directory, name);
   if (created < 0) return false;
   // Closing any descriptor of a file drops its lock, so the lock is taken after the move.
-  int fd = fcntl(created, across_exec ? F_DUPFD : F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
+  int fd = fcntl(created, across_exec ? F_DUPFD : F_DUPFD_CLOEXEC, mark->lowest_fd);
   close(created);
   if (fd >= 0 && lock_and_fill(mark, fd) && rename(temporary, mark->path) == 0) {
     mark->fd = fd;

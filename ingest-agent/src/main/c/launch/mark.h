@@ -36,6 +36,7 @@ struct mark {
   char text[8192];
   char run_tag[RUN_TAG_BYTES];
   char path[PATH_MAX];
+  int lowest_fd;
   int fd;  // -1 until it is published
   dev_t device;
   ino_t inode;
