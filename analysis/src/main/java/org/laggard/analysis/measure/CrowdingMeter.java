@@ -54,10 +54,12 @@ record CrowdingMeter(double limit, int nodeCores, double stolen, double throttle
   /** A rank whose work needs no processor, as on a GPU, is delayed only in spinning for others. */
   private double harmfulDelay(RankInterval rank) {
     boolean cpuKnown = rank.sample.getCpuNanos() != null;
-    if (cpuKnown && rank.busy >= 0.1 && rank.cpu + rank.delayed + stolen <= 1 - 0.7 * rank.busy) {
+    // A hypervisor delays a rank only while that wants a core.
+    double wanting = cpuKnown ? Math.min(1, rank.cpu + rank.delayed + stolen) : 1;
+    if (cpuKnown && rank.busy >= 0.1 && wanting <= 1 - 0.7 * rank.busy) {
       return 0;
     }
-    return Math.min(1, rank.delayed + stolen);
+    return Math.min(1, rank.delayed + stolen * wanting);
   }
 
   private ContentionCause cause(RankInterval worst, List<RankInterval> running) {

@@ -40,6 +40,7 @@ public final class SimulatedNode {
   public long thermalThrottles;
   public long sentBytes;
   public long quotaThrottledNanos;
+  public long stolenCpuNanos;
   public long allStoppedNanos;
   public TransportTotals transport;
   public long withinNodeBytes;
@@ -94,6 +95,7 @@ public final class SimulatedNode {
     }
     return NodeFacts.newBuilder()
         .setCores(cores)
+        .setStolenCpuNanos(stolenCpuNanos)
         .setThermalThrottles(thermalThrottles)
         .setIpSentBytes(sentBytes)
         .setPorts(ports)

@@ -17,6 +17,9 @@ public final class SimulatedRank {
   /** The share of the time that it waits for a core, which stretches its work. */
   public double delayed;
 
+  /** The share of the time that it wants no core. */
+  public double asleep;
+
   public double writeSeconds;
 
   /** The call that it is stuck in while the job stands still; null is outside MPI. */
@@ -118,7 +121,7 @@ public final class SimulatedRank {
     sample.setElapsedNanos(sample.getElapsedNanos() + nanos(1));
     sample.setMpiNanos(sample.getMpiNanos() + nanos(1 - busy));
     if (sample.getProcessState() == ProcessState.RUNNING) {
-      sample.setCpuNanos(sample.getCpuNanos() + nanos(1 - delayed));
+      sample.setCpuNanos(sample.getCpuNanos() + nanos(1 - delayed - asleep));
       sample.setRunQueueNanos(sample.getRunQueueNanos() + nanos(delayed));
     }
   }

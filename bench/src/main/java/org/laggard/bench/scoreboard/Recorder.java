@@ -64,7 +64,8 @@ final class Recorder {
     int nodeCount =
         anySleeps ? NODES_PER_JOB * (1 + GROUPS_OF_OWN_NODES) + badNodes : NODES_OF_REAL_JOBS;
     try (var cluster = TestCluster.start(nodeCount);
-        Stack stack = Stack.startOn(cluster.bridgeAddress(), folder.resolve("stack"));
+        Stack stack =
+            Stack.startOn(cluster.bridgeAddress(), folder.resolve("stack"), "--no-prometheus");
         var tap = new Tap(stack.ownersKafka())) {
       for (String node : cluster.nodes()) {
         cluster.startAgent(node, cluster.agentWithDefaults(node, stack.kafka()));

@@ -14,8 +14,15 @@ import org.laggard.agent.support.Checkout;
 /** Holds the detectors to their score on recorded real jobs. */
 class RecordedJobsTest {
   @ParameterizedTest
-  @CsvSource({"11, 61, 1, 1", "22, 30, 0.81, 0.9", "23, 74, 0.98, 1", "31, 30, 0.9, 0.9"})
-  void theRecordingsKeepTheirScore(int seed, int faults, double precision, double recall)
+  @CsvSource({
+    "11, 61, 1, 1, 1",
+    "22, 30, 0.81, 0.9, 1",
+    "23, 74, 0.98, 1, 1",
+    "31, 30, 0.9, 0.9, 1",
+    "51, 74, 0.9, 0.97, 0.98"
+  })
+  void theRecordingsKeepTheirScore(
+      int seed, int faults, double precision, double recall, double rightCulprit)
       throws IOException {
     var trials = new ArrayList<Trial>();
     var accusations = new ArrayList<Accusation>();
@@ -32,7 +39,7 @@ class RecordedJobsTest {
     assertThat(score.all.faults).isEqualTo(faults);
     assertThat(score.all.precision()).as(mistakes).isGreaterThanOrEqualTo(precision);
     assertThat(score.all.recall()).as(mistakes).isGreaterThanOrEqualTo(recall);
-    assertThat(score.all.rightCulprit()).as(mistakes).isOne();
+    assertThat(score.all.rightCulprit()).as(mistakes).isGreaterThanOrEqualTo(rightCulprit);
     assertThat(score.all.medianSeconds()).as(mistakes).isLessThanOrEqualTo(15);
     assertThat(score.criticalOnHealthyRuns).isZero();
   }

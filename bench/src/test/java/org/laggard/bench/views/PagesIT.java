@@ -8,7 +8,6 @@ import com.microsoft.playwright.Page;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -17,15 +16,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.laggard.cli.server.ServerOptions;
-import org.laggard.report.api.Site;
 import org.laggard.report.content.Links;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
 import org.laggard.server.http.HttpListener;
 import org.laggard.server.http.HttpSettings;
 import org.laggard.server.ledger.Ledger;
-import org.laggard.server.ledger.LedgerQueries;
-import org.laggard.server.routes.Routes;
 
 /** The pages in Chromium, served from a real ledger that holds a made-up cluster. */
 class PagesIT {
@@ -50,15 +46,7 @@ class PagesIT {
   void serve(@TempDir Path folder) {
     ledger = new Ledger(folder, Clock.systemUTC(), ServerOptions.LATE_RECORDS);
     listener = new HttpListener(HttpSettings.loopback(0), folder.resolve("token"));
-    var routes =
-        new Routes(
-            share -> new LedgerQueries(ledger, Optional::empty, share),
-            by -> null,
-            scraper -> "",
-            Optional::empty,
-            new Site(listener.publicUrl(), 1),
-            Clock.systemUTC());
-    listener.serve(routes.table(), routes::noRoute, routes::errorPage);
+    LedgerSite.serve(ledger, listener);
     page = chromium.open(listener.localUrl().toString(), "/");
   }
 

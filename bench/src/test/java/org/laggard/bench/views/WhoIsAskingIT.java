@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -18,15 +17,12 @@ import org.laggard.agent.support.Checkout;
 import org.laggard.agent.support.Command;
 import org.laggard.bench.support.Stack;
 import org.laggard.cli.server.ServerOptions;
-import org.laggard.report.api.Site;
 import org.laggard.schemas.OwnUser;
 import org.laggard.schemas.RunSnapshot;
 import org.laggard.schemas.RunState;
 import org.laggard.server.http.HttpListener;
 import org.laggard.server.http.HttpSettings;
 import org.laggard.server.ledger.Ledger;
-import org.laggard.server.ledger.LedgerQueries;
-import org.laggard.server.routes.Routes;
 
 /** Real users, proved by the kernel and by a real MUNGE, with the real commands. */
 class WhoIsAskingIT {
@@ -94,15 +90,7 @@ class WhoIsAskingIT {
         run.getReport().setComplete(true);
         ledger.write(batch -> batch.add(run));
       }
-      var routes =
-          new Routes(
-              share -> new LedgerQueries(ledger, Optional::empty, share),
-              by -> null,
-              scraper -> "",
-              Optional::empty,
-              new Site(listener.publicUrl(), 1),
-              Clock.systemUTC());
-      listener.serve(routes.table(), routes::noRoute, routes::errorPage);
+      LedgerSite.serve(ledger, listener);
       test.accept(listener.localUrl());
     }
   }

@@ -1,6 +1,7 @@
 package org.laggard.agent.run;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +22,11 @@ final class NeighbourWatch {
   private static final int MOST_NAMED = 3;
   private static final int MOST_RANKS_FOLLOWED = 8;
 
+  /** Three records at the default interval. */
+  private static final long FINDING_CLOSES_NANOS = Duration.ofSeconds(30).toNanos();
+
   private int crowdedSeconds;
+  private long notedNanos;
   private List<Neighbour> latest = List.of();
 
   /** Call it each second. {@code jobOf} names the run that a process is a rank of. */
@@ -45,7 +50,21 @@ final class NeighbourWatch {
             .limit(MOST_NAMED)
             .map(process -> describe(process, uid, readers, jobOf.apply(process.pid())))
             .toList();
-    latest = found.isEmpty() ? latest : found;
+    note(found, readers.nowNanos());
+  }
+
+  /** What is left when the culprit has ended must not be blamed for the wait that it caused. */
+  void note(List<Neighbour> found, long nowNanos) {
+    boolean leftOver =
+        cores(found) < cores(latest) / 2 && nowNanos - notedNanos < FINDING_CLOSES_NANOS;
+    if (!found.isEmpty() && !leftOver) {
+      latest = found;
+      notedNanos = nowNanos;
+    }
+  }
+
+  private static double cores(List<Neighbour> neighbours) {
+    return neighbours.stream().mapToDouble(Neighbour::getCores).sum();
   }
 
   List<Neighbour> latest() {

@@ -60,7 +60,7 @@ public final class Codec {
   private static final short MARKER = 0x01C3;
   private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;
   private static final Map<Class<?>, Writer> WRITERS = new ConcurrentHashMap<>();
-  private static final Map<Long, SampleRows.Reader<?>> READERS = new HashMap<>();
+  private static final Map<Long, ValueReader<?>> READERS = new HashMap<>();
 
   private static final AtomicBoolean TRUSTED = new AtomicBoolean();
 
@@ -110,7 +110,7 @@ public final class Codec {
   }
 
   public static SpecificRecord decode(byte[] bytes) throws UndecodableException {
-    SampleRows.Reader<?> reader = readerFor(bytes);
+    ValueReader<?> reader = readerFor(bytes);
     // Over an array, Avro checks each length against the bytes left before it allocates.
     BinaryDecoder decoder =
         DecoderFactory.get().binaryDecoder(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES, null);
@@ -135,7 +135,7 @@ public final class Codec {
     return type.cast(record);
   }
 
-  private static SampleRows.Reader<?> readerFor(byte[] bytes) throws UndecodableException {
+  private static ValueReader<?> readerFor(byte[] bytes) throws UndecodableException {
     if (bytes.length > MAX_RECORD_BYTES) {
       throw new UndecodableException("the record is larger than " + MAX_RECORD_BYTES + " bytes");
     }
@@ -144,7 +144,7 @@ public final class Codec {
       throw new UndecodableException("the record has no Avro single-object header");
     }
     long fingerprint = header.getLong();
-    SampleRows.Reader<?> reader = READERS.get(fingerprint);
+    ValueReader<?> reader = READERS.get(fingerprint);
     if (reader == null) {
       reader = Released.READERS.get(fingerprint);
     }
@@ -162,7 +162,7 @@ public final class Codec {
     return new Writer(header.array(), new SpecificDatumWriter<>(schema, model(schema)));
   }
 
-  private static SampleRows.Reader<?> reader(Schema written, Schema current) {
+  private static ValueReader<?> reader(Schema written, Schema current) {
     var avro = new SpecificDatumReader<SpecificRecord>(written, current, model(current));
     return in -> avro.read(null, in);
   }
@@ -179,12 +179,12 @@ public final class Codec {
 
   /** Parsed on first use, as most processes never meet a record of another release. */
   static final class Released {
-    static final Map<Long, SampleRows.Reader<?>> READERS = load();
+    static final Map<Long, ValueReader<?>> READERS = load();
 
     private Released() {}
 
-    private static Map<Long, SampleRows.Reader<?>> load() {
-      var readers = new HashMap<Long, SampleRows.Reader<?>>();
+    private static Map<Long, ValueReader<?>> load() {
+      var readers = new HashMap<Long, ValueReader<?>>();
       for (String line : Resources.text("schemas/codec/released-schemas.jsonl").lines().toList()) {
         Schema written = new Schema.Parser().parse(line);
         WIRE_SCHEMAS.stream()

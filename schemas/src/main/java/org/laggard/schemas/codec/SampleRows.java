@@ -26,12 +26,8 @@ import org.laggard.schemas.TransferTotal;
  * own reader makes three indirect calls for each field, and takes three times as long.
  */
 final class SampleRows {
-  interface Reader<T> {
-    T read(Decoder in) throws IOException;
-  }
-
   /** By the schema of one row. */
-  static final Map<Schema, Reader<?>> READERS =
+  static final Map<Schema, ValueReader<?>> READERS =
       Map.of(
           RankSample.getClassSchema(), SampleRows::rank,
           TaskStart.getClassSchema(), SampleRows::task,
@@ -50,7 +46,7 @@ final class SampleRows {
 
   private SampleRows() {}
 
-  static <T> List<T> list(Decoder in, Reader<T> item) throws IOException {
+  static <T> List<T> list(Decoder in, ValueReader<T> item) throws IOException {
     long count = in.readArrayStart();
     var items = new ArrayList<T>((int) Math.min(count, MOST_ROOM));
     for (; count > 0; count = in.arrayNext()) {

@@ -15,17 +15,17 @@ import org.apache.avro.specific.SpecificRecord;
 final class TableReader {
   private TableReader() {}
 
-  static SampleRows.Reader<?> of(Schema schema, SpecificData model) {
+  static ValueReader<?> of(Schema schema, SpecificData model) {
     if (!holdsATable(schema)) {
       DatumReader<?> avro = model.createDatumReader(schema);
       return in -> avro.read(null, in);
     }
     if (schema.getType() == Schema.Type.ARRAY) {
-      SampleRows.Reader<?> row = requireNonNull(SampleRows.READERS.get(schema.getElementType()));
+      ValueReader<?> row = requireNonNull(SampleRows.READERS.get(schema.getElementType()));
       return in -> SampleRows.list(in, row);
     }
-    List<SampleRows.Reader<?>> readers =
-        parts(schema).stream().<SampleRows.Reader<?>>map(part -> of(part, model)).toList();
+    List<ValueReader<?>> readers =
+        parts(schema).stream().<ValueReader<?>>map(part -> of(part, model)).toList();
     if (schema.getType() == Schema.Type.UNION) {
       return in -> readers.get(in.readIndex()).read(in);
     }

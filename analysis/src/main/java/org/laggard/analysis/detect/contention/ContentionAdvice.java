@@ -54,7 +54,8 @@ final class ContentionAdvice {
 
   static String unseenNeighbour() {
     return "Look with `top` on that host for processes outside the job, such as ranks left from an"
-        + " earlier one. Slurm keeps them apart with --exclusive or ConstrainCores=yes.";
+        + " earlier one. Slurm keeps them apart with --exclusive or ConstrainCores=yes. On a virtual"
+        + " machine, `st` there is the time that the hypervisor takes.";
   }
 
   static String quota() {

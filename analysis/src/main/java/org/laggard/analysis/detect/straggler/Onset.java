@@ -77,6 +77,8 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
     double deviations = Math.sqrt(2 * Math.log(member.circle().ranks)) + BEYOND_CHANCE;
     Optional<Shift> found = Shift.in(values);
     return found
+        // What comes on little by little is work that drifts.
+        .filter(shift -> shift.abruptly() >= shift.height() * 3 / 4)
         // A step's count of operations is off by one or two, and so is the sum of many.
         .map(
             shift ->
@@ -86,8 +88,6 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
                         measure(symptom, member, stretch(member, 0, shift.at())),
                         measure(symptom, member, stretch(member, shift.at(), values.length))))
         .filter(shift -> shift.height() >= Math.max(least, deviations * shift.error()))
-        // What comes on little by little is work that drifts.
-        .filter(shift -> shift.abruptly() >= shift.height() * 3 / 4)
         .filter(
             shift ->
                 holdsTheJobBack(member, symptom, shift, least) && peersAreAsTheyWere(member, shift))

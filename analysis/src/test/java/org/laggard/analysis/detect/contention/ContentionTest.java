@@ -63,6 +63,24 @@ class ContentionTest {
   }
 
   @Test
+  void aHypervisorDelaysOnlyRanksThatWantACore() {
+    job.all(rank -> rank.asleep = 0.9);
+    stealOfEachCore(0.35);
+    none(job);
+
+    job.all(rank -> rank.asleep = 0);
+    stealOfEachCore(0.35);
+    assertThat(only(job, CPU_CONTENTION, 0, 1).getAdvice()).contains("hypervisor");
+  }
+
+  private void stealOfEachCore(double share) {
+    for (int second = 0; second < 20; second++) {
+      job.nodes.get(0).stolenCpuNanos += (long) (4e9 * share);
+      job.run(1);
+    }
+  }
+
+  @Test
   void staysQuietOnBursts() {
     for (int burst = 0; burst < 5; burst++) {
       job.rank(1).delayed = 0.4;
