@@ -130,10 +130,11 @@ static void works_in_teams(void) {
   await_file("go");
 }
 
-static void poll_with(void (*between)(void), useconds_t microseconds) {
+// Until 0.3 s after that file appears.
+static void poll_with(void (*between)(void), const char *last_file) {
   if (rank == 1) {
-    await_file("polling");
-    usleep(microseconds);
+    await_file(last_file);
+    usleep(300000);
     CALL(8, MPI_Send, data, 8, MPI_CHAR, 0, 0, WORLD);
     return;
   }
@@ -153,11 +154,11 @@ static void nap(void) { usleep(50); }
 
 static void doze(void) { usleep(2000); }
 
-static void spins(void) { poll_with(nothing, 300000); }
-static void naps(void) { poll_with(nap, 300000); }
-static void works(void) { poll_with(work, 300000); }
-static void dozes(void) { poll_with(doze, 2500000); }
-static void dozes_briefly(void) { poll_with(doze, 300000); }
+static void spins(void) { poll_with(nothing, "polling"); }
+static void naps(void) { poll_with(nap, "polling"); }
+static void works(void) { poll_with(work, "polling"); }
+static void dozes(void) { poll_with(doze, "go"); }
+static void dozes_briefly(void) { poll_with(doze, "polling"); }
 
 #define RUN_IF_NAMED(scenario) \
   if (strcmp(argv[1], #scenario) == 0) scenario()

@@ -143,15 +143,27 @@ class AccountingIT {
         .containsExactly(tuple(8L, true));
   }
 
-  @ParameterizedTest
-  @CsvSource({"dozes, true", "dozes_briefly, false"})
-  void countsLongSleepsBetweenTestsAsWaitingOnceTheyGoOn(String scenario, boolean waits)
-      throws IOException {
-    job.probed(Mpi.MPICH, 2).args(build(Mpi.MPICH, "conduct.c"), scenario).run().orThrow();
+  @Test
+  void countsLongSleepsBetweenTestsAsWaitingOnceTheyGoOn() throws Exception {
+    Path program = build(Mpi.MPICH, "conduct.c");
+    try (var running = job.probed(Mpi.MPICH, 2).args(program, "dozes").start()) {
+      RankSample rank =
+          awaitRanks(ranks -> !ranks.isEmpty() && ranks.get(0).getMpiNanos() > 1_000_000_000)
+              .get(0);
+
+      assertThat(rank.getFailedPolls()).isPositive();
+      assertThat(rank.getPollingNanos()).isLessThan(rank.getMpiNanos() / 2);
+      Files.createFile(job.directory().resolve("go"));
+      running.await(LIMIT).orThrow();
+    }
+  }
+
+  @Test
+  void takesAFewLongSleepsBetweenTestsForWork() throws IOException {
+    job.probed(Mpi.MPICH, 2).args(build(Mpi.MPICH, "conduct.c"), "dozes_briefly").run().orThrow();
 
     RankSample rank = job.sample().getRanks().get(0);
-    assertThat(rank.getMpiNanos() > rank.getElapsedNanos() / 2).as("%s", rank).isEqualTo(waits);
-    assertThat(rank.getPollingNanos()).isLessThan(rank.getElapsedNanos() / 2);
+    assertThat(rank.getMpiNanos()).isLessThan(rank.getElapsedNanos() / 2);
   }
 
   @ParameterizedTest
