@@ -103,9 +103,9 @@ class AccountingIT {
   private static boolean fourAreWaiting(List<RankSample> ranks) {
     return ranks.size() == 5
         && ranks.get(4).getCollectives() == 2
-        && ranks.get(1).getFailedPolls() > 0
         && ranks.subList(0, 4).stream()
-            .allMatch(rank -> rank.getCollectives() == 2 && rank.getInProgress() != null);
+            .allMatch(rank -> rank.getCollectives() == 2 && rank.getInProgress() != null)
+        && ranks.get(1).getInProgress().getPolling();
   }
 
   @ParameterizedTest
