@@ -34,8 +34,7 @@ final class PollingJudge extends Judge {
   /** The mean of fewer messages is chance. */
   private static final int FEWEST_TO_COMPARE = 10;
 
-  // For each operation. HPC Challenge's RandomAccess works through 1,000 to 2,000 tests in up to 1
-  // ms.
+  // For each operation. HPC Challenge's RandomAccess makes 1,000 to 2,000 tests in up to 1 ms.
   private static final double LONG_LOOP_POLLS = 4096;
   private static final double LONG_LOOP_SECONDS = 0.002;
 
