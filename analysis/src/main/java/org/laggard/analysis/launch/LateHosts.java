@@ -169,12 +169,10 @@ final class LateHosts {
       return;
     }
     double waited = pending(Seconds.most(launch.hosts, Host::now)) - launch.lastProcessStarted();
-    // A first record takes up to one interval, and may have just missed this look.
-    double reportingSeconds = 2 * launch.run.intervalMillis() / 1e3;
     for (Host host : launch.hosts) {
       if (host.isMissing()
           && host.hop == null
-          && limits.isLate(waited - reportingSeconds, Double.NaN)) {
+          && limits.isLate(waited - launch.reportingSeconds(), Double.NaN)) {
         add(new Delay(Cause.SLURM, host, waited, Double.NaN, Double.NaN));
       }
     }

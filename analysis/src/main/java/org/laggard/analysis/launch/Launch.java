@@ -32,6 +32,7 @@ public final class Launch {
   private final boolean startKnown;
   private final double startBrokerSeconds;
   private final double firstProgram;
+  private final double firstInitLeft;
   private final boolean allStarted;
   private final boolean fewAreUnanswering;
   private final double usualProcessesPerHost;
@@ -52,6 +53,7 @@ public final class Launch {
         either(start, either(least(hosts, h -> h.at(h.launch.getFirstProcessNanos())), 0));
     hosts.forEach(host -> host.offsetSeconds -= startBrokerSeconds);
     firstProgram = least(hosts, host -> host.at(host.launch.getFirstProgramNanos()));
+    firstInitLeft = least(hosts, host -> host.at(host.launch.getLastInitLeftNanos()));
     allStarted = findAllStarted();
     fewAreUnanswering =
         2 * hosts.stream().filter(Host::isUnanswering).count()
@@ -79,8 +81,30 @@ public final class Launch {
     return succeeded()
         || (hosts.stream().anyMatch(Host::hasUnseenTasks)
             && hosts.stream().noneMatch(Host::isMissing))
-        || sum(HostLaunch::getLeftInit) > 0
-        || sum(HostLaunch::getProcesses) >= Math.max(1, expectedProcesses());
+        || (sum(HostLaunch::getLeftInit) > 0
+            && !(mayAwaitRecords() && hosts.stream().anyMatch(this::isYetToReport)))
+        || allProcessesAreSeen();
+  }
+
+  private boolean allProcessesAreSeen() {
+    return sum(HostLaunch::getProcesses) >= Math.max(1, expectedProcesses());
+  }
+
+  /** Whether the host's latest record is from before it started its processes. */
+  private boolean isYetToReport(Host host) {
+    return host.launch.getProcesses() == 0
+        && host.arrived() <= host.now()
+        && host.now() < firstInitLeft;
+  }
+
+  /** Whether ranks have left MPI_Init so lately that other hosts' records may be on their way. */
+  public boolean mayAwaitRecords() {
+    return !allProcessesAreSeen() && now() - firstInitLeft < reportingSeconds();
+  }
+
+  /** A record takes up to one interval, and may have just missed this look. */
+  double reportingSeconds() {
+    return 2 * run.intervalMillis() / 1e3;
   }
 
   private boolean succeeded() {

@@ -45,6 +45,7 @@ public final class FakeLaunch {
   private final int tasks;
   private final Map<String, RunSample> hosts = new TreeMap<>();
   private final Map<String, Baseline> baselines = new HashMap<>();
+  private final Map<String, Double> lastSampledSeconds = new HashMap<>();
   private long hops;
   private boolean watched = true;
 
@@ -127,6 +128,12 @@ public final class FakeLaunch {
     return this;
   }
 
+  /** Its later records are still on their way. */
+  public FakeLaunch lastSampled(String host, double seconds) {
+    lastSampledSeconds.put(host, seconds);
+    return this;
+  }
+
   public FakeLaunch withoutAgent(String host) {
     hosts.remove(host);
     return this;
@@ -152,15 +159,16 @@ public final class FakeLaunch {
     List<Sample> samples = new ArrayList<>();
     hosts.forEach(
         (host, run) -> {
+          double sampled = lastSampledSeconds.getOrDefault(host, seconds);
           LaunchPart part = run.getLaunch();
           boolean childless = watched && part.getTasks().isEmpty() && part.getUnseenTasks() == 0;
-          part.setChildlessNanos(nanos(host, childless ? seconds : NEVER));
+          part.setChildlessNanos(nanos(host, childless ? sampled : NEVER));
           run.setIdentity(identity);
           if (!run.getRanks().isEmpty()) {
             var program = new Executable("program-of-" + identity.getUid(), "/", null);
             run.setSoftware(Software.newBuilder(software).setExecutables(List.of(program)).build());
           }
-          samples.add(new Sample("c", host, 1L, 1L, nanos(host, seconds), 0L, 0L, 1000, run));
+          samples.add(new Sample("c", host, 1L, 1L, nanos(host, sampled), 0L, 0L, 1000, run));
         });
     return samples;
   }
@@ -172,7 +180,9 @@ public final class FakeLaunch {
     NodeReducer reducer = new NodeReducer(Settings.defaults());
     List<NodeDigest> digests = new ArrayList<>();
     for (Sample sample : samples(seconds, IDENTITY)) {
-      digests.add(reducer.accept(NodeReducer.newMemory(), sample, nowMillis).digest());
+      double ageSeconds = seconds - lastSampledSeconds.getOrDefault(sample.getHost(), seconds);
+      long appendMillis = nowMillis - Math.round(ageSeconds * 1000);
+      digests.add(reducer.accept(NodeReducer.newMemory(), sample, appendMillis).digest());
     }
     var view =
         new RunView(

@@ -129,11 +129,13 @@ final class SlowInitJudge extends StartUpJudge {
 
   /** A start that is slow for all ranks alike. */
   private Optional<Suspicion> ofWhole() {
-    double started = launch.lastProcessStarted();
+    // A host without an agent shows no processes, but they did not start before it was reached.
+    double started = Seconds.later(launch.lastProcessStarted(), most(launch.hosts, Host::arrived));
     double taken =
-        either(launch.initSeconds(), most(launch.hosts, SlowInitJudge::stillInInit) - started);
+        either(launch.lastInitLeft(), most(launch.hosts, SlowInitJudge::stillInInit)) - started;
     Limit limit = limits.forInit();
-    if (!launch.allStarted() || !(taken > limit.seconds())) {
+    boolean lateHostMayReport = launch.mayAwaitRecords() && !moment.ending;
+    if (!launch.allStarted() || lateHostMayReport || !(taken > limit.seconds())) {
       return Optional.empty();
     }
     double entered = median(launch.hosts, host -> host.at(host.launch.getMedianInitEnteredNanos()));

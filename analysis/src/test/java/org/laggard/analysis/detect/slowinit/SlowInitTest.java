@@ -3,6 +3,7 @@ package org.laggard.analysis.detect.slowinit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.laggard.analysis.simulation.FakeLaunch.NEVER;
 import static org.laggard.schemas.Launcher.MPICH_HYDRA;
+import static org.laggard.schemas.Launcher.SRUN;
 
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.model.Suspicion;
@@ -60,5 +61,37 @@ class SlowInitTest {
     assertThat(late.at(9).suspicions())
         .extracting(Suspicion::kind)
         .containsExactly(FindingKind.SLOW_LAUNCH);
+  }
+
+  @Test
+  void keepsToTheLaunchFindingUntilTheLateHostsRecordArrives() {
+    FakeLaunch held = stepThatWaitedForB().step("b", "a,b", 0.1, NEVER).lastSampled("b", 7.8);
+
+    assertThat(held.at(8.5).suspicions())
+        .extracting(Suspicion::kind)
+        .containsExactly(FindingKind.SLOW_LAUNCH);
+  }
+
+  @Test
+  void givesAnUnheardHostTimeToReportBeforeItBlamesAllRanks() {
+    assertThat(stepThatWaitedForB().at(8.5).suspicions()).isEmpty();
+    assertThat(only(stepThatWaitedForB().at(12)).ranks()).isEmpty();
+  }
+
+  @Test
+  void leavesALateHostWithoutAnAgentToTheLaunchFinding() {
+    var late = new FakeLaunch(MPICH_HYDRA, 2).hop("root", "a", 0.1, 0.2).hop("root", "b", 0.1, 8);
+    late.task("a", 0, 0.3).rank("a", 0, 0.3, 0.4, 8.4).withoutAgent("b");
+
+    assertThat(late.at(20).suspicions())
+        .extracting(Suspicion::kind)
+        .containsExactly(FindingKind.SLOW_LAUNCH);
+  }
+
+  private static FakeLaunch stepThatWaitedForB() {
+    return new FakeLaunch(SRUN, 2)
+        .step("a", "a,b", 0.1, 0.2)
+        .task("a", 0, 0.2)
+        .rank("a", 0, 0.2, 0.3, 8.4);
   }
 }
