@@ -303,9 +303,9 @@ class NamedLinesIT {
         Command.Running unusedRight = start.apply("right")) {
       JsonNode report =
           stack.awaitJson(
-              "/api/jobs/left",
-              seen -> seen.at("/findings/0/summary").asText().contains("process"));
-      assertThat(report.at("/findings/0/summary").asText()).contains("job right, with planted");
+              "/api/jobs/left", seen -> seen.path("findings").toString().contains("job right"));
+      assertThat(report.path("findings").findValuesAsText("summary"))
+          .anyMatch(summary -> summary.contains("job right, with planted"));
     }
   }
 

@@ -188,7 +188,10 @@ class SlurmIT {
         .run()
         .orThrow();
 
-    JsonNode identity = stack.awaitCompleteReport(alias).path("identity");
+    JsonNode identity =
+        stack
+            .awaitJson("/api/jobs/" + alias, job -> job.path("state").asText().equals("finished"))
+            .path("identity");
     assertThat(identity.path("schedulerJobId").asText()).isEqualTo(id);
     assertThat(identity.path("arrayTaskId").textValue()).isEqualTo(task);
     assertThat(identity.path("partition").asText()).isEqualTo("short");
