@@ -66,17 +66,29 @@ record CrowdingMeter(double limit, int nodeCores, double stolen, double throttle
     if (throttled >= limit / 2) {
       return ContentionCause.QUOTA;
     }
+    if (stolen > worst.delayed) {
+      return ContentionCause.HYPERVISOR;
+    }
     String mask = worst.sample.getAllowedCpus();
     int cpus = mask == null ? nodeCores : CpuList.parse(mask).cardinality();
-    long sharing =
-        running.stream().filter(rank -> Objects.equals(rank.sample.getAllowedCpus(), mask)).count();
-    if (sharing > cpus) {
+    List<RankInterval> sharing =
+        running.stream()
+            .filter(rank -> Objects.equals(rank.sample.getAllowedCpus(), mask))
+            .toList();
+    if (sharing.size() > cpus) {
       return cpus < nodeCores ? ContentionCause.SHARED_CORE : ContentionCause.OVERSUBSCRIBED;
     }
-    if (worst.sample.getThreads() > cpus && worst.cpu >= 0.8 * cpus) {
+    if ((cpus < nodeCores || sharing.size() == 1) && waitForTheirOwnThreads(sharing, cpus)) {
       return ContentionCause.CONFINED_THREADS;
     }
-    double used = running.stream().mapToDouble(rank -> rank.cpu).sum();
-    return used >= 0.85 * nodeCores ? ContentionCause.OVERSUBSCRIBED : ContentionCause.NEIGHBOUR;
+    return waitForTheirOwnThreads(running, nodeCores)
+        ? ContentionCause.OVERSUBSCRIBED
+        : ContentionCause.NEIGHBOUR;
+  }
+
+  /** Whether what they left of their cores to others is too little to explain their wait. */
+  private static boolean waitForTheirOwnThreads(List<RankInterval> ranks, int cpus) {
+    double left = cpus - ranks.stream().mapToDouble(rank -> rank.cpu).sum();
+    return 2 * left < ranks.stream().mapToDouble(rank -> rank.delayed).sum();
   }
 }

@@ -20,6 +20,7 @@ public final class SimulatedRank {
   /** The share of the time that it wants no core. */
   public double asleep;
 
+  public double otherThreadsCpu;
   public double writeSeconds;
 
   /** The call that it is stuck in while the job stands still; null is outside MPI. */
@@ -121,7 +122,7 @@ public final class SimulatedRank {
     sample.setElapsedNanos(sample.getElapsedNanos() + nanos(1));
     sample.setMpiNanos(sample.getMpiNanos() + nanos(1 - busy));
     if (sample.getProcessState() == ProcessState.RUNNING) {
-      sample.setCpuNanos(sample.getCpuNanos() + nanos(1 - delayed - asleep));
+      sample.setCpuNanos(sample.getCpuNanos() + nanos(1 - delayed - asleep + otherThreadsCpu));
       sample.setRunQueueNanos(sample.getRunQueueNanos() + nanos(delayed));
     }
   }

@@ -54,8 +54,12 @@ final class ContentionAdvice {
 
   static String unseenNeighbour() {
     return "Look with `top` on that host for processes outside the job, such as ranks left from an"
-        + " earlier one. Slurm keeps them apart with --exclusive or ConstrainCores=yes. On a virtual"
-        + " machine, `st` there is the time that the hypervisor takes.";
+        + " earlier one. Slurm keeps them apart with --exclusive or ConstrainCores=yes.";
+  }
+
+  static String hypervisor() {
+    return "Nothing in the job causes this. The node is a virtual machine whose cores are shared;"
+        + " `st` in `top` there shows it. Move to machines that have cores of their own.";
   }
 
   static String quota() {

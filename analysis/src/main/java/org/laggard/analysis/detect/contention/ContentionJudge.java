@@ -76,7 +76,8 @@ final class ContentionJudge extends Judge {
 
   private static boolean isUnbound(Crowding crowding) {
     return crowding.getCause() == ContentionCause.OVERSUBSCRIBED
-        || crowding.getCause() == ContentionCause.NEIGHBOUR;
+        || crowding.getCause() == ContentionCause.NEIGHBOUR
+        || crowding.getCause() == ContentionCause.HYPERVISOR;
   }
 
   private void hit(String host, Crowding crowding) {
@@ -107,7 +108,8 @@ final class ContentionJudge extends Judge {
         .conclusive(!isUnbound(latest) || latest.getBusy() >= COMPUTING)
         .againstHosts(
             latest.getCause() == ContentionCause.NEIGHBOUR
-                || latest.getCause() == ContentionCause.QUOTA);
+                || latest.getCause() == ContentionCause.QUOTA
+                || latest.getCause() == ContentionCause.HYPERVISOR);
   }
 
   private record Cause(String words, String advice) {}
@@ -132,6 +134,8 @@ final class ContentionJudge extends Judge {
                   Remedies.Topic.TOO_MANY_THREADS,
                   ContentionAdvice.oversubscribed(moment.family())));
       case QUOTA -> new Cause("a CPU quota holds the job back", ContentionAdvice.quota());
+      case HYPERVISOR ->
+          new Cause("the hypervisor gives it to other machines", ContentionAdvice.hypervisor());
       case NEIGHBOUR, UNKNOWN ->
           moment.nodes.stream()
               .filter(node -> node.getHost().equals(host))

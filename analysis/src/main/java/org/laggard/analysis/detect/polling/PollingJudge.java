@@ -107,7 +107,10 @@ final class PollingJudge extends Judge {
   /** A loop lasts longer when something outside the job takes its core, which is not its fault. */
   private static double ownPolling(NodeSignals node) {
     Crowding crowding = node.getCrowding();
-    boolean disturbed = crowding != null && crowding.getCause() == ContentionCause.NEIGHBOUR;
+    boolean disturbed =
+        crowding != null
+            && (crowding.getCause() == ContentionCause.NEIGHBOUR
+                || crowding.getCause() == ContentionCause.HYPERVISOR);
     return node.getPolling() * (disturbed ? 1 - node.getDelayed() / node.getRunning() : 1);
   }
 

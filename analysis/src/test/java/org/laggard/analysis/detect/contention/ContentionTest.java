@@ -9,6 +9,8 @@ import static org.laggard.schemas.FindingKind.STRAGGLER;
 
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.laggard.analysis.simulation.SimulatedJob;
 import org.laggard.schemas.Finding;
 
@@ -44,6 +46,29 @@ class ContentionTest {
   }
 
   @Test
+  void blamesANeighbourOnALargeAndFullNodeToo() {
+    var large = new SimulatedJob(1, 64);
+    large.all(rank -> rank.sample.setAllowedCpus(Integer.toString(rank.sample.getRank())));
+    large.run(10);
+    large.rank(1).delayed = 0.5;
+    large.run(12);
+
+    assertThat(only(large, CPU_CONTENTION, 1).getSummary()).contains("outside the job");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.5, 0.98, more threads", "0.26, 0.81, outside the job"})
+  void blamesARanksThreadsOnlyWhereTheyFillItsCore(double delayed, double cpu, String cause) {
+    job.rank(1).sample.setAllowedCpus("1");
+    job.rank(1).sample.setThreads(3);
+    job.rank(1).delayed = delayed;
+    job.rank(1).otherThreadsCpu = cpu - (1 - delayed);
+    job.run(12);
+
+    assertThat(only(job, CPU_CONTENTION, 1).getSummary()).contains(cause);
+  }
+
+  @Test
   void leavesOutARankThatWaitsFarLessThanTheCulprit() {
     job.rank(1).delayed = 0.75;
     job.rank(0).delayed = 0.27;
@@ -70,7 +95,7 @@ class ContentionTest {
 
     job.all(rank -> rank.asleep = 0);
     stealOfEachCore(0.35);
-    assertThat(only(job, CPU_CONTENTION, 0, 1).getAdvice()).contains("hypervisor");
+    assertThat(only(job, CPU_CONTENTION, 0, 1).getSummary()).contains("hypervisor");
   }
 
   private void stealOfEachCore(double share) {
