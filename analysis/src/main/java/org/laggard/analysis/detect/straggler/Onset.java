@@ -54,6 +54,16 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
         stretch(member, Math.max(0, end - (symptom == Symptom.LAG ? Shift.FEWEST : 1)), end));
   }
 
+  /** Between two of its steps. */
+  static double lead(Member member, int from, int to) {
+    return measure(Symptom.LEAD, member, stretch(member, from, to));
+  }
+
+  /** The standard errors by which a change is beyond chance in the member's circle. */
+  static double deviations(Member member) {
+    return Math.sqrt(2 * Math.log(member.circle().ranks)) + BEYOND_CHANCE;
+  }
+
   /** One step is noisier than many, so it has only part of the way to go. */
   static boolean goesOn(Slowdown slowdown, Member member, Step step, double least) {
     double height = measure(slowdown.getSymptom(), member, step) - slowdown.getUsual();
@@ -74,11 +84,10 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
     }
     double[] values =
         steps.stream().mapToDouble(step -> measure(symptom, member, step.time())).toArray();
-    double deviations = Math.sqrt(2 * Math.log(member.circle().ranks)) + BEYOND_CHANCE;
     Optional<Shift> found = Shift.in(values);
     return found
         // What comes on little by little is work that drifts.
-        .filter(shift -> shift.abruptly() >= shift.height() * 3 / 4)
+        .filter(shift -> shift.abruptly() >= shift.height() * 3 / 5)
         // A step's count of operations is off by one or two, and so is the sum of many.
         .map(
             shift ->
@@ -87,7 +96,7 @@ record Onset(Symptom symptom, double usual, List<Step> since) {
                     : shift.withLevels(
                         measure(symptom, member, stretch(member, 0, shift.at())),
                         measure(symptom, member, stretch(member, shift.at(), values.length))))
-        .filter(shift -> shift.height() >= Math.max(least, deviations * shift.error()))
+        .filter(shift -> shift.height() >= Math.max(least, deviations(member) * shift.error()))
         .filter(
             shift ->
                 holdsTheJobBack(member, symptom, shift, least) && peersAreAsTheyWere(member, shift))

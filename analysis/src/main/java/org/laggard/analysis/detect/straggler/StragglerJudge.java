@@ -38,11 +38,13 @@ final class StragglerJudge extends Judge {
   private final StragglerMemory memory;
   private final Map<String, Member> members = new HashMap<>();
   private final double least;
+  private final Wander wander;
 
   StragglerJudge(Moment moment, Votes votes, StragglerMemory memory) {
     super(moment, votes);
     this.memory = memory;
     least = Math.log(moment.threshold(StragglerDetector.RATIO));
+    wander = new Wander(memory, least);
   }
 
   @Override
@@ -58,6 +60,12 @@ final class StragglerJudge extends Judge {
       } else {
         seek(member);
       }
+    }
+    if (moment.mayLearn) {
+      wander.learn(
+          moment.company().members.stream().filter(this::isSound).toList(),
+          moment.newSeconds(),
+          MEMORY_SECONDS);
     }
     Set<String> heard =
         moment.nodes.stream()
@@ -93,10 +101,15 @@ final class StragglerJudge extends Judge {
     return !keys.isEmpty() && describe(keys).isEmpty();
   }
 
+  private boolean isSound(Member member) {
+    String key = member.track().key();
+    return votes.count(key) == 0 && !memory.getRecoveredMillis().containsKey(key);
+  }
+
   private void seek(Member member) {
     String key = member.track().key();
     Optional<Onset> found =
-        Onset.of(member, least)
+        Onset.of(member, wander.least(member))
             .filter(
                 onset ->
                     recoveries(key).size() + 1 < SPELLS_OF_A_HABIT || isHot(member.track().node));

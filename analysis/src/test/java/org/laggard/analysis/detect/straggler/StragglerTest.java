@@ -9,6 +9,7 @@ import static org.laggard.schemas.FindingKind.STRAGGLER;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.laggard.analysis.simulation.SimulatedJob;
 import org.laggard.schemas.Finding;
@@ -69,6 +70,32 @@ class StragglerTest {
     job.run(12);
 
     assertThat(job.open()).extracting(Finding::getKind).containsExactly(STRAGGLER);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1.25, 1", "1.17, 1.25, 0", "1.17, 1.5, 1"})
+  void asksMoreOfASlowdownWhereTheRanksWander(double wander, double factor, int findings) {
+    for (int turn = 0; turn < 8; turn++) {
+      job.rank(turn % 4).workSeconds *= wander;
+      job.run(12);
+      job.rank(turn % 4).workSeconds /= wander;
+    }
+    job.run(25);
+    job.rank(2).workSeconds *= factor;
+    job.run(12);
+
+    assertThat(job.findings()).hasSize(findings).allMatch(one -> one.getKind() == STRAGGLER);
+  }
+
+  @Test
+  void namesARankThatBecomesSlowInTwoStages() {
+    job.run(20);
+    job.rank(2).workSeconds *= 1.2;
+    job.run(6);
+    job.rank(2).workSeconds *= 1.4;
+    job.run(14);
+
+    only(job, STRAGGLER, 2);
   }
 
   @Test
