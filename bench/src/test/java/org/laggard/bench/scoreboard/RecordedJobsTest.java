@@ -16,10 +16,10 @@ class RecordedJobsTest {
   @ParameterizedTest
   @CsvSource({
     "11, 61, 1, 1, 1",
-    "22, 30, 0.81, 0.9, 1",
+    "22, 30, 0.79, 0.9, 1",
     "23, 74, 0.98, 1, 1",
-    "31, 30, 0.9, 0.9, 1",
-    "51, 74, 0.9, 0.97, 0.98"
+    "31, 30, 0.93, 0.93, 1",
+    "51, 74, 0.91, 1, 0.98"
   })
   void theRecordingsKeepTheirScore(
       int seed, int faults, double precision, double recall, double rightCulprit)

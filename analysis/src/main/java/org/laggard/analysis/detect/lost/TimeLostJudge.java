@@ -77,17 +77,33 @@ public abstract class TimeLostJudge extends Judge {
       worstLost.merge(debtor.member().circle(), debtor.debt().getLost(), Math::max);
     }
     Set<String> heard = moment.nodes.stream().map(NodeDigest::getHost).collect(toSet());
-    for (String key : List.copyOf(book.getByTrack().keySet())) {
-      boolean judged = debtors.containsKey(key) || heard.contains(Track.hostOf(key));
-      if (judged && hasFaded(key)) {
-        diluted |= votes.isOpen(key) && moment.wallSeconds() < MEMORY_SECONDS;
-        votes.withdraw(key);
-        book.getByTrack().remove(key);
-      }
-    }
+    List<String> faded =
+        book.getByTrack().keySet().stream()
+            .filter(key -> debtors.containsKey(key) || heard.contains(Track.hostOf(key)))
+            .filter(this::hasFaded)
+            .toList();
+    diluted = faded.stream().anyMatch(votes::isOpen) && moment.wallSeconds() < MEMORY_SECONDS;
+    Set<Group> settled =
+        faded.stream()
+            .map(debtors::get)
+            .filter(Objects::nonNull)
+            .map(debtor -> debtor.member().circle())
+            .collect(toSet());
+    faded.forEach(this::forgive);
+    // Debts that cancel each other end together, or the one left would stand out.
+    debtors.forEach(
+        (key, debtor) -> {
+          if (settled.contains(debtor.member().circle()) && isSmall(debtor)) {
+            forgive(key);
+          }
+        });
   }
 
-  /** Time that the ranks lose to each other in turn has no culprit. */
+  private void forgive(String key) {
+    votes.withdraw(key);
+    book.getByTrack().remove(key);
+  }
+
   @Override
   protected final Ruling rule(String key, double lastingSeconds) {
     Debtor debtor = debtors.get(key);
@@ -96,10 +112,8 @@ public abstract class TimeLostJudge extends Judge {
         || !isAHabit(debtor.debt(), lastingSeconds)) {
       return Ruling.WAIT;
     }
-    Group circle = debtor.member().circle();
-    double lost = debtor.debt().getLost();
-    return lost >= HALF * worstLost.getOrDefault(circle, 0.0)
-            && shareOfTheJob(lost - typicalLost.getOrDefault(circle, 0.0)) >= limit(debtor.debt())
+    return debtor.debt().getLost() >= HALF * worstLost.getOrDefault(debtor.member().circle(), 0.0)
+            && netShare(debtor) >= limit(debtor.debt())
         ? Ruling.CONFIRM
         : Ruling.WAIT;
   }
@@ -199,10 +213,22 @@ public abstract class TimeLostJudge extends Judge {
         track -> book.getByTrack().getOrDefault(track.key(), new Debt()).getLost());
   }
 
+  /** Time that the ranks lose to each other in turn has no culprit. */
+  private double netShare(Debtor debtor) {
+    return shareOfTheJob(
+        debtor.debt().getLost() - typicalLost.getOrDefault(debtor.member().circle(), 0.0));
+  }
+
   /** One that is no longer tracked on its own is like its neighbours again. */
   private boolean hasFaded(String key) {
     Debt debt = requireNonNull(book.getByTrack().get(key));
-    return (votes.isOpen(key) || !debtors.containsKey(key))
-        && shareOfTheJob(debt.getLost()) < HALF * limit(debt);
+    Debtor debtor = debtors.get(key);
+    return debtor == null
+        ? shareOfTheJob(debt.getLost()) < HALF * limit(debt)
+        : votes.isOpen(key) && isSmall(debtor);
+  }
+
+  private boolean isSmall(Debtor debtor) {
+    return netShare(debtor) < HALF * limit(debtor.debt());
   }
 }

@@ -27,6 +27,21 @@ class ImbalanceTest {
   }
 
   @Test
+  void endsWhenTheRanksHaveWaitedForEachOtherAlike() {
+    var pair = new SimulatedJob(1, 2);
+    pair.rank(0).workSeconds *= 1.5;
+    pair.run(20);
+    only(pair, IMBALANCE, 0);
+
+    for (int turn = 0; turn < 15; turn++) {
+      pair.rank(turn % 2).workSeconds /= 1.5;
+      pair.rank(1 - turn % 2).workSeconds *= 1.5;
+      pair.run(turn % 2 == 0 ? 5 : 3);
+    }
+    assertThat(pair.open()).isEmpty();
+  }
+
+  @Test
   void judgesAShortJobAtItsEnd() {
     job.rank(3).workSeconds *= 2;
     job.run(7);
