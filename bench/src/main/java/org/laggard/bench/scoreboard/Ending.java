@@ -3,6 +3,7 @@ package org.laggard.bench.scoreboard;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 import org.laggard.report.content.Verdict;
+import org.laggard.schemas.CoreHours;
 import org.laggard.schemas.Finding;
 import org.laggard.schemas.JobReport;
 
@@ -11,7 +12,7 @@ import org.laggard.schemas.JobReport;
  *
  * @param words its cores, its verdict, and each finding's summary and advice, one to a line
  */
-record Ending(@Nullable Double loadBalance, String words) {
+record Ending(@Nullable Double loadBalance, @Nullable Double imbalanceShare, String words) {
   static Ending of(JobReport report) {
     var lines = new ArrayList<String>();
     lines.add("on " + report.getCores() + " cores");
@@ -20,6 +21,10 @@ record Ending(@Nullable Double loadBalance, String words) {
       lines.add(finding.getSummary());
       lines.add(finding.getAdvice());
     }
-    return new Ending(report.getEfficiency().getLoadBalance(), String.join("\n", lines));
+    CoreHours hours = report.getCoreHours();
+    return new Ending(
+        report.getEfficiency().getLoadBalance(),
+        hours.getUsed() > 0 ? hours.getImbalance() / hours.getUsed() : null,
+        String.join("\n", lines));
   }
 }

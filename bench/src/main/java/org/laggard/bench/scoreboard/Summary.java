@@ -98,26 +98,33 @@ final class Summary {
     for (Trial trial : trials) {
       Timers timers = trial.timers();
       Ending ending = trial.ending();
-      Double own = timers == null ? null : timers.loadBalance();
-      Double reported = ending == null ? null : ending.loadBalance();
-      if (own != null
-          && reported != null
+      if (timers != null
+          && ending != null
           && (trial.expected() == null || trial.expected() == IMBALANCE)) {
+        rows.append(comparison(trial, "load balance", ending.loadBalance(), timers.loadBalance()));
         rows.append(
-            String.format(
-                Locale.ROOT,
-                "| %s (%s) | %.1f%% | %.1f%% | %+.1f |\n",
-                trial.job(),
-                trial.title(),
-                100 * reported,
-                100 * own,
-                100 * (reported - own)));
+            comparison(trial, "imbalance", ending.imbalanceShare(), timers.imbalanceShare()));
       }
     }
     return rows.isEmpty()
         ? ""
-        : "\n| job | load balance in the report | by its own timers | points apart |\n|---|---|---|---|\n"
+        : "\n| job | figure | in the report | by its own timers | points apart |\n|---|---|---|---|---|\n"
             + rows;
+  }
+
+  private static String comparison(
+      Trial trial, String figure, @Nullable Double reported, @Nullable Double own) {
+    return reported == null || own == null
+        ? ""
+        : String.format(
+            Locale.ROOT,
+            "| %s (%s) | %s | %.1f%% | %.1f%% | %+.1f |\n",
+            trial.job(),
+            trial.title(),
+            figure,
+            100 * reported,
+            100 * own,
+            100 * (reported - own));
   }
 
   private static List<Trial> expecting(List<Trial> trials, @Nullable FindingKind kind) {

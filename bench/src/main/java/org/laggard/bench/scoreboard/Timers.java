@@ -9,8 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param loadBalance the ranks' mean time of work over the greatest
  * @param serialShare of the job's time, in which one rank worked alone
+ * @param imbalanceShare of the job's time, in which ranks waited for busier ones
  */
-record Timers(@Nullable Double loadBalance, @Nullable Double serialShare) {
+record Timers(
+    @Nullable Double loadBalance, @Nullable Double serialShare, @Nullable Double imbalanceShare) {
   /** Of two ranks, one then works a sixth longer than the other. */
   private static final double UNEVEN = 0.93;
 
@@ -20,7 +22,8 @@ record Timers(@Nullable Double loadBalance, @Nullable Double serialShare) {
   private static final int LEAST_HPCC_SECONDS = 10;
 
   boolean showImbalance() {
-    return loadBalance != null && loadBalance <= UNEVEN;
+    return (loadBalance != null && loadBalance <= UNEVEN)
+        || (imbalanceShare != null && imbalanceShare >= 1 - UNEVEN);
   }
 
   boolean showSerialSection() {
@@ -44,19 +47,19 @@ record Timers(@Nullable Double loadBalance, @Nullable Double serialShare) {
         writingAlone = Double.parseDouble(part.group(4)) - Double.parseDouble(part.group(2));
       }
     }
-    return new Timers(mean / most, writingAlone / loop);
+    return new Timers(mean / most, writingAlone / loop, null);
   }
 
   /** Of two ranks: either both have particles, or one has those and the other the mesh. */
   static Timers ofGromacs(String log) {
     if (!log.contains("PME wait for PP")) {
-      return new Timers(1 - number(log, "waiting due to load imbalance: (\\S+)%") / 100, null);
+      return new Timers(null, null, number(log, "waiting due to load imbalance: (\\S+)%") / 100);
     }
     // An earlier table has a total too, of operations.
     double total = number(log.substring(log.indexOf("PME wait for PP")), "(?m)^ Total +(\\S+)");
     double mesh = total - number(log, "PME wait for PP \\* +(\\S+)");
     double particles = total - number(log, "Wait \\+ Recv. PME F +\\d+ +\\d+ +\\d+ +(\\S+)");
-    return new Timers((mesh + particles) / 2 / Math.max(mesh, particles), null);
+    return new Timers((mesh + particles) / 2 / Math.max(mesh, particles), null, null);
   }
 
   /** The greatest share that its "Single" sections had of the job so far. */
@@ -73,13 +76,14 @@ record Timers(@Nullable Double loadBalance, @Nullable Double serialShare) {
       elapsed = end;
       share = Math.max(share, alone / Math.max(elapsed, LEAST_HPCC_SECONDS));
     }
-    return new Timers(null, share);
+    return new Timers(null, share, null);
   }
 
   static Timers ofPython(String output) {
     return new Timers(
         number(output, "busy: mean (\\S+)") / number(output, "busy: .* max (\\S+)"),
-        number(output, "alone: (\\S+)") / number(output, "alone: .* of (\\S+)"));
+        number(output, "alone: (\\S+)") / number(output, "alone: .* of (\\S+)"),
+        null);
   }
 
   private static double number(String text, String pattern) {

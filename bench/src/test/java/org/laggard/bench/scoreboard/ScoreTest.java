@@ -84,7 +84,7 @@ class ScoreTest {
             50_000,
             null,
             List.of(verdict),
-            new Ending(0.5, "Change -npme."));
+            new Ending(0.5, null, "Change -npme."));
     return new Score(List.of(trial), List.of());
   }
 
@@ -131,11 +131,13 @@ class ScoreTest {
   void aFindingThatNobodyPlantedIsFalseUnlessTheTimersBearItOut() {
     assertThat(falseFindings(null, null, SLOW_INIT)).isOne();
     assertThat(falseFindings(null, null, IMBALANCE)).isOne();
-    assertThat(falseFindings(null, new Timers(0.97, 0.3), IMBALANCE)).isOne();
-    assertThat(falseFindings(null, new Timers(0.8, 0.1), SERIAL_SECTION)).isOne();
-    assertThat(falseFindings(STRAGGLER, new Timers(0.8, 0.1), IMBALANCE)).isOne();
-    assertThat(falseFindings(null, new Timers(0.8, 0.1), IMBALANCE)).isZero();
-    assertThat(falseFindings(null, new Timers(0.97, 0.3), SERIAL_SECTION)).isZero();
+    assertThat(falseFindings(null, new Timers(0.97, 0.3, null), IMBALANCE)).isOne();
+    assertThat(falseFindings(null, new Timers(0.8, 0.1, null), SERIAL_SECTION)).isOne();
+    assertThat(falseFindings(STRAGGLER, new Timers(0.8, 0.1, null), IMBALANCE)).isOne();
+    assertThat(falseFindings(null, new Timers(0.8, 0.1, null), IMBALANCE)).isZero();
+    assertThat(falseFindings(null, new Timers(null, null, 0.05), IMBALANCE)).isOne();
+    assertThat(falseFindings(null, new Timers(null, null, 0.1), IMBALANCE)).isZero();
+    assertThat(falseFindings(null, new Timers(0.97, 0.3, null), SERIAL_SECTION)).isZero();
   }
 
   @Test

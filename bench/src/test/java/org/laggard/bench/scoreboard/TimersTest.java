@@ -17,7 +17,7 @@ class TimersTest {
         Comm    | 0.5        | 20         | 39.5       | 300.0 | 50.00
         Output  | 0          | 2          | 4          |  50.0 |  5.00
         """;
-    assertThat(Timers.ofLammps(log)).isEqualTo(new Timers(0.5, 0.1));
+    assertThat(Timers.ofLammps(log)).isEqualTo(new Timers(0.5, 0.1, null));
   }
 
   @Test
@@ -30,7 +30,7 @@ class TimersTest {
          Wait + Recv. PME F     1    1        481       0.000          0.000   0.0
          Total                                         10.000         48.800 100.0
         """;
-    assertThat(Timers.ofGromacs(shared).loadBalance()).isCloseTo(0.88, within(1e-9));
+    assertThat(Timers.ofGromacs(shared).imbalanceShare()).isCloseTo(0.12, within(1e-9));
     assertThat(Timers.ofGromacs(apart).loadBalance()).isCloseTo(0.6, within(1e-9));
   }
 
