@@ -71,4 +71,11 @@ public final class CodePlaces {
       case UNKNOWN -> "";
     };
   }
+
+  /** A function's activity is the commonest of its samples, and no more than that. */
+  public static String withActivity(CodeShare function) {
+    Activity activity = function.getActivity();
+    boolean plain = activity == Activity.COMPUTING || activity == Activity.UNKNOWN;
+    return text(of(function)) + (plain ? "" : ", mostly " + words(activity));
+  }
 }

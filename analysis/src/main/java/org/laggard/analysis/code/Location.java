@@ -74,15 +74,12 @@ public record Location(String summary, List<CodeShare> code, String advice) {
     CodeShare first = code.get(0);
     Double peers = first.getPeerShare();
     String sentence =
-        " %s %s of %s time %sin %s, where the others spend %s."
+        " %s %s of %s time in %s, where the others spend %s."
             .formatted(
                 suspicion.ranks().size() == 1 ? "It spends" : "They spend",
                 Units.percent(first.getShare()),
                 suspicion.ranks().size() == 1 ? "its" : "their",
-                first.getActivity() == Activity.COMPUTING
-                    ? ""
-                    : CodePlaces.words(first.getActivity()) + " ",
-                CodePlaces.text(CodePlaces.of(first)),
+                CodePlaces.withActivity(first),
                 peers == null || peers < 0.005 ? "none" : Units.percent(peers));
     return new Location(suspicion.summary() + sentence, code, suspicion.advice());
   }

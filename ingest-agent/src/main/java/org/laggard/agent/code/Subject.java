@@ -3,6 +3,7 @@ package org.laggard.agent.code;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,6 +57,10 @@ final class Subject {
   private int seconds;
   private Tallies pending = new Tallies();
   private final List<Readout.PythonStack> pendingPython = new ArrayList<>();
+
+  /** In an interpreter, and not yet given to its functions. */
+  private final Map<Activity, Double> interpretedNanos = new EnumMap<>(Activity.class);
+
   private long pendingSinceNanos;
   private Activity interpreterActivity = Activity.COMPUTING;
 
@@ -119,7 +124,7 @@ final class Subject {
     // A recording that was cut short must not speak for all the time since the one before.
     double pythonSamples = pendingPython.stream().mapToDouble(Readout.PythonStack::count).sum();
     boolean awaitsPython =
-        pending.interpretedNanos > 0
+        !interpretedNanos.isEmpty()
             && hasPySpy
             && pid > 0
             && pythonSamples < pending.samples / 2
@@ -145,23 +150,23 @@ final class Subject {
       pending.formattingNanos += glimpse.activity() == Activity.COMPUTING ? nanos : 0;
     }
     if (glimpse.activity() != Activity.MPI) {
-      pending.interpretedNanos += first && glimpse.interpreted() ? nanos : 0;
+      if (first && glimpse.interpreted() && nanos > 0) {
+        interpretedNanos.merge(glimpse.activity(), nanos, Double::sum);
+      }
       pending.add(stack.thread(), glimpse.activity(), glimpse.own(), nanos);
     }
   }
 
+  /** py-spy does not say what the kernel does, so each function gets the mix of the whole. */
   private void dealOutInterpretedTime() {
     pendingPython.removeIf(Readout.PythonStack::inMpi);
     double outside = pendingPython.stream().mapToDouble(Readout.PythonStack::count).sum();
-    if (pending.interpretedNanos > 0) {
-      pendingPython.forEach(
-          stack ->
-              pending.add(
-                  0,
-                  interpreterActivity,
-                  stack.spots(),
-                  pending.interpretedNanos * stack.count() / outside));
+    for (Readout.PythonStack stack : pendingPython) {
+      interpretedNanos.forEach(
+          (activity, nanos) ->
+              pending.add(0, activity, stack.spots(), nanos * stack.count() / outside));
     }
+    interpretedNanos.clear();
     pendingPython.clear();
   }
 

@@ -24,9 +24,6 @@ final class Tallies {
   double outputNanos;
   double formattingNanos;
 
-  /** In an interpreter, and not yet given to its functions. */
-  double interpretedNanos;
-
   void add(int thread, Activity activity, List<Spot> own, double nanos) {
     Set<CodePlace> counted = new HashSet<>();
     for (int depth = 0; depth < Math.min(DEEPEST, own.size()); depth++) {

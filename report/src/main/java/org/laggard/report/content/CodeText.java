@@ -33,7 +33,9 @@ public final class CodeText {
     report.getFunctions().stream()
         .filter(function -> function.getShare() >= NOTABLE_SHARE)
         .limit(rowLimit)
-        .forEach(function -> table.row(Cell.share(function.getShare()), described(function)));
+        .forEach(
+            function ->
+                table.row(Cell.share(function.getShare()), CodePlaces.withActivity(function)));
     Section section = new Section("Where the time outside MPI goes").show(table);
     report.getCodeLacks().forEach(lack -> section.say(words(lack)));
     return section;
@@ -94,7 +96,7 @@ public final class CodeText {
     Double earlier = function.getEarlierShare();
     return "%s: %s of the time%s%s"
         .formatted(
-            described(function),
+            CodePlaces.withActivity(function),
             Units.percent(function.getShare()),
             peers == null ? "" : ", against " + Units.percent(peers) + " for the other ranks",
             earlier == null ? "" : " and " + Units.percent(earlier) + " before");
@@ -115,13 +117,6 @@ public final class CodeText {
       case PY_SPY -> "Python's own functions are missing, as py-spy is not installed on the nodes.";
       case UNKNOWN -> "Some names are missing, for a reason that this release cannot name.";
     };
-  }
-
-  private static String described(CodeShare function) {
-    Activity activity = function.getActivity();
-    boolean plain = activity == Activity.COMPUTING || activity == Activity.UNKNOWN;
-    return CodePlaces.text(CodePlaces.of(function))
-        + (plain ? "" : ", " + CodePlaces.words(activity));
   }
 
   private static String heading(StackGroup group) {
