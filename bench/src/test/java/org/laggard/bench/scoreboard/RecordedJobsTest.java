@@ -19,7 +19,9 @@ class RecordedJobsTest {
     "22, 30, 0.79, 0.9, 1",
     "23, 74, 0.98, 1, 1",
     "31, 30, 0.93, 0.93, 1",
-    "51, 74, 0.91, 1, 0.98"
+    "51, 74, 0.91, 1, 0.98",
+    "81, 74, 0.98, 1, 1",
+    "82, 30, 0.9, 0.9, 1"
   })
   void theRecordingsKeepTheirScore(
       int seed, int faults, double precision, double recall, double rightCulprit)
