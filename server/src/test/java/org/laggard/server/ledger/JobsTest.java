@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.laggard.report.api.Job;
 import org.laggard.report.api.JobSummary;
 import org.laggard.schemas.JobReport;
@@ -63,6 +65,21 @@ class JobsTest extends WithLedger {
     assertThat(covered("903")).containsExactly("task");
     assertThat(runIds(Map.of("job", "812"))).hasSize(3);
     assertThat(queries.job("81", 0)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"60, 60100, 4", "60, 59900, 4", "60, 50000, 8", "1, 100, 8"})
+  void onlyStepsThatRunSideBySideAddUpTheirCores(int seconds, int secondStartMillis, int cores) {
+    JobReport first = step("first", "812", "0", 0);
+    JobReport second = step("second", "812", "1", 0);
+    second.setStartedAt(first.getStartedAt().plusMillis(secondStartMillis));
+    for (JobReport report : List.of(first, second)) {
+      report.setWallSeconds(seconds);
+      add(snapshot(1, report));
+    }
+
+    assertThat(queries.job("812", 0).orElseThrow().batch())
+        .isEqualTo(new Job.BatchJob("812", 2, cores));
   }
 
   @Test
