@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How places in code are told apart and spelled. */
 public final class CodePlaces {
+  /** A profile with so many functions may have left out lighter ones. */
+  public static final int MOST_IN_A_PROFILE = 12;
+
   private CodePlaces() {}
 
   /** The same for all lines of one function. */
@@ -37,7 +40,8 @@ public final class CodePlaces {
         share,
         peerShare,
         earlierShare,
-        activity);
+        activity,
+        null);
   }
 
   /** "solve", or "wrf.exe+0x1a2b". */

@@ -20,6 +20,9 @@ import org.laggard.schemas.state.NodeDigest;
  * tells most comes first: the innermost that the others hardly run.
  */
 final class Difference {
+  /** A share that rounds to 0%. */
+  static final double NEXT_TO_NONE = 0.005;
+
   private static final int MOST_LISTED = 5;
 
   /** Less of the time is not worth a look at the code. */
@@ -54,7 +57,7 @@ final class Difference {
       return List.of();
     }
     ToDoubleFunction<CodePlace> excess =
-        function -> culprits.share(function) - peers.share(function);
+        function -> culprits.share(function) - peers.shareAtMost(function);
     List<CodePlace> found =
         culprits.functions().stream()
             .filter(
@@ -75,15 +78,22 @@ final class Difference {
                             ? culprits.use(function).getDepth()
                             : -excess.applyAsDouble(function)))
         .limit(MOST_LISTED)
-        .map(
-            function ->
-                CodePlaces.share(
-                    culprits.use(function).getPlace(),
-                    culprits.use(function).getActivity(),
-                    culprits.share(function),
-                    peers.share(function),
-                    culprits.earlierShare(function)))
+        .map(function -> compared(function, culprits, peers))
         .toList();
+  }
+
+  private static CodeShare compared(CodePlace function, Pool culprits, Pool peers) {
+    CodeShare compared =
+        CodePlaces.share(
+            culprits.use(function).getPlace(),
+            culprits.use(function).getActivity(),
+            culprits.share(function),
+            peers.share(function),
+            culprits.earlierShare(function));
+    if (peers.shareAtMost(function) - peers.share(function) >= NEXT_TO_NONE) {
+      compared.setPeerShareAtMost(peers.shareAtMost(function));
+    }
+    return compared;
   }
 
   /** The rest of a node counts with whichever most of it are. */

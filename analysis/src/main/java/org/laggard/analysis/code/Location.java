@@ -72,7 +72,6 @@ public record Location(String summary, List<CodeShare> code, String advice) {
       return new Location(suspicion.summary(), code, suspicion.advice());
     }
     CodeShare first = code.get(0);
-    Double peers = first.getPeerShare();
     String sentence =
         " %s %s of %s time in %s, where the others spend %s."
             .formatted(
@@ -80,8 +79,17 @@ public record Location(String summary, List<CodeShare> code, String advice) {
                 Units.percent(first.getShare()),
                 suspicion.ranks().size() == 1 ? "its" : "their",
                 CodePlaces.withActivity(first),
-                peers == null || peers < 0.005 ? "none" : Units.percent(peers));
+                spentByPeers(first));
     return new Location(suspicion.summary() + sentence, code, suspicion.advice());
+  }
+
+  private static String spentByPeers(CodeShare function) {
+    Double atMost = function.getPeerShareAtMost();
+    if (atMost != null) {
+      return "at most " + Units.percent(atMost);
+    }
+    double share = Objects.requireNonNullElse(function.getPeerShare(), 0.0);
+    return share < Difference.NEXT_TO_NONE ? "none" : Units.percent(share);
   }
 
   private static Location ofStall(Suspicion suspicion, List<StackGroup> ofNodes) {

@@ -16,7 +16,9 @@ final class Pool {
   private final Map<CodePlace, Double> shares = new LinkedHashMap<>();
   private final Map<CodePlace, Double> earlierShares = new HashMap<>();
   private final Map<CodePlace, FunctionUse> heaviest = new HashMap<>();
+  private final Map<CodePlace, Double> cutoffsOfThoseListing = new HashMap<>();
   private final boolean lately;
+  private double cutoffs;
   private double ranks;
   private double ranksWithAPast;
   private double samples;
@@ -36,9 +38,12 @@ final class Pool {
     samples += taken;
     ranksWithAPast +=
         profile.getFunctions().stream().anyMatch(use -> use.getBefore() != null) ? count : 0;
+    double cutoff = count * cutoff(profile);
+    cutoffs += cutoff;
     for (FunctionUse use : profile.getFunctions()) {
       CodePlace function = CodePlaces.function(use.getPlace());
       shares.merge(function, count * share(use), Double::sum);
+      cutoffsOfThoseListing.merge(function, cutoff, Double::sum);
       earlierShares.merge(
           function, count * (double) Objects.requireNonNullElse(use.getBefore(), 0f), Double::sum);
       heaviest.merge(function, use, (a, b) -> share(a) >= share(b) ? a : b);
@@ -57,6 +62,12 @@ final class Pool {
     return shares.getOrDefault(function, 0.0) / Math.max(1, ranks);
   }
 
+  /** Were it just too light to be listed, in every profile that lacks it. */
+  double shareAtMost(CodePlace function) {
+    return share(function)
+        + (cutoffs - cutoffsOfThoseListing.getOrDefault(function, 0.0)) / Math.max(1, ranks);
+  }
+
   @Nullable Double earlierShare(CodePlace function) {
     return lately && ranksWithAPast > 0
         ? earlierShares.getOrDefault(function, 0.0) / ranksWithAPast
@@ -66,6 +77,16 @@ final class Pool {
   /** As the rank that spends most in it has it. */
   FunctionUse use(CodePlace function) {
     return Objects.requireNonNull(heaviest.get(function));
+  }
+
+  /** The greatest share that a function can have and be left out. */
+  private static double cutoff(RankProfile profile) {
+    return profile.getFunctions().size() < CodePlaces.MOST_IN_A_PROFILE
+        ? 0
+        : profile.getFunctions().stream()
+            .mapToDouble(use -> Math.max(use.getLately(), use.getOverall()))
+            .min()
+            .orElseThrow();
   }
 
   private double share(FunctionUse use) {

@@ -3,10 +3,12 @@ package org.laggard.analysis.code;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.laggard.analysis.model.Suspicion;
 import org.laggard.schemas.Activity;
 import org.laggard.schemas.CodePlace;
+import org.laggard.schemas.CodePlaces;
 import org.laggard.schemas.CodeShare;
 import org.laggard.schemas.FindingKind;
 import org.laggard.schemas.FunctionUse;
@@ -27,6 +29,7 @@ class DifferenceTest {
 
     assertThat(code).extracting(CodeShare::getFunction).containsExactly("extra", "helper", "main");
     assertThat(code.get(0).getPeerShare()).isZero();
+    assertThat(code.get(0).getPeerShareAtMost()).isNull();
   }
 
   @Test
@@ -52,8 +55,26 @@ class DifferenceTest {
     assertThat(difference(profile(1, PLENTY, use("forces", 0.9, 0)), profile(null, 0))).isEmpty();
   }
 
-  /** Rank 1 of four is blamed. */
+  @Test
+  void aFunctionThatTheOthersMayJustHaveLeftOutIsNotNamed() {
+    assertThat(difference(profile(1, PLENTY, use("transform", 0.08, 0)), fullProfile(0.06)))
+        .isEmpty();
+  }
+
+  @Test
+  void whatTheOthersLeftOutIsBoundedByTheLightestThatTheyListed() {
+    Location location = locate(profile(1, PLENTY, use("extra", 0.4, 0)), fullProfile(0.06));
+
+    assertThat(location.summary())
+        .endsWith("40% of its time in extra (app.c:1), where the others spend at most 6.0%.");
+  }
+
   private static List<CodeShare> difference(RankProfile... profiles) {
+    return locate(profiles).code();
+  }
+
+  /** Rank 1 of four is blamed. */
+  private static Location locate(RankProfile... profiles) {
     var node = new NodeDigest();
     node.setHost("n1");
     node.setRankRanges(List.of(0, 3));
@@ -68,7 +89,16 @@ class DifferenceTest {
             List.of(),
             "",
             null);
-    return Difference.of(suspicion, List.of(node), false);
+    return Location.of(suspicion, List.of(node), List.of());
+  }
+
+  private static RankProfile fullProfile(double lightest) {
+    return profile(
+        null,
+        PLENTY,
+        IntStream.range(0, CodePlaces.MOST_IN_A_PROFILE)
+            .mapToObj(i -> use("common" + i, lightest + 0.01 * i, 0))
+            .toArray(FunctionUse[]::new));
   }
 
   private static RankProfile profile(Integer rank, int samples, FunctionUse... uses) {

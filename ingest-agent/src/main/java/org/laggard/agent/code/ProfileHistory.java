@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.laggard.schemas.CodePlace;
+import org.laggard.schemas.CodePlaces;
 import org.laggard.schemas.FunctionUse;
 import org.laggard.schemas.RankProfile;
 
@@ -21,8 +22,6 @@ final class ProfileHistory {
 
   /** As long as the detectors remember. */
   private static final long MEMORY_NANOS = Duration.ofMinutes(15).toNanos();
-
-  private static final int MOST_LISTED = 12;
 
   private record Window(long endedNanos, Tallies tallies) {}
 
@@ -78,7 +77,7 @@ final class ProfileHistory {
         ranks,
         (int) lately.samples,
         (int) overall.samples,
-        uses.stream().limit(MOST_LISTED).toList());
+        uses.stream().limit(CodePlaces.MOST_IN_A_PROFILE).toList());
   }
 
   private static float share(Tallies tallies, @Nullable Usage usage) {

@@ -92,13 +92,15 @@ public final class CodeText {
 
   /** A line of a finding's evidence. */
   static String excess(CodeShare function) {
-    Double peers = function.getPeerShare();
+    Double atMost = function.getPeerShareAtMost();
+    Double peers = atMost == null ? function.getPeerShare() : atMost;
+    String against = atMost == null ? ", against " : ", against at most ";
     Double earlier = function.getEarlierShare();
     return "%s: %s of the time%s%s"
         .formatted(
             CodePlaces.withActivity(function),
             Units.percent(function.getShare()),
-            peers == null ? "" : ", against " + Units.percent(peers) + " for the other ranks",
+            peers == null ? "" : against + Units.percent(peers) + " for the other ranks",
             earlier == null ? "" : " and " + Units.percent(earlier) + " before");
   }
 
