@@ -87,7 +87,8 @@ public final class Remedies {
           Map.of(
               Topic.UNEVEN_WORK,
               "In Quantum ESPRESSO, choose a number of pools (`-nk`) that divides the number of"
-                  + " k-points.",
+                  + " k-points. If one rank diagonalises alone, spread that over a square number of"
+                  + " ranks with `-ndiag`.",
               Topic.TOO_MANY_THREADS,
               "Quantum ESPRESSO's mathematical libraries may start threads of their own: set"
                   + " OMP_NUM_THREADS=1 for every rank.",
