@@ -68,6 +68,7 @@ final class Applications {
     return switch (program) {
       case LAMMPS -> Timers.ofLammps(output);
       case GROMACS -> Timers.ofGromacs(Files.readString(folder.resolve("water.log")));
+      case ESPRESSO -> Timers.ofEspresso(output);
       case HPCC -> Timers.ofHpcc(Files.readString(folder.resolve("hpccoutf.txt")));
       case PYTHON -> Timers.ofPython(output);
       default -> null;

@@ -22,7 +22,7 @@ final class Summary {
         + stoppedRanks(expecting(real, STALL))
         + healthy(expecting(real, null))
         + field(trials.stream().filter(trial -> trial.belongsTo("field")).toList())
-        + loadBalance(trials);
+        + againstOwnTimers(trials);
   }
 
   private static String slowRanks(List<Trial> trials) {
@@ -93,7 +93,7 @@ final class Summary {
   }
 
   /** Of the jobs that nothing disturbed from outside. */
-  private static String loadBalance(List<Trial> trials) {
+  private static String againstOwnTimers(List<Trial> trials) {
     var rows = new StringBuilder();
     for (Trial trial : trials) {
       Timers timers = trial.timers();

@@ -2,6 +2,7 @@ package org.laggard.bench.scoreboard;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,32 @@ record Timers(
     double mesh = total - number(log, "PME wait for PP \\* +(\\S+)");
     double particles = total - number(log, "Wait \\+ Recv. PME F +\\d+ +\\d+ +\\d+ +(\\S+)");
     return new Timers((mesh + particles) / 2 / Math.max(mesh, particles), null, null);
+  }
+
+  /**
+   * Of two ranks, the second waits while the first diagonalises, and between the timed phases,
+   * where the first writes the state. That overstates the wait by the little that both do there.
+   */
+  static Timers ofEspresso(String output) {
+    double total = wallSeconds(output, "PWSCF");
+    double timed =
+        Stream.of("init_run", "electrons", "update_pot", "forces")
+            .mapToDouble(clock -> wallSeconds(output, clock))
+            .sum();
+    double alone = wallSeconds(output, "rdiaghg") + total - timed;
+    return new Timers(null, null, alone / total / 2);
+  }
+
+  /** Quantum ESPRESSO writes "9.32s" or "4m21.50s", and leaves out a clock that never ran. */
+  private static double wallSeconds(String output, String clock) {
+    Matcher wall =
+        Pattern.compile("(?m)^ +" + clock + " +:.* CPU +(?:(\\d+)m *)?(\\S+)s WALL")
+            .matcher(output);
+    if (!wall.find()) {
+      return 0;
+    }
+    int minutes = wall.group(1) == null ? 0 : Integer.parseInt(wall.group(1));
+    return 60 * minutes + Double.parseDouble(wall.group(2));
   }
 
   /** The greatest share that its "Single" sections had of the job so far. */

@@ -35,6 +35,19 @@ class TimersTest {
   }
 
   @Test
+  void takesEspressosDiagonalisationAndUntimedWorkAsTheFirstRanks() {
+    String output =
+        """
+             init_run     :      0.50s CPU      1.00s WALL (       1 calls)
+             electrons    :     80.00s CPU    100.00s WALL (      90 calls)
+             forces       :      8.00s CPU      9.00s WALL (      89 calls)
+             rdiaghg      :      9.00s CPU     10.00s WALL (    3000 calls)
+             PWSCF        :   1m40.00s CPU   2m 5.00s WALL
+        """;
+    assertThat(Timers.ofEspresso(output).imbalanceShare()).isCloseTo(0.1, within(1e-9));
+  }
+
+  @Test
   void takesTheGreatestShareOfHpccsSingleSections() {
     String report =
         """
