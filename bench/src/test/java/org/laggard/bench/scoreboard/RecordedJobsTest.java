@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.laggard.agent.support.Checkout;
@@ -44,5 +45,18 @@ class RecordedJobsTest {
     assertThat(score.all.rightCulprit()).as(mistakes).isGreaterThanOrEqualTo(rightCulprit);
     assertThat(score.all.medianSeconds()).as(mistakes).isLessThanOrEqualTo(15);
     assertThat(score.criticalOnHealthyRuns).isZero();
+  }
+
+  /** The recording lacks Quantum ESPRESSO's timers, whose first rank does work alone at times. */
+  @Test
+  void healthyApplicationsRaiseOnlyTheImbalanceThatTheyHave() throws IOException {
+    Recording replayed = Recording.read(Checkout.path("bench/recordings/healthy86.avro")).replay();
+    var score = new Score(replayed.trials(), replayed.accusations());
+
+    assertThat(score.healthyRuns).isEqualTo(37);
+    assertThat(score.criticalOnHealthyRuns).isZero();
+    assertThat(score.mistakes)
+        .hasSizeLessThanOrEqualTo(5)
+        .allMatch(mistake -> mistake.matches(".*espresso.*false imbalance: .*[Rr]ank 0 .*"));
   }
 }
